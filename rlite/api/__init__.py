@@ -1,0 +1,1 @@
+"""rlite from Python and Jupyter."""

@@ -1,0 +1,1 @@
+"""Scripts rendered as documents."""

@@ -1,0 +1,1 @@
+"""From a formula to blocks of a design matrix: terms, model frame, encoding."""

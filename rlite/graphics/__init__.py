@@ -1,0 +1,1 @@
+"""The display list that plots are recorded in, and the devices that draw it."""

@@ -1,0 +1,1 @@
+"""Numerical building blocks: least squares, distributions, random streams, digits."""

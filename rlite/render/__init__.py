@@ -1,0 +1,1 @@
+"""Values and results as text and HTML."""

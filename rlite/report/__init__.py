@@ -1,0 +1,1 @@
+"""The one-call report: a fit in, a view out."""

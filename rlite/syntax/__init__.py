@@ -1,0 +1,1 @@
+"""R source text to language objects, and back."""

@@ -1,0 +1,1 @@
+"""The jinja2 templates for text and HTML output."""
