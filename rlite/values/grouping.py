@@ -1,0 +1,130 @@
+"""Finding equal elements, in linear time: the basis of `unique`, `match`, factors and grouping."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlite.numerics.arrays import Indices
+from rlite.values.vectors import NA_REAL, Atomic, Character, Double, is_na_real
+
+A = TypeVar("A", bound=Atomic)
+
+# Up to this length a Python dict is quicker than numpy's fixed costs.
+_SHORT = 200
+_BLOCK = 1 << 15
+# Knuth's multiplier, 2^64 over the golden ratio.
+_SCATTER = 0x9E3779B97F4A7C15
+
+
+class Groups(NamedTuple):
+    """Groups of equal elements, numbered from 0 in order of first appearance."""
+
+    codes: Indices
+    # The position of each group's first element.
+    first: Indices
+
+
+def distinct(x: A) -> tuple[Indices, A]:
+    """The group of each element, and each group's value. NA and NaN are values like any other."""
+    codes, first = groups_of(x)
+    return codes, x.take(first)
+
+
+def groups_of(x: Atomic) -> Groups:
+    if isinstance(x, Character):
+        if len(x) <= _SHORT:
+            return group_hashables(x.data.tolist())
+        by_identity = _group_integers(x.addresses())
+        by_text = group_hashables(x.data[by_identity.first].tolist())
+        if len(by_text.first) == len(by_identity.first):
+            return by_identity
+        return Groups(by_text.codes[by_identity.codes], by_identity.first[by_text.first])
+    return _group_integers(_canonical_bits(x) if isinstance(x, Double) else x.data)
+
+
+def groups_of_rows(columns: Sequence[Atomic]) -> Groups:
+    """Groups of rows that are equal in every one of these columns."""
+    groups = groups_of(columns[0])
+    for column in columns[1:]:
+        within = groups_of(column)
+        groups = _group_integers(groups.codes * len(within.first) + within.codes)
+    return groups
+
+
+def group_hashables(keys: Sequence[Hashable]) -> Groups:
+    numbers: dict[Hashable, int] = {}
+    codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+    first = np.empty(len(numbers), dtype=np.intp)
+    first[codes[::-1]] = np.arange(len(codes) - 1, -1, -1)
+    return Groups(codes, first)
+
+
+def _canonical_bits(x: Double) -> NDArray[np.int64]:
+    data = x.data + 0.0  # Turns -0 into 0.
+    if x.has_na():
+        data[np.isnan(data)] = np.nan
+        data[is_na_real(x.data)] = NA_REAL
+    return data.view(np.int64)
+
+
+def _group_integers(keys: NDArray[Any]) -> Groups:
+    if len(keys) <= _SHORT:
+        return group_hashables(keys.tolist())
+    if len(keys) > 2 * _BLOCK and (groups := _group_by_opening_block(keys)):
+        return groups
+    earliest = _earliest_equal(keys, _SCATTER)
+    first = np.flatnonzero(earliest == np.arange(len(keys)))
+    numbers = np.empty(len(keys), dtype=np.intp)
+    numbers[first] = np.arange(len(first))
+    return Groups(numbers[earliest], first)
+
+
+def _slots(keys: NDArray[Any], multiplier: int, bits: int) -> Indices:
+    """Multiplicative hashes, each of `bits` bits."""
+    hashes = keys.astype(np.uint64)
+    hashes *= np.uint64(multiplier)
+    hashes >>= np.uint64(64 - bits)
+    return hashes.view(np.intp)
+
+
+def _earliest_equal(keys: NDArray[Any], multiplier: int) -> Indices:
+    """For each key, the position of its first occurrence.
+
+    All keys are written to a hash table at once, last to first, so each slot keeps its earliest.
+    Keys that lost their slot to another go round again with another hash.
+    """
+    bits = len(keys).bit_length()
+    slots = _slots(keys, multiplier, bits)
+    table = np.empty(1 << bits, dtype=np.intp)
+    table[slots[::-1]] = np.arange(len(keys) - 1, -1, -1)
+    earliest: Indices = table[slots]
+    lost = np.flatnonzero(keys[earliest] != keys)
+    if len(lost):
+        earliest[lost] = lost[_earliest_equal(keys[lost], multiplier * _SCATTER % 2**64)]
+    return earliest
+
+
+def _group_by_opening_block(keys: NDArray[Any]) -> Groups | None:
+    """The usual case of few groups that all show up early, for which the table fits in cache."""
+    first = _group_integers(keys[:_BLOCK]).first
+    if len(first) > _BLOCK // 8:
+        return None
+    known, bits = keys[first], 18
+    table = np.zeros(1 << bits, dtype=np.int16)
+    table[_slots(known, _SCATTER, bits)] = np.arange(len(known))
+    codes = np.empty(len(keys), dtype=np.intp)
+    strays = []
+    for start in range(0, len(keys), _BLOCK):
+        block, guess = keys[start : start + _BLOCK], codes[start : start + _BLOCK]
+        guess[:] = table.take(_slots(block, _SCATTER, bits))
+        strays.append(start + np.flatnonzero(known.take(guess) != block))
+    lost = np.concatenate(strays)
+    if len(lost) > len(keys) // 2:
+        return None
+    rest = _group_integers(np.concatenate([known, keys[lost]]))
+    codes[lost] = rest.codes[len(known) :]
+    return Groups(codes, np.concatenate([first, lost])[rest.first])
