@@ -1,0 +1,87 @@
+"""Poisson and binomial terms without the cancellation of large log-factorials (Loader, 2000).
+
+The counts need not be whole, so the gamma, beta and F densities are built from these too.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from scipy import special
+
+from rlite.numerics.arrays import Floats
+from rlite.numerics.distributions.tails import Reals, floats, patch
+
+LOG_TWO_PI = math.log(2 * math.pi)
+
+_STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
+_SERIES_START = 16
+
+
+def _stirling_series(n: Reals) -> Floats:
+    inverse_square, total = 1 / np.square(n), floats(0.0)
+    for coefficient in reversed(_STIRLING_SERIES):
+        total = total * inverse_square + coefficient
+    return total / n
+
+
+def _stirling_recurrence(n: Floats) -> Floats:
+    """Step up to where the series holds, in extended precision because each step cancels."""
+    steps = n.astype(np.longdouble)[:, np.newaxis] + np.arange(_SERIES_START)
+    gained = ((steps + 0.5) * np.log1p(1 / steps) - 1).sum(axis=1)
+    return floats(gained + _stirling_series(n + _SERIES_START))
+
+
+_SMALL_HALVES = np.r_[np.inf, _stirling_recurrence(np.arange(1, 2 * _SERIES_START) / 2)]
+
+
+def _small_stirling_error(n: Floats) -> Floats:
+    distinct, places = (n, slice(None)) if n.size < 64 else np.unique(n, return_inverse=True)
+    halves = (2 * distinct).astype(np.intp)
+    errors = patch(_SMALL_HALVES[halves], halves != 2 * distinct, _stirling_recurrence, distinct)
+    return errors[places]
+
+
+def stirling_error(n: Reals) -> Floats:
+    """log(n!) less Stirling's approximation to it."""
+    return patch(_stirling_series(n), (n >= 0) & (n < _SERIES_START), _small_stirling_error, n)
+
+
+def _deviance_series(x: Floats, mean: Floats) -> Floats:
+    ratio = (x - mean) / (x + mean)
+    total, term, square = (x - mean) * ratio, 2 * x * ratio, ratio * ratio
+    for odd in range(3, 19, 2):
+        term = term * square
+        total = total + term / odd
+    return total
+
+
+def deviance(x: Reals, mean: Reals) -> Floats:
+    """x log(x / mean) + mean - x, which nearly cancels when x is close to the mean."""
+    log_ratio = np.log(np.divide(x, mean))
+    log_ratio = patch(log_ratio, np.isinf(log_ratio), lambda x, m: np.log(x) - np.log(m), x, mean)
+    close = np.abs(x - mean) < 0.1 * (x + mean)
+    return patch(x * log_ratio + mean - x, close, _deviance_series, x, mean)
+
+
+def log_poisson_term(count: Reals, mean: Reals) -> Floats:
+    """log(mean^count exp(-mean) / count!)."""
+    term = -stirling_error(count) - deviance(count, mean) - 0.5 * (LOG_TWO_PI + np.log(count))
+    term = np.where((count < 0) | np.isinf(count + mean), -np.inf, term)
+    return np.where(count == 0, -mean, term)
+
+
+def log_binomial_term(successes: Reals, failures: Reals, p: Reals, q: Reals) -> Floats:
+    """The log of the binomial probability. Both p and q = 1 - p are given, to keep their digits."""
+    n = successes + failures
+    exponent = stirling_error(n) - stirling_error(successes) - stirling_error(failures)
+    exponent = exponent - deviance(successes, n * p) - deviance(failures, n * q)
+    term = exponent - 0.5 * (LOG_TWO_PI + np.log(successes) + np.log(failures / floats(n)))
+    term = patch(term, successes == 0, _log_power, n, q, p)
+    term = patch(term, failures == 0, _log_power, n, p, q)
+    return np.where((successes < 0) | (failures < 0), -np.inf, term)
+
+
+def _log_power(n: Floats, p: Floats, q: Floats) -> Floats:
+    return np.where(p > q, special.xlog1py(n, -q), special.xlogy(n, p))

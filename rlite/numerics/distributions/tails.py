@@ -1,0 +1,94 @@
+"""The four ways to state a probability: either tail, as itself or as its logarithm."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats, Mask
+
+Reals: TypeAlias = float | Floats
+Condition: TypeAlias = bool | np.bool_ | Mask
+
+LOG_HALF = math.log(0.5)
+# Below this, a probability loses digits to underflow on the way through a special function.
+LOG_TINY = -600.0
+
+# Infinities and NaN are ordinary answers here.
+quietly = np.errstate(all="ignore")
+
+
+def floats(x: Reals) -> Floats:
+    return np.asarray(x, dtype=np.float64)
+
+
+def patch(result: Reals, where: Condition, rule: Callable[..., Reals], *arguments: Reals) -> Floats:
+    """`result`, with `rule(*arguments)` in the places marked, and evaluated only there."""
+    if not np.count_nonzero(where):
+        return floats(result)
+    marked, patched, *spread = np.broadcast_arrays(where, result, *arguments)
+    patched = patched.astype(np.float64)
+    patched[marked] = rule(*(argument[marked] for argument in spread))
+    return patched
+
+
+def only_if(valid: Condition, result: Reals) -> Floats:
+    """`result` where the parameters are valid, and NaN elsewhere."""
+    return np.where(valid, result, np.nan)
+
+
+def log_complement(log_p: Reals) -> Floats:
+    """log(1 - p) from log(p), accurate at both ends (Mächler, 2012)."""
+    return np.where(log_p > LOG_HALF, np.log(-np.expm1(log_p)), np.log1p(-np.exp(log_p)))
+
+
+def from_log(log_p: Reals, log: bool) -> Floats:
+    return floats(log_p if log else np.exp(log_p))
+
+
+def from_log_upper(log_upper: Reals, lower_tail: bool, log: bool) -> Floats:
+    """The probability asked for, from the logarithm of the upper tail."""
+    if not lower_tail:
+        return from_log(log_upper, log)
+    return log_complement(log_upper) if log else floats(-np.expm1(log_upper))
+
+
+def certain(below: Condition, lower_tail: bool, log: bool) -> Floats:
+    """The probability asked for, when all the mass is known to be below the point, or above."""
+    return np.where(below == lower_tail, 0.0 if log else 1.0, -np.inf if log else 0.0)
+
+
+def is_probability(p: Reals, log: bool) -> Condition:
+    return p <= 0 if log else (p >= 0) & (p <= 1)
+
+
+def both_tails(p: Reals, lower_tail: bool, log: bool) -> tuple[Floats, Floats]:
+    """The lower and the upper tail, each as accurate as `p` allows; NaN if it is no probability."""
+    p = only_if(is_probability(p, log), p)
+    given, other = (np.exp(p), -np.expm1(p)) if log else (p, 1 - p)
+    return (given, other) if lower_tail else (other, given)
+
+
+def log_upper_tail(p: Reals, lower_tail: bool, log: bool) -> Floats:
+    """The logarithm of the upper tail; NaN if `p` is no probability."""
+    p = only_if(is_probability(p, log), p)
+    if lower_tail:
+        return log_complement(p) if log else np.log1p(-p)
+    return p if log else np.log(p)
+
+
+def with_ends(
+    x: Reals, p: Reals, lowest: Reals, highest: Reals, lower_tail: bool, log: bool
+) -> Floats:
+    """The quantiles `x`, with the ends of the support where `p` is 0 or 1."""
+    at_zero, at_one = (lowest, highest) if lower_tail else (highest, lowest)
+    x = np.where(p == (-np.inf if log else 0), at_zero, x)
+    return only_if(is_probability(p, log), np.where(p == (0 if log else 1), at_one, x))
+
+
+def is_far(p: Reals, log: bool) -> Condition:
+    """Whether `p` is the logarithm of a probability too small to work with directly."""
+    return log and (p < LOG_TINY) & (p > -np.inf)
