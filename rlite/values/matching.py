@@ -1,0 +1,66 @@
+"""Looking up the elements of one vector in another."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlite.numerics.arrays import Indices
+from rlite.values.coercion import as_character, coerce, common_type
+from rlite.values.equality import fingerprint
+from rlite.values.factors import codes_of, is_factor, levels_of
+from rlite.values.grouping import Groups, group_hashables, groups_of
+from rlite.values.vectors import Atomic, Character, List, Value, Vector
+
+_FEW = 8
+_SHORT = 200
+
+
+def match_positions(x: Vector, table: Vector) -> Indices:
+    """For each element of `x`, its first position in `table` from 0, or -1.
+
+    Factors count as their labels, and NA matches NA.
+    """
+    if is_factor(x):
+        labels = levels_of(x)
+        return match_positions(labels.take(np.arange(len(labels) + 1)), table)[codes_of(x)]
+    if is_factor(table):
+        table = as_character(table)
+    if isinstance(x, List) or isinstance(table, List):
+        keys = [fingerprint(_as_label(item)) for item in (*table.elements(), *x.elements())]
+        return _positions_in_table(group_hashables(keys), len(table))
+    kind = common_type((x, table))
+    assert issubclass(kind, Atomic)
+    return _match_atomic(coerce(x, kind), coerce(table, kind))
+
+
+def groups_of_elements(x: Vector) -> Groups:
+    """Groups of identical elements, in a list as well as in an atomic vector."""
+    if isinstance(x, Atomic):
+        return groups_of(x)
+    return group_hashables([fingerprint(item) for item in x.elements()])
+
+
+def _match_atomic(x: Atomic, table: Atomic) -> Indices:
+    if len(x) + len(table) <= _SHORT and not table.has_na():
+        first = dict(zip(table.data[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
+        return np.array([first.get(element, -1) for element in x.data.tolist()], dtype=np.intp)
+    if len(table) <= _FEW and not isinstance(x, Character) and not table.has_na():
+        positions = np.full(len(x), -1, dtype=np.intp)
+        for at in reversed(range(len(table))):
+            positions[x.data == table.data[at]] = at
+        return positions
+    if len(x) == 1 and len(table) and not x.has_na():
+        equal = table.data == x.data
+        return np.array([equal.argmax() if equal.any() else -1], dtype=np.intp)
+    both = x.kind(np.concatenate([table.data, x.data]))
+    return _positions_in_table(groups_of(both), len(table))
+
+
+def _positions_in_table(groups: Groups, table_length: int) -> Indices:
+    """The answer, from the groups of the table and the elements sought laid end to end."""
+    return np.where(groups.first < table_length, groups.first, -1)[groups.codes[table_length:]]
+
+
+def _as_label(item: Value) -> Value:
+    """R compares the items of a list by their text, so that 1 matches 1L and "1"."""
+    return as_character(item) if isinstance(item, Atomic) else item
