@@ -11,7 +11,17 @@ from rlite.values.coercion import as_character, as_integer
 from rlite.values.environments import Environment
 from rlite.values.language import Call, Function, Symbol
 from rlite.values.lazy import RowNumbers
-from rlite.values.vectors import NULL, Atomic, Character, Integer, List, Logical, Value, Vector
+from rlite.values.vectors import (
+    NULL,
+    Atomic,
+    Character,
+    Integer,
+    List,
+    Logical,
+    Value,
+    Vector,
+    check_length,
+)
 
 _CALL_CLASSES = frozenset({"if", "for", "while", "(", "{", "<-", "="})
 
@@ -155,8 +165,10 @@ def _row_names(value: Value) -> Value:
     if isinstance(value, Character | RowNumbers):
         return value
     numbers = as_integer(value)
-    # `c(NA, -n)` is how R writes automatic row names, for one in the output of `dput`.
+    # `dput` writes 1 to n as `c(NA, n)`, and as `c(NA, -n)` if they are automatic.
     if len(numbers) == 2 and numbers.tolist()[0] is None:
-        return RowNumbers(abs(numbers.data.item(1)))
-    counted = np.array_equal(numbers.data, np.arange(1, len(numbers) + 1))
-    return RowNumbers(len(numbers)) if counted else numbers
+        count = numbers.data.item(1)
+        return (
+            RowNumbers(check_length(abs(count))) if count < 0 else Integer(RowNumbers(count).data)
+        )
+    return numbers

@@ -1,0 +1,216 @@
+"""Replacing parts of a value: `x[...] <- v`, `x[[...]] <- v`, `x$name <- v`, without dispatch.
+
+Each function gives a new value and leaves the old one as it was.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.numerics.arrays import Indices
+from rlite.values.attributes import describe
+from rlite.values.coercion import coerce, common_type
+from rlite.values.environments import Environment
+from rlite.values.factors import codes_in_levels, is_factor, levels_of, make_factor
+from rlite.values.indexing import (
+    array_positions,
+    cell_position,
+    element,
+    flat_positions,
+    not_subsettable,
+    select,
+    variable_name,
+)
+from rlite.values.language import Call
+from rlite.values.records import Record
+from rlite.values.subscripts import (
+    is_matrix_index,
+    largest,
+    matrix_positions,
+    positions_to_fill,
+    single_position,
+)
+from rlite.values.vectors import (
+    NA_POSITION,
+    NA_REAL,
+    NULL,
+    Atomic,
+    Character,
+    Double,
+    List,
+    Value,
+    Vector,
+    check_length,
+)
+
+UNEVEN = "number of items to replace is not a multiple of replacement length"
+
+
+def assign_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
+    """`x[indices] <- value`."""
+    if isinstance(x, Call):
+        return _as_call(assign_subset(x.to_list(), indices, coerce(_listed(value), List)), x)
+    if x is NULL:
+        if not len(value):
+            return NULL
+        x = coerce(NULL, common_type([value]))
+    if not isinstance(x, Vector):
+        raise not_subsettable(x)
+    new_names: list[str] = []
+    if len(indices) > 1:
+        if len(indices) != len(x.dim or ()):
+            raise RError("incorrect number of subscripts on matrix", f"This is {describe(x)}.")
+        positions = flat_positions(array_positions(x, indices), x.dim or ())
+        if len(value) and len(positions) % len(value):
+            raise RError(UNEVEN, f"{len(value)} values were given for {len(positions)} cells.")
+    elif not indices:
+        positions = np.arange(len(x))
+    elif is_matrix_index(indices[0], x) and isinstance(indices[0], Atomic):
+        positions = matrix_positions(indices[0], x)
+    else:
+        positions, new_names = positions_to_fill(indices[0], len(x), x.names)
+    if value is NULL and isinstance(x, List):
+        return without_positions(x, positions)
+    return put(x, positions, _listed(value), new_names)
+
+
+def assign_element(x: Value, indices: Sequence[Value], value: Value) -> Value:
+    """`x[[indices]] <- value`."""
+    if isinstance(x, Environment):
+        x.set(variable_name(indices), value)
+        return x
+    if isinstance(x, Call):
+        return _as_call(assign_element(x.to_list(), indices, value), x)
+    if x is NULL:
+        if value is NULL:
+            return NULL
+        x = List([])
+    if not isinstance(x, Vector):
+        raise not_subsettable(x)
+    if isinstance(x, Atomic) and isinstance(value, Atomic | type(NULL)) and len(value) != 1:
+        raise RError(
+            "more elements supplied than there are to replace"
+            if len(value)
+            else "replacement has length zero"
+        )
+    filling = value if isinstance(x, Atomic) and isinstance(value, Atomic) else List([value])
+    if len(indices) != 1:
+        return put(x, np.array([cell_position(x, indices)]), filling)
+    index = indices[0]
+    if isinstance(x, List) and isinstance(index, Atomic) and len(index) > 1:
+        first, rest = [index.at(0)], [index.take(np.arange(1, len(index)))]
+        return assign_element(x, first, assign_element(element(x, first), rest, value))
+    if isinstance(x, Record) and isinstance(index, Character) and len(index) == 1:
+        if value is NULL and x.get(index.strings()[0]) is None:
+            return x
+        return x.with_field(index.strings()[0], value)
+    position, new_names = single_position(index, len(x), x.names), []
+    if position == NA_POSITION:
+        if not isinstance(index, Character):
+            raise RError("[[ ]] with missing subscript")
+        position, new_names = len(x), index.strings()
+    if value is NULL and isinstance(x, List):
+        return without_positions(x, np.array([position]))
+    return put(x, np.array([position]), filling, new_names)
+
+
+def assign_member(x: Value, name: str, value: Value) -> Value:
+    """`x$name <- value`."""
+    if isinstance(x, Atomic):
+        if len(x):
+            warn("Coercing LHS to a list", f"$ was used to assign into {describe(x)}.")
+        x = coerce(x, List)
+    return assign_element(x, [Character.of(name)], value)
+
+
+def put(x: Vector, positions: Indices, value: Value, new_names: Sequence[str] = ()) -> Vector:
+    """`x` with the elements of `value`, recycled, at some positions. It grows to reach them."""
+    last = largest(positions)
+    if last == NA_POSITION:
+        if len(value) > 1:
+            raise RError("NAs are not allowed in subscripted assignments")
+        positions = positions[positions != NA_POSITION]
+        last = largest(positions)
+    if len(positions) and not len(value):
+        raise RError("replacement has length zero")
+    if len(value) > 1 and len(positions) % len(value):
+        warn(UNEVEN, f"{len(value)} values were given for {len(positions)} places.")
+    if "class" in x.attrs:
+        value = in_terms_of(x, value)
+    kind = common_type((x, value))
+    result, filling = coerce(x, kind), coerce(value, kind)
+    if last >= len(x):
+        result = _grown(result, check_length(last + 1), new_names)
+    if isinstance(result, Atomic) and isinstance(filling, Atomic):
+        data = result.data.copy()
+        data[positions] = (filling if len(filling) == 1 else filling.recycled(len(positions))).data
+        return result.kind(data, result.attrs)
+    assert isinstance(result, List)
+    items = list(result.items)
+    for at, item in zip(
+        positions.tolist(), filling.recycled(len(positions)).elements(), strict=True
+    ):
+        items[at] = item
+    return result.like(items, result.attrs)
+
+
+def in_terms_of(x: Vector, value: Value) -> Value:
+    """A value in the coding of the factor or the dates that it is about to be put in."""
+    if is_factor(x) and isinstance(value, Atomic):
+        codes = codes_in_levels(value, levels_of(x))
+        if ((codes < 0) & ~value.is_na()).any():
+            warn(
+                "invalid factor level, NA generated",
+                f"The levels are {', '.join(levels_of(x).strings()[:10])}. Add the new one first.",
+            )
+        return make_factor(codes, levels_of(x)).bare()
+    if isinstance(value, Character) and (x.inherits("Date") or x.inherits("POSIXct")):
+        return _iso_dates(value, x)
+    return value
+
+
+def without_positions(x: List, positions: Indices) -> List:
+    kept = np.ones(len(x), dtype=bool)
+    kept[positions[positions < len(x)]] = False
+    if kept.all():
+        return x
+    rest = select(x.without_attrs("dim", "dimnames"), np.flatnonzero(kept))
+    return rest.with_attrs({**x.without_attrs("dim", "dimnames").attrs, **rest.attrs})
+
+
+def _iso_dates(text: Character, target: Value) -> Double:
+    refusal = RError(
+        "character string is not in a standard unambiguous format",
+        "Convert the text with as.Date() or as.POSIXct() first.",
+    )
+    if not target.inherits("Date"):
+        raise refusal
+    try:
+        dates = np.array(text.strings("NaT"), dtype="datetime64[D]")
+    except ValueError:
+        raise refusal from None
+    return Double(np.where(np.isnat(dates), NA_REAL, dates.astype(np.float64)))
+
+
+def _grown(x: Vector, length: int, new_names: Sequence[str]) -> Vector:
+    attrs = dict(x.without_attrs("dim", "dimnames").attrs)
+    if new_names or x.names is not None:
+        blanks = [""] * (length - len(x) - len(new_names))
+        own = x.names.tolist() if x.names else [""] * len(x)
+        attrs["names"] = Character(np.array([*own, *blanks, *new_names], dtype=object))
+    if isinstance(x, Atomic):
+        return x.kind(np.concatenate([x.data, x.missing(length - len(x)).data]), attrs)
+    assert isinstance(x, List)
+    return x.like(x.items + [NULL] * (length - len(x)), attrs)
+
+
+def _listed(value: Value) -> Value:
+    return value if isinstance(value, Vector) or value is NULL else List([value])
+
+
+def _as_call(parts: Value, original: Call) -> Value:
+    assert isinstance(parts, List)
+    return Call.from_list(parts).with_attrs(original.attrs) if len(parts) else NULL

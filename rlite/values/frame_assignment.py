@@ -1,0 +1,198 @@
+"""Replacing columns and cells of a data frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.numerics.arrays import Indices
+from rlite.values.assignment import put, without_positions
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_character, as_list
+from rlite.values.combining import concatenate
+from rlite.values.frame_indexing import rows_of
+from rlite.values.frames import has_automatic_row_names, height, is_frame, row_labels, row_names_of
+from rlite.values.indexing import select
+from rlite.values.language import MISSING
+from rlite.values.lazy import NumberLabels, RowNumbers
+from rlite.values.names import make_unique
+from rlite.values.subscripts import largest, positions_to_fill
+from rlite.values.vectors import (
+    NA_POSITION,
+    NULL,
+    Atomic,
+    Character,
+    Integer,
+    List,
+    Logical,
+    Value,
+    Vector,
+    check_length,
+)
+
+
+def assign_column(frame: List, index: Value, value: Value) -> List:
+    """`frame[[index]] <- value`, and `frame$name <- value`."""
+    positions, new_names = _columns_to_fill(frame, index)
+    if len(positions) != 1:
+        raise RError("only a single column can be replaced with [[ or $")
+    if value is NULL:
+        return without_positions(frame, positions)
+    return _with_columns(frame, positions, [as_column(value, frame)], new_names)
+
+
+def assign_cells(frame: List, rows: Value, columns: Value, value: Value) -> List:
+    """`frame[rows, columns] <- value`. New rows and columns are added."""
+    positions, new_names = _columns_to_fill(frame, columns)
+    if rows is MISSING:
+        if value is NULL or (isinstance(value, List) and value.items == [NULL]):
+            return without_positions(frame, positions)
+        if not len(frame) and not height(frame):
+            rows_given = height(value.at(0) if isinstance(value, List) and len(value) else value)
+            frame = frame.with_attr("row.names", RowNumbers(rows_given))
+        parts = _split_by_column(value, height(frame), len(positions), frame)
+        whole = [as_column(part, frame) for part in parts]
+        return _with_columns(frame, positions, whole, new_names)
+    frame, row_positions = _with_rows_for(frame, rows)
+    filled: list[Value] = []
+    parts = _split_by_column(value, len(row_positions), len(positions), frame)
+    for position, part in zip(positions.tolist(), parts, strict=True):
+        if len(row_positions) and (not len(part) or len(row_positions) % len(part)):
+            raise _wrong_height(len(part), len(row_positions))
+        old = frame.at(position) if position < len(frame) else _unknown_like(part, height(frame))
+        filled.append(_put_rows(old, row_positions, part))
+    return _with_columns(frame, positions, filled, new_names)
+
+
+def assign_where(frame: List, mask: Logical, value: Value) -> List:
+    """`frame[mask] <- value`, for a logical matrix of the frame's shape."""
+    if mask.dim != (height(frame), len(frame)) or not isinstance(value, Vector):
+        raise RError("unsupported matrix index in replacement")
+    chosen = mask.array() == 1
+    if len(value) != 1 and len(value) != chosen.sum():
+        raise RError("'value' is the wrong length")
+    columns, used = list(frame.items), 0
+    for at, flags in enumerate(chosen.T):
+        if len(rows := np.flatnonzero(flags)):
+            part = value if len(value) == 1 else select(value, used + np.arange(len(rows)))
+            columns[at] = _put_rows(columns[at], rows, part)
+            used += len(rows)
+    return List(columns, frame.attrs)
+
+
+def as_column(value: Value, frame: List) -> Value:
+    """A value fit to be a column of a frame: unnamed, and recycled to the frame's height."""
+    if not isinstance(value, Vector):
+        raise RError(f"{describe(value)} cannot be a column of a data frame")
+    rows, given = height(frame), height(value)
+    if given != rows:
+        refuse_shortened(value, frame)
+        if not given or given > rows or rows % given or len(value.dim or ()) > 1:
+            raise _wrong_height(given, rows)
+        value = rows_of(value, np.arange(rows) % given)
+    return value.with_attr("names", None) if isinstance(value, Atomic) else value
+
+
+def refuse_shortened(value: Value, frame: List) -> None:
+    """Stop if a short vector is labelled with some of a frame's rows, as residuals are."""
+    names, rows = value.names, height(frame)
+    if names is None or not 1 < len(names) < rows:
+        return
+    if isinstance(names, NumberLabels) or set(names.tolist()) <= set(row_labels(frame).tolist()):
+        raise RError(
+            f"replacement has {len(names)} rows, data has {rows}",
+            "These values are for only some of the rows, as when a fit has dropped rows with "
+            "missing values. Fit with na.action = na.exclude to keep one value for each row.",
+        )
+
+
+def _wrong_height(given: int, rows: int) -> RError:
+    return RError(f"replacement has {given} row{'s' * (given != 1)}, data has {rows}")
+
+
+def _columns_to_fill(frame: List, index: Value) -> tuple[Indices, list[str]]:
+    positions, new_names = positions_to_fill(index, len(frame), frame.names)
+    last = largest(positions)
+    if last == NA_POSITION:
+        raise RError("missing values are not allowed in subscripted assignments of data frames")
+    if last >= len(frame) and not new_names:
+        if np.count_nonzero(positions >= len(frame)) <= last - len(frame):
+            raise RError("new columns would leave holes after existing columns")
+        new_names = [f"V{at + 1}" for at in range(len(frame), last + 1)]
+    return positions, new_names
+
+
+def _with_columns(
+    frame: List, positions: Indices, columns: list[Value], new_names: Sequence[str]
+) -> List:
+    changed = put(
+        List(frame.items, {"names": frame.names or Character.of(())}),
+        positions,
+        List(columns),
+        new_names,
+    )
+    return List(list(changed.elements()), {**frame.attrs, **changed.attrs})
+
+
+def _with_rows_for(frame: List, index: Value) -> tuple[List, Indices]:
+    """The frame, grown to have every row that a subscript names, and the positions of those."""
+    rows = height(frame)
+    labels = row_labels(frame) if isinstance(index, Character) else None
+    positions, new_labels = positions_to_fill(index, rows, labels)
+    last = largest(positions)
+    if last == NA_POSITION:
+        raise RError(
+            "missing values are not allowed in subscripted assignments of data frames",
+            "The condition on the rows is NA for some. Wrap it in which().",
+        )
+    if last < rows:
+        return frame, positions
+    everything = np.arange(check_length(last + 1))
+    row_names: Value = RowNumbers(last + 1)
+    if new_labels or not has_automatic_row_names(frame):
+        added = Character.of(new_labels) if new_labels else Integer.of(everything[rows:] + 1)
+        row_names = concatenate([row_names_of(frame), added])
+        texts = as_character(row_names).strings()
+        if len(set(texts)) < len(texts):
+            row_names = Character.of(make_unique(texts))
+    columns = [rows_of(column, everything) for column in frame.items]
+    return List(columns, {**frame.attrs, "row.names": row_names}), positions
+
+
+def _split_by_column(value: Value, rows: int, count: int, frame: List) -> list[Value]:
+    """What each of `count` columns gets: a list's items, or a vector's elements by column."""
+    if isinstance(value, List):
+        if len(value) > count > 0:
+            warn(f"provided {len(value)} variables to replace {count} variables")
+        if count and not len(value):
+            raise RError("replacement has length zero")
+        return list(as_list(value).recycled(count).items)
+    if not isinstance(value, Atomic):
+        raise RError(f"replacement has 0 items, need {rows * count}")
+    if count == 1 and (value.dim or (0, 0))[1:] != (1,):
+        return [value]
+    needed = rows * count
+    if len(value) != needed and needed:
+        refuse_shortened(value, frame)
+        if not len(value) or needed % len(value):
+            raise RError(f"replacement has {len(value)} items, need {needed}")
+    flat = value.without_attrs("names", "dim", "dimnames")
+    if len(value) == 1:
+        return [flat] * count
+    return [select(flat, (np.arange(rows) + at * rows) % len(value)) for at in range(count)]
+
+
+def _unknown_like(part: Value, rows: int) -> Value:
+    if isinstance(part, Vector):
+        return select(part.with_names(None), np.full(rows, NA_POSITION))
+    return Logical.missing(rows)
+
+
+def _put_rows(column: Value, rows: Indices, part: Value) -> Value:
+    if not isinstance(column, Vector) or is_frame(column):
+        raise RError("cannot replace rows of a column that is itself a data frame")
+    if len(dim := column.dim or ()) == 2:
+        rows = np.add.outer(np.arange(dim[1]) * dim[0], rows).ravel()
+    return put(column, rows, part)
