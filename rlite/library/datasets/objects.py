@@ -1,0 +1,5 @@
+"""R's classic data sets, credited in docs/datasets.md."""
+
+from rlite.library.bundled import BundledData
+
+OBJECTS = BundledData(__file__)
