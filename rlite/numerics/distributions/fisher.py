@@ -22,7 +22,7 @@ from rlite.numerics.distributions.tails import (
 
 def beta_point(f: Reals, df1: Reals, df2: Reals) -> tuple[Floats, Floats]:
     """The beta variable x that corresponds to f, and 1 - x."""
-    odds = np.maximum(f, 0.0) * df1 / df2
+    odds = np.maximum(f, 0.0) / df2 * df1
     return 1 / (1 + 1 / odds), 1 / (1 + odds)
 
 

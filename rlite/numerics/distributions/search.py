@@ -53,7 +53,8 @@ def _bisect(cdf: Cdf, log_p: Floats, parameters: list[Floats], lower_tail: bool)
         tail = cdf(x, *parameters, lower_tail=lower_tail, log=True)
         reached = tail >= log_p if lower_tail else tail <= log_p
         low, high = np.where(reached, low, middle), np.where(reached, middle, high)
-    return only_if(~np.isnan(tail), np.copysign(np.abs(high).view(np.float64), high))
+    outer = np.where(low == -_INFINITY_RANK, low, high)
+    return only_if(~np.isnan(tail), np.copysign(np.abs(outer).view(np.float64), outer))
 
 
 def first_count(holds: Callable[..., Mask], guess: Reals, *parameters: Reals) -> Floats:
