@@ -18,6 +18,7 @@ from rlite.syntax.operators import (
     POSTFIX,
     Operator,
     binary_operator,
+    ends_in_open_if,
     needs_brackets,
     prefix_precedence,
 )
@@ -81,7 +82,8 @@ class _Lines:
         if not self._pieces:
             text = "    " * min(self.indent, 4) + "  " * (self.indent - 4) + text
         self._pieces.append(text)
-        self._length += len(text)
+        # R measures a line in bytes.
+        self._length += len(text) if text.isascii() else len(text.encode(errors="replace"))
 
     def end_line(self) -> None:
         self.lines.append("".join(self._pieces))
@@ -122,9 +124,9 @@ class _Writer(_Lines):
         if attributes:
             self.write(")")
 
-    def code(self, x: Value, is_followed: bool = False) -> None:
+    def code(self, x: Value, following: int = 0) -> None:
         if isinstance(x, Call):
-            self._call(x, is_followed)
+            self._call(x, following)
         elif isinstance(x, Symbol):
             self.write(backticked(x.name) if self._backtick else x.name)
         else:
@@ -215,53 +217,58 @@ class _Writer(_Lines):
 
     # Code
 
-    def _call(self, call: Call, is_followed: bool) -> None:
+    def _call(self, call: Call, following: int) -> None:
         head, count = call.head, len(call.args)
         if binary_operator(call):
-            self._binary(call, is_followed)
+            self._binary(call, following)
         elif head in _FORMS and count in _FORMS[head][1] and _is_well_formed(call):
             _FORMS[head][0](self, call)
         elif head in ("+", "-", "!", "~") and count == 1:
             self.write(head)
             operator = Operator(prefix_precedence(call) or 0, "left", False, False)
-            self._operand(call.args[0], operator, "right", is_followed)
+            self._operand(call.args[0], operator, "right", following)
         elif head == "{":
             self._block(call)
         elif head in ("[", "[[") and count > 1:
-            self._operand(call.args[0], POSTFIX, "left", True)
-            self._bracketed(head, call.arguments()[1:], "]" * len(head), is_primitive=True)
+            self._left_operand(call.args[0], POSTFIX)
+            self._bracketed(head, call.arguments()[1:], "]" * len(head), is_primitive=False)
         else:
             if head:
                 self.write(backticked(head))
             else:
-                self._operand(call.function, POSTFIX, "left", True)
+                self._left_operand(call.function, POSTFIX)
             self._bracketed("(", call.arguments(), ")", head in _PRIMITIVES)
 
-    def _binary(self, call: Call, is_followed: bool) -> None:
+    def _binary(self, call: Call, following: int) -> None:
         # A long sum nests to the left, so walk down that side without recursion.
         chain: list[tuple[Call, Operator]] = []
         left: Value = call
         while isinstance(left, Call) and (operator := binary_operator(left)):
-            if chain and needs_brackets(left, chain[-1][1], "left", True):
+            if chain and needs_brackets(left, chain[-1][1], "left", 0):
                 break
             chain.append((left, operator))
             left = left.args[0]
-        self._operand(left, chain[-1][1], "left", True)
-        for link, operator in reversed(chain):
+        self._left_operand(left, chain[-1][1])
+        while chain:
+            link, operator = chain.pop()
             indent = self.indent
             self.write(f" {link.head} " if operator.spaced else link.head)
             if operator.breaks:
                 self.break_if_long(indent + 1)
-            self._operand(link.args[1], operator, "right", is_followed or link is not call)
+            after = chain[-1][1].precedence if chain else following
+            self._operand(link.args[1], operator, "right", after)
             self.indent = indent
 
-    def _operand(self, x: Value, parent: Operator, side: str, is_followed: bool) -> None:
-        if needs_brackets(_as_written(x), parent, side, is_followed):
+    def _left_operand(self, x: Value, parent: Operator) -> None:
+        self._operand(x, parent, "left", parent.precedence)
+
+    def _operand(self, x: Value, parent: Operator, side: str, following: int) -> None:
+        if needs_brackets(_as_written(x), parent, side, following):
             self.write("(")
             self.code(x)
             self.write(")")
         else:
-            self.code(x, is_followed)
+            self.code(x, following)
 
     def _bracketed(
         self, opener: str, arguments: list[tuple[str, Value]], closer: str, is_primitive: bool
@@ -301,6 +308,8 @@ class _Writer(_Lines):
 
     def _if(self, call: Call) -> None:
         condition, consequence, *alternative = call.args
+        if alternative and ends_in_open_if(consequence):
+            consequence = Call("(", [consequence])
         self._interleave("if (", condition, ") ")
         is_spread = self._in_braces and not self._in_primitive
         is_indented = is_spread and not (isinstance(consequence, Call) and consequence.head == "{")
@@ -322,7 +331,7 @@ class _Writer(_Lines):
 
     def _member(self, call: Call) -> None:
         target, name = call.args
-        self._operand(target, POSTFIX, "left", True)
+        self._left_operand(target, POSTFIX)
         self.write(call.head)
         if isinstance(name, Character) and is_syntactic(name.strings()[0]):
             name = Symbol(name.strings()[0])

@@ -48,5 +48,5 @@ def _double_text(number: float, control: Set[str], scipen: int) -> str:
         mantissa, _, exponent = number.hex().partition("p")
         return f"{mantissa.rstrip('0').rstrip('.')}p{exponent}"
     if "digits17" in control and math.isfinite(number):
-        return f"{number:.17g}"
+        return f"{number + 0.0:.17g}"
     return number_to_text(number, 15, scipen)

@@ -62,14 +62,25 @@ def prefix_precedence(code: Value) -> int | None:
     return _PREFIX.get(code.head) if len(code.args) == 1 else None
 
 
-def needs_brackets(operand: Value, parent: Operator, side: str, is_followed: bool) -> bool:
+def needs_brackets(operand: Value, parent: Operator, side: str, following: int) -> bool:
     """Whether an operand would be read differently without brackets.
 
-    `is_followed` says that another operator comes after it, which a prefix form would take in.
+    `following` is the precedence of the next operator, which a looser prefix form would take in.
     """
     if inner := binary_operator(operand):
         if inner.precedence == parent.precedence:
             return parent.groups != side
         return inner.precedence < parent.precedence
     precedence = prefix_precedence(operand)
-    return precedence is not None and is_followed and precedence < parent.precedence
+    return precedence is not None and precedence < following
+
+
+def ends_in_open_if(code: Value) -> bool:
+    """Whether an `else` written after this code would join an `if` inside it."""
+    while isinstance(code, Call) and code.args:
+        if code.head == "if" and len(code.args) == 2:
+            return True
+        if binary_operator(code) is None and prefix_precedence(code) is None:
+            break
+        code = code.args[-1]
+    return False
