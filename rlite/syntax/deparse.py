@@ -375,6 +375,8 @@ _FORMS: dict[str, tuple[Callable[[_Writer, Call], None], tuple[int, ...]]] = {
 
 
 def _is_well_formed(call: Call) -> bool:
+    if MISSING in call.args:
+        return False
     if call.head in ("$", "@"):
         name = call.args[1]
         return isinstance(name, Symbol | Character) and len(name) == 1

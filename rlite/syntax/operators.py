@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from rlite.values.language import Call, Value
+from rlite.values.language import Call
+from rlite.values.vectors import Value
 
 
 class Operator(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pkgutil
 import sys
 import zlib
 from contextlib import suppress
@@ -12,7 +13,6 @@ from typing import NamedTuple
 import lark
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-import rlite.grammar
 from rlite.cache import cache_folder
 from rlite.errors import ParseError, Position, Source
 from rlite.syntax import diagnosis
@@ -76,8 +76,7 @@ def _statement(expression: Value, layout: Layout) -> Statement:
 @cache
 def _parser() -> Lark:
     """The parser. Its tables take ten times as long to build as to load, so they are cached."""
-    with open(os.path.join(rlite.grammar.__path__[0], "r.lark"), encoding="utf-8") as file:
-        grammar = file.read()
+    grammar = (pkgutil.get_data("rlite.grammar", "r.lark") or b"").decode()
     folder = cache_folder()
     if folder is None:
         return _load(grammar, False)
