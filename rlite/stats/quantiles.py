@@ -1,0 +1,72 @@
+"""Order statistics of samples that hold no NaN."""
+
+import math
+import sys
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats
+from rlite.numerics.summation import mean
+
+# Hyndman and Fan (1996) put the k-th smallest of n values at (k - a) / (n + 1 - a - b).
+_PLOTTING_POSITIONS = {
+    4: (0.0, 1.0),
+    5: (1 / 2, 1 / 2),
+    6: (0.0, 0.0),
+    7: (1.0, 1.0),
+    8: (1 / 3, 1 / 3),
+    9: (3 / 8, 3 / 8),
+}
+_FUZZ = 4 * sys.float_info.epsilon
+
+
+def quantiles(x: Floats, probabilities: Floats, kind: int = 7) -> Floats:
+    """Sample quantiles by one of Hyndman and Fan's nine definitions. `x` is not empty."""
+    rank, weight = _ranks_and_weights(len(x), probabilities, kind)
+    ordered = np.sort(x)
+    lower = ordered.take(rank.astype(np.intp) - 1, mode="clip")
+    upper = ordered.take(rank.astype(np.intp), mode="clip")
+    with np.errstate(invalid="ignore"):
+        between = np.where(weight == 1, upper, (1 - weight) * lower + weight * upper)
+    return np.where((weight > 0) & (lower != upper), between, lower)
+
+
+def median(x: Floats) -> float:
+    """The middle value, or the mean of the middle two. `x` is not empty."""
+    half = len(x) // 2
+    parted = np.partition(x, half)
+    if len(x) % 2:
+        return float(parted[half])
+    return mean(np.array([parted[:half].max(), parted[half]]))
+
+
+def trimmed_mean(x: Floats, trim: float) -> float:
+    """The mean without a fraction of the values at each end."""
+    if trim >= 0.5:
+        return median(x)
+    dropped = math.floor(len(x) * trim)
+    return mean(np.sort(x)[dropped : len(x) - dropped])
+
+
+def five_numbers(x: Floats) -> Floats:
+    """Tukey's minimum, lower hinge, median, upper hinge and maximum. `x` is not empty."""
+    count = len(x)
+    hinge = (count + 3) // 2 / 2
+    places = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
+    ordered = np.sort(x)
+    below, above = np.floor(places).astype(np.intp), np.ceil(places).astype(np.intp)
+    return 0.5 * (ordered[below] + ordered[above])
+
+
+def _ranks_and_weights(count: int, probabilities: Floats, kind: int) -> tuple[Floats, Floats]:
+    """For each quantile, a rank from 1 and how far to go from that value towards the next."""
+    if kind <= 3:
+        place = count * probabilities - (0.5 if kind == 3 else 0)
+        rank = np.floor(place * (1 + _FUZZ))
+        on_a_value = {1: 0.0, 2: 0.5, 3: rank % 2}[kind]
+        return rank, np.where(place > rank, 1.0, on_a_value)
+    a, b = _PLOTTING_POSITIONS[kind]
+    place = a + probabilities * (count + 1 - a - b)
+    fuzz = 0 if kind == 7 else _FUZZ
+    rank = np.floor(place + fuzz)
+    return rank, np.where(np.abs(place - rank) < fuzz, 0, place - rank)

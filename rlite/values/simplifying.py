@@ -1,0 +1,28 @@
+"""Turning a list of results into a vector or a matrix, as `sapply` does."""
+
+from __future__ import annotations
+
+from rlite.values.combining import concatenate, unlist
+from rlite.values.conversion import shaped
+from rlite.values.vectors import List, Value
+
+
+def simplify(results: List, higher: bool = False) -> Value:
+    """A vector if every result has length 1, a matrix if all have one length, or else the list.
+
+    With `higher`, results that are arrays of one shape are stacked along a new last dimension.
+    """
+    items = results.items
+    lengths = set(map(len, items))
+    if len(lengths) != 1 or lengths == {0}:
+        return results
+    first = items[0]
+    if lengths == {1}:
+        flat = unlist(results, recursive=False)
+        return flat if len(flat) == len(items) else results
+    elements = concatenate(items)
+    if len(elements) != len(first) * len(items):
+        return results
+    if higher and first.dim and all(item.dim == first.dim for item in items):
+        return shaped(elements, (*first.dim, len(items)), (*first.dimnames, results.names))
+    return shaped(elements, (len(first), len(items)), (first.names, results.names))
