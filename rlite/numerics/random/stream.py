@@ -1,0 +1,109 @@
+"""The stream of uniform numbers from which every draw is made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlite.numerics.arrays import Floats
+
+Words = NDArray[np.uint32]
+
+_STATE_WORDS = 624
+# The state is filled from the congruential generator x -> 69069 x + 1, after these many steps.
+_WARM_UP_STEPS = 51
+_READ_AHEAD = 4096
+_WORD_SCALE = 2.0**-32
+# A word of zero stands for this, since a uniform number is never 0.
+_SMALLEST = 0.5 / (2**32 - 1)
+_NORMAL_GRID = 2.0**27
+
+
+def _seeded_state(seed: int) -> list[int]:
+    state = []
+    for _ in range(_WARM_UP_STEPS + _STATE_WORDS):
+        seed = (69069 * seed + 1) & 0xFFFFFFFF
+        state.append(seed)
+    return state[_WARM_UP_STEPS:]
+
+
+def to_uniforms(words: Words) -> Floats:
+    uniforms = words * _WORD_SCALE
+    return np.maximum(uniforms, _SMALLEST, out=uniforms)
+
+
+class RandomStream:
+    """The Mersenne Twister (Matsumoto and Nishimura, 1998), with a view of what is to come.
+
+    A rejection method cannot know how many numbers it will need. So it looks ahead with `peek`,
+    works on whole arrays, and then calls `skip` with the number that it really used.
+    """
+
+    def __init__(self) -> None:
+        self._twister = np.random.MT19937()
+        self._generator = np.random.Generator(self._twister)
+        self.rounds_indices = False
+        self.used = 0
+        self._forget_words()
+
+    def seed(self, seed: int | None) -> None:
+        """Start afresh from `seed`, or from the system's entropy."""
+        if seed is None:
+            self._twister.state = np.random.MT19937().state
+        else:
+            self._twister.state = {
+                "bit_generator": "MT19937",
+                "state": {"key": _seeded_state(seed), "pos": _STATE_WORDS},  # type: ignore[typeddict-item]
+            }
+        self._forget_words()
+
+    def _forget_words(self) -> None:
+        self._words: Words = np.empty(0, dtype=np.uint32)
+        self._words_start = self.used
+
+    def peek(self, count: int) -> Words:
+        """The next 32-bit words, without using them up."""
+        start = self.used - self._words_start
+        if start + count > self._words.size:
+            fresh = self._generator.integers(2**32, size=max(count, _READ_AHEAD), dtype=np.uint32)
+            self._words = np.concatenate([self._words[start:], fresh])
+            self._words_start, start = self.used, 0
+        return self._words[start : start + count]
+
+    def skip(self, count: int) -> None:
+        """Use up words that `peek` has shown."""
+        self.used += count
+
+    def uniforms(self, count: int) -> Floats:
+        words = self.peek(count)
+        self.used += count
+        return to_uniforms(words)
+
+    def uniform(self) -> float:
+        try:
+            word: int = self._words.item(self.used - self._words_start)
+        except IndexError:
+            word = self.peek(1).item(0)
+        self.used += 1
+        return word * _WORD_SCALE or _SMALLEST
+
+    @cached_property
+    def _normal_quantile(self) -> Callable[..., Floats]:
+        from scipy.special import ndtri
+
+        return ndtri
+
+    def to_normals(self, coarse: Floats, fine: Floats) -> Floats:
+        """Normals by inversion. One uniform has too few bits for the tails, so each takes two."""
+        return self._normal_quantile((np.floor(_NORMAL_GRID * coarse) + fine) / _NORMAL_GRID)
+
+    def normals(self, count: int) -> Floats:
+        uniforms = self.uniforms(2 * count)
+        return self.to_normals(uniforms[::2], uniforms[1::2])
+
+    def normal(self) -> float:
+        point = int(_NORMAL_GRID * self.uniform()) + self.uniform()
+        return float(self._normal_quantile(point / _NORMAL_GRID))

@@ -1,0 +1,242 @@
+"""Random draws from each distribution.
+
+A parameter is an array with one value for all `count` draws, or one for each. As in R, invalid
+parameters give NaN and degenerate ones give their constant, and neither uses up the stream.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.random import continuous
+from rlite.numerics.random.binomial import draw_binomial
+from rlite.numerics.random.hypergeometric import draw_hypergeometric
+from rlite.numerics.random.poisson import draw_one_poisson, draw_poisson
+from rlite.numerics.random.rejection import draw_each, draw_many
+from rlite.numerics.random.sampling import without_replacement
+from rlite.numerics.random.stream import RandomStream
+
+_quietly = np.errstate(all="ignore")
+_TWO = np.array([2.0])
+
+
+def _where(
+    live: Mask, draw: Callable[..., Floats], count: int, *parameters: Floats, otherwise: float = 0.0
+) -> Floats:
+    """`draw(n, *parameters)` for the n places that are live."""
+    if np.count_nonzero(live) == live.size:
+        return draw(count, *parameters)
+    live, draws = np.broadcast_to(live, count), np.full(count, otherwise)
+    if live.any():
+        chosen = (column if column.size == 1 else column[live] for column in parameters)
+        draws[live] = draw(np.count_nonzero(live), *chosen)
+    return draws
+
+
+def _only_if(valid: Mask, draws: Floats) -> Floats:
+    return draws if np.count_nonzero(valid) == valid.size else np.where(valid, draws, np.nan)
+
+
+def _positive(x: Floats) -> Mask:
+    return (x > 0) & (x < np.inf)
+
+
+def _one_by_one(draw: Callable[..., float], count: int, *parameters: Floats) -> Floats:
+    columns = (np.broadcast_to(parameter, count).tolist() for parameter in parameters)
+    return np.fromiter(map(draw, *columns), np.float64, count)
+
+
+def _shift_and_scale(
+    standard: Callable[[int], Floats], count: int, location: Floats, scale: Floats
+) -> Floats:
+    if location.size == scale.size == 1:
+        shift, stretch = location.item(), scale.item()
+        if 0 < stretch < 1e290 and abs(shift) < 1e290:
+            return (
+                standard(count) if (shift, stretch) == (0, 1) else shift + stretch * standard(count)
+            )
+    with np.errstate(all="ignore"):
+        draws = location + scale * _where(_positive(scale) & np.isfinite(location), standard, count)
+    return _only_if((scale >= 0) & (scale < np.inf), draws)
+
+
+@_quietly
+def uniform(stream: RandomStream, count: int, low: Floats, high: Floats) -> Floats:
+    return _shift_and_scale(stream.uniforms, count, low, high - low)
+
+
+def normal(stream: RandomStream, count: int, mean: Floats, sd: Floats) -> Floats:
+    return _shift_and_scale(stream.normals, count, mean, sd)
+
+
+@_quietly
+def lognormal(stream: RandomStream, count: int, mean: Floats, sd: Floats) -> Floats:
+    return np.exp(normal(stream, count, mean, sd))
+
+
+def logistic(stream: RandomStream, count: int, location: Floats, scale: Floats) -> Floats:
+    def standard(count: int) -> Floats:
+        u = stream.uniforms(count)
+        return np.log(u / (1 - u))
+
+    return _shift_and_scale(standard, count, location, scale)
+
+
+def cauchy(stream: RandomStream, count: int, location: Floats, scale: Floats) -> Floats:
+    return _shift_and_scale(lambda n: np.tan(np.pi * stream.uniforms(n)), count, location, scale)
+
+
+@_quietly
+def weibull(stream: RandomStream, count: int, shape: Floats, scale: Floats) -> Floats:
+    live = _positive(shape) & _positive(scale)
+    draws = scale * (-np.log(_where(live, stream.uniforms, count))) ** (1 / shape)
+    return np.where(scale == 0, 0.0, _only_if(live, draws))
+
+
+@_quietly
+def exponential(stream: RandomStream, count: int, rate: Floats) -> Floats:
+    draws = _where(_positive(rate), partial(draw_many, stream, continuous.Exponential), count)
+    return _only_if(rate > 0, draws * (1 / rate))
+
+
+@_quietly
+def gamma(stream: RandomStream, count: int, shape: Floats, scale: Floats) -> Floats:
+    live = _positive(shape) & _positive(scale)
+    draw = partial(draw_each, stream, continuous.gamma_sampler)
+    draws = scale * _where(live, draw, count, shape, otherwise=np.inf)
+    if live.all():
+        return draws
+    return np.where((shape == 0) | (scale == 0), 0.0, _only_if((shape > 0) & (scale > 0), draws))
+
+
+def chi_squared(stream: RandomStream, count: int, df: Floats) -> Floats:
+    return _only_if(df < np.inf, gamma(stream, count, df / 2, _TWO))
+
+
+def noncentral_chi_squared(stream: RandomStream, count: int, df: Floats, ncp: Floats) -> Floats:
+    def draw(df: float, ncp: float) -> float:
+        shapes = draw_one_poisson(stream, ncp / 2), df / 2
+        return 2 * sum(continuous.gamma_sampler(shape).draw(stream) for shape in shapes if shape)
+
+    live = (df >= 0) & (ncp >= 0) & np.isfinite(df) & np.isfinite(ncp)
+    return _where(live, partial(_one_by_one, draw), count, df, ncp, otherwise=np.nan)
+
+
+def student(stream: RandomStream, count: int, df: Floats) -> Floats:
+    draw = partial(draw_each, stream, continuous.Student)
+    return _where(df / 2 > 0, draw, count, df, otherwise=np.nan)
+
+
+@_quietly
+def noncentral_student(stream: RandomStream, count: int, df: Floats, ncp: Floats) -> Floats:
+    return normal(stream, count, ncp, np.ones(1)) / np.sqrt(chi_squared(stream, count, df) / df)
+
+
+def fisher(stream: RandomStream, count: int, df1: Floats, df2: Floats) -> Floats:
+    draw = partial(draw_each, stream, continuous.Fisher)
+    return _where((df1 / 2 > 0) & (df2 / 2 > 0), draw, count, df1, df2, otherwise=np.nan)
+
+
+@_quietly
+def noncentral_fisher(
+    stream: RandomStream, count: int, df1: Floats, df2: Floats, ncp: Floats
+) -> Floats:
+    numerator = noncentral_chi_squared(stream, count, df1, ncp) / df1
+    return numerator / (chi_squared(stream, count, df2) / df2)
+
+
+@_quietly
+def beta(stream: RandomStream, count: int, a: Floats, b: Floats) -> Floats:
+    live = _positive(a) & _positive(b)
+    draws = _where(live, partial(draw_each, stream, continuous.Beta), count, a, b)
+    if live.all():
+        return draws
+    split = (a == 0) & (b == 0)
+    tosses = _where(split, stream.uniforms, count) >= 0.5
+    limit = np.where(split, tosses, np.where(a == b, 0.5, 1 / (1 + b / a)))
+    return _only_if((a >= 0) & (b >= 0), np.where(live, draws, limit))
+
+
+@_quietly
+def noncentral_beta(stream: RandomStream, count: int, a: Floats, b: Floats, ncp: Floats) -> Floats:
+    part = noncentral_chi_squared(stream, count, 2 * a, ncp)
+    return part / (part + chi_squared(stream, count, 2 * b))
+
+
+@_quietly
+def binomial(stream: RandomStream, count: int, size: Floats, prob: Floats) -> Floats:
+    valid = (size >= 0) & (size < np.inf) & (size == np.rint(size)) & (prob >= 0) & (prob <= 1)
+    live = valid & (size > 0) & (prob > 0) & (prob < 1)
+    draws = _where(live, partial(draw_binomial, stream), count, size, prob)
+    return draws if live.all() else _only_if(valid, np.where(prob == 1, size, draws))
+
+
+def multinomial(stream: RandomStream, count: int, size: int, prob: Floats) -> Floats:
+    """A column for each draw: every class takes a binomial share of the trials that are left."""
+    chances = np.minimum(prob / np.maximum(np.cumsum(prob[::-1])[::-1], 1e-300), 1)
+    table = np.zeros((prob.size, count))
+    for column in table.T:
+        left = np.array([float(size)])
+        for row in np.flatnonzero(chances):
+            if left == 0:
+                break
+            chance = chances[row : row + 1]
+            taken = left if chance == 1 else draw_binomial(stream, 1, left, chance)
+            column[row], left = taken.item(), left - taken
+    return table
+
+
+def poisson(stream: RandomStream, count: int, mean: Floats) -> Floats:
+    draws = _where(_positive(mean), partial(draw_poisson, stream), count, mean)
+    return _only_if((mean >= 0) & (mean < np.inf), draws)
+
+
+def geometric(stream: RandomStream, count: int, prob: Floats) -> Floats:
+    def draw(prob: float) -> float:
+        return draw_one_poisson(stream, continuous.Exponential.draw(stream) * ((1 - prob) / prob))
+
+    live = (prob > 0) & (prob <= 1)
+    return _where(live, partial(_one_by_one, draw), count, prob, otherwise=np.nan)
+
+
+def negative_binomial(stream: RandomStream, count: int, size: Floats, mean: Floats) -> Floats:
+    def draw(size: float, mean: float) -> float:
+        return draw_one_poisson(stream, continuous.gamma_sampler(size).draw(stream) * (mean / size))
+
+    valid = (size > 0) & (mean >= 0) & (mean < np.inf)
+    size = np.minimum(size, 1e300)
+    return _only_if(
+        valid, _where(valid & (mean > 0), partial(_one_by_one, draw), count, size, mean)
+    )
+
+
+@_quietly
+def hypergeometric(
+    stream: RandomStream, count: int, white: Floats, black: Floats, drawn: Floats
+) -> Floats:
+    white, black, drawn = np.rint(white), np.rint(black), np.rint(drawn)
+    total = white + black
+    live = (white >= 0) & (black >= 0) & (drawn >= 0) & (drawn <= total) & (total < 2.0**53)
+    draw = partial(_one_by_one, partial(draw_hypergeometric, stream))
+    return _where(live, draw, count, white, black, drawn, otherwise=np.nan)
+
+
+def signed_rank(stream: RandomStream, count: int, n: Floats) -> Floats:
+    def draw(n: float) -> float:
+        return float((np.flatnonzero(stream.uniforms(round(n)) >= 0.5) + 1).sum())
+
+    return _where((n >= 0) & (n < 1e8), partial(_one_by_one, draw), count, n, otherwise=np.nan)
+
+
+def rank_sum(stream: RandomStream, count: int, m: Floats, n: Floats) -> Floats:
+    def draw(m: float, n: float) -> float:
+        if m == 0 or n == 0:
+            return 0.0
+        return float(without_replacement(stream, int(m + n), int(n)).sum()) - n * (n - 1) / 2
+
+    live = (m >= 0) & (n >= 0) & (m < 1e8) & (n < 1e8)
+    return _where(live, partial(_one_by_one, draw), count, np.rint(m), np.rint(n), otherwise=np.nan)

@@ -1,0 +1,115 @@
+"""Samples of indices with unequal probabilities, which must sum to 1."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats, Indices
+from rlite.numerics.random.rejection import Forecast, Window, draw_many
+from rlite.numerics.random.stream import RandomStream
+
+_MOST_FOR_INVERSION = 200
+
+
+def with_replacement(stream: RandomStream, prob: Floats, size: int) -> Indices:
+    if np.count_nonzero(prob * prob.size > 0.1) > _MOST_FOR_INVERSION:
+        shares, aliases = _alias_table(prob)
+        cells, heights = _cells_and_heights(stream, prob.size, size)
+        return np.where(heights < shares[cells], cells, aliases[cells])
+    order = _decreasing_order(prob)
+    return order[np.cumsum(prob[order])[:-1].searchsorted(stream.uniforms(size))]
+
+
+def without_replacement(stream: RandomStream, prob: Floats, size: int) -> Indices:
+    """Each draw is by inversion among the items that are left."""
+    order = _decreasing_order(prob)
+    width = int(np.sqrt(prob.size)) + 1
+    # Totals by row make a draw cost the square root of the number of items.
+    rows = np.append(prob[order], np.zeros(-prob.size % width)).reshape(-1, width)
+    totals = rows.sum(axis=1)
+    places = []
+    for u in stream.uniforms(size).tolist():
+        running = totals.cumsum()
+        target = u * running[-1]
+        row = running.searchsorted(target)
+        within = rows[row].cumsum()
+        column = within.searchsorted(min(target - (running[row - 1] if row else 0), within[-1]))
+        rows[row, column] = 0
+        totals[row] = rows[row].sum()
+        places.append(row * width + column)
+    return order[np.array(places, dtype=np.intp)]
+
+
+def _cells_and_heights(stream: RandomStream, n: int, size: int) -> tuple[Indices, Floats]:
+    if stream.rounds_indices:
+        heights, cells = np.modf(n * stream.uniforms(size))
+    else:
+        cells, heights = np.divmod(draw_many(stream, _AliasPoint(n), size), 1)
+    return cells.astype(np.intp), heights
+
+
+class _AliasPoint:
+    """An index below n, with the next uniform as its fractional part."""
+
+    def __init__(self, n: int) -> None:
+        self.n = n
+        self.bits = (n - 1).bit_length()
+        self.width = self.bits // 16 + 1
+
+    def draw(self, stream: RandomStream) -> float:
+        while True:
+            number = 0
+            for _ in range(self.width):
+                number = number << 16 | int(65536 * stream.uniform())
+            if (cell := number % 2**self.bits) < self.n:
+                return cell + stream.uniform()
+
+    def forecast(self, window: Window) -> Forecast:
+        numbers = np.zeros(window.size)
+        for piece in range(self.width):
+            numbers = 65536 * numbers + np.floor(65536 * window.uniforms(piece))
+        cells = numbers % 2**self.bits
+        kept = cells < self.n
+        return Forecast(
+            np.where(kept, cells + window.uniforms(self.width), np.nan), kept + self.width
+        )
+
+
+def _alias_table(prob: Floats) -> tuple[Floats, Indices]:
+    """Walker's method (Ripley, 1987): equal cells, each shared by its own item and one alias."""
+    n = prob.size
+    scaled = prob * n
+    light = np.flatnonzero(scaled < 1)
+    queue = np.concatenate([light, np.flatnonzero(scaled >= 1)[::-1]]).tolist()
+    shares, aliases, donor = scaled.tolist(), list(range(n)), light.size
+    for item in queue[:-1] if light.size else ():
+        if donor == n:
+            break
+        aliases[item] = heavy = queue[donor]
+        shares[heavy] += shares[item] - 1
+        donor += shares[heavy] < 1
+    return np.array(shares), np.array(aliases)
+
+
+def _decreasing_order(prob: Floats) -> Indices:
+    """Ties must fall as they do in a heapsort (Williams, 1964), since they decide the sample."""
+    order = np.argsort(-prob)
+    ordered = prob[order]
+    if (ordered[1:] != ordered[:-1]).all():
+        return order
+    weights, heap = prob.tolist(), list(range(prob.size))
+
+    def sift_down(item: int, parent: int, end: int) -> None:
+        while (child := 2 * parent + 1) < end:
+            child += child + 1 < end and weights[heap[child]] > weights[heap[child + 1]]
+            if weights[item] <= weights[heap[child]]:
+                break
+            heap[parent], parent = heap[child], child
+        heap[parent] = item
+
+    for parent in reversed(range(prob.size // 2)):
+        sift_down(heap[parent], parent, prob.size)
+    for end in range(prob.size - 1, 0, -1):
+        item, heap[end] = heap[end], heap[0]
+        sift_down(item, 0, end)
+    return np.array(heap)
