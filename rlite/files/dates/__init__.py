@@ -1,0 +1,1 @@
+"""Dates and times as R values, and as text."""
