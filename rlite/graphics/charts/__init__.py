@@ -1,0 +1,1 @@
+"""Whole charts, each drawn on a canvas from arrays."""
