@@ -101,11 +101,18 @@ def coefficient_table(
 
 
 def anova_table(
-    numbers: Floats, row_labels: Sequence[str], headers: Sequence[str], settings: PrintSettings
+    numbers: Floats,
+    row_labels: Sequence[str],
+    headers: Sequence[str],
+    settings: PrintSettings,
+    *,
+    legend: bool = True,
 ) -> View:
     """An analysis of variance or of deviance, in which missing cells are blank."""
     blank = settings._replace(na_print="")
-    return coefficient_table(numbers, row_labels, headers, blank, anova_roles(headers))
+    return coefficient_table(
+        numbers, row_labels, headers, blank, anova_roles(headers), legend=legend
+    )
 
 
 def _is_nan(numbers: Floats) -> NDArray[np.bool_]:

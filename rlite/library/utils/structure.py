@@ -1,0 +1,85 @@
+"""`str`."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from typing import Literal
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Unsupported
+from rlite.library.base.printing import print_settings
+from rlite.render.alignment import display_width, trim_to_width
+from rlite.render.structure import Outline
+from rlite.values import Value
+from rlite.values.coercion import as_character, as_integer
+
+
+@builtin("str", method="default", visible=False)
+def structure(
+    ctx: Context,
+    object_: Value,
+    max_level: float = math.nan,
+    vec_len: float | None = None,
+    digits_d: int = 3,
+    nchar_max: int = 128,
+    give_attr: bool = True,
+    drop_deparse_attr: Unsupported = None,
+    give_head: bool = True,
+    give_length: bool | None = None,
+    width: int | None = None,
+    nest_lev: int = 0,
+    indent_str: str = " ",
+    comp_str: str = "$ ",
+    no_list: bool = False,
+    envir: Unsupported = None,
+    strict_width: Literal["no", "cut", "wrap"] = "no",
+    formatNum: Unsupported = None,
+    list_len: int = 99,
+    deparse_lines: Unsupported = None,
+) -> None:
+    """Show the type, the size and the first elements of a value and of each of its parts.
+
+    `max.level` limits the depth, `list.len` the parts of each list and `vec.len` the elements of
+    each vector. `strict.width` cuts or wraps the lines that are longer than `width`.
+
+    > str(iris)
+    > str(list(a = 1, b = list(c = "x")), max.level = 1)
+    """
+    if vec_len is not None and not 0 <= vec_len < 1e6:
+        raise RError("invalid 'vec.len' argument", "Give a small number, such as 4.")
+
+    def format_times(times: Value, count: int) -> tuple[list[str | None], int]:
+        length = as_integer(ctx.apply("length", times)).data.item(0)
+        first = ctx.apply("[", times, np.arange(1, min(length, count) + 1))
+        return as_character(ctx.apply("format", first)).tolist(), length
+
+    settings = print_settings(ctx, digits_d)
+    settings = settings._replace(width=max(width or settings.width, 10))
+    outline = Outline(
+        settings,
+        format_times,
+        vec_len,
+        math.inf if math.isnan(max_level) else max_level,
+        nchar_max,
+        max(list_len, 0),
+        give_attr,
+        give_head,
+        give_length,
+        comp_str,
+        indent_str,
+        nest_lev,
+    )
+    lines = outline.lines(object_, heading=not no_list)
+    ctx.write("".join(_fitted(line, strict_width, settings.width) + "\n" for line in lines))
+
+
+def _fitted(line: str, how: str, width: int) -> str:
+    if how == "no" or display_width(line) <= width:
+        return line
+    if how == "cut":
+        return trim_to_width(line, width - 2) + ".."
+    return textwrap.fill(line, width - 1, subsequent_indent="   ", break_long_words=False)

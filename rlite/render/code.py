@@ -1,0 +1,31 @@
+"""Code, functions and environments as text."""
+
+from __future__ import annotations
+
+from rlite.render.settings import PrintSettings
+from rlite.syntax.deparse import deparse
+from rlite.values import Call, Closure, Environment, Expression, Value
+
+GLOBAL_LABEL = "R_GlobalEnv"
+
+
+def environment_text(env: Environment) -> str:
+    return f"<environment: {env.label or f'0x{id(env):012x}'}>"
+
+
+def code_lines(x: Value, settings: PrintSettings) -> list[str]:
+    """How a value that is not data prints, without its attributes."""
+    if isinstance(x, Environment):
+        return [environment_text(x)]
+    if isinstance(x, Expression):
+        x = x.bare().with_names(x.names)
+    elif isinstance(x, Call | Closure):
+        x = x.bare()
+    lines = deparse(x, scipen=settings.scipen)
+    return [*lines, *enclosure_lines(x.env)] if isinstance(x, Closure) else lines
+
+
+def enclosure_lines(env: Value | None) -> list[str]:
+    """The line under a function or a formula that was not made at the top level."""
+    is_local = isinstance(env, Environment) and env.label != GLOBAL_LABEL
+    return [environment_text(env)] if isinstance(env, Environment) and is_local else []

@@ -1,0 +1,64 @@
+"""R's `format`: the elements of a vector as text of a common form."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rlite.render.alignment import Justify, align, display_width, pad, widest
+from rlite.render.elements import format_atomic
+from rlite.render.marks import Marks
+from rlite.render.settings import PrintSettings
+from rlite.syntax.literals import escape
+from rlite.values import Atomic, Character, Value
+
+_SHAPE = ("names", "dim", "dimnames")
+
+
+class Style(NamedTuple):
+    """The arguments of `format` that are not print settings."""
+
+    trim: bool = False
+    nsmall: int = 0
+    justify: Justify = "left"
+    width: int = 0
+    encode_na: bool = True
+    # With none, only the decimal mark of the settings applies.
+    marks: Marks | None = None
+
+
+def formatted(x: Atomic, settings: PrintSettings, style: Style) -> Character:
+    """The elements as text, in the shape of `x`."""
+    if isinstance(x, Character):
+        return shaped_like(x, _padded_text(x, style))
+    if style.marks is None:
+        texts = format_atomic(x, settings, style.nsmall, style.trim)
+    else:
+        texts = format_atomic(x, settings._replace(decimal_mark="."), style.nsmall, style.trim)
+    if style.width:
+        texts = [text.rjust(style.width) for text in texts]
+    if style.marks is not None:
+        texts = style.marks.apply(texts)
+        if not style.trim and (style.marks.big or style.marks.small):
+            texts = align(texts, "right")
+    return shaped_like(x, texts)
+
+
+def shaped_like(x: Value, texts: list[str] | list[str | None]) -> Character:
+    """Text with the names and dimensions of a value."""
+    shape = {name: attribute for name, attribute in x.attrs.items() if name in _SHAPE}
+    return Character.of(texts).with_attrs(shape)
+
+
+def _padded_text(x: Character, style: Style) -> list[str | None]:
+    """Text padded so that it lines up when printed, which is after it has been escaped."""
+    texts: list[str | None] = list(x.strings() if style.encode_na else x.tolist())
+    if style.justify == "none":
+        return texts
+    escaped = [escape(text or "") for text in texts]
+    width = max(style.width, widest(escaped))
+    return [
+        text and pad(text, width - display_width(shown) + display_width(text), style.justify)
+        if text != ""
+        else " " * width
+        for text, shown in zip(texts, escaped, strict=True)
+    ]

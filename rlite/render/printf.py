@@ -1,0 +1,46 @@
+"""R's `formatC`: each number on its own, in a format of C's."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats
+from rlite.numerics.digits import significance
+from rlite.render.elements import format_numbers
+from rlite.render.settings import PrintSettings
+
+
+class CFormat(NamedTuple):
+    # One of C's letters, or "fg" for fixed notation with significant digits.
+    code: str
+    width: int
+    digits: int
+    flags: str
+
+    def apply(self, x: Floats) -> list[str]:
+        is_finite = np.isfinite(x)
+        texts = np.empty(len(x), dtype=object)
+        texts[is_finite] = [self._text(number) for number in x[is_finite].tolist()]
+        special = format_numbers(x[~is_finite], PrintSettings())
+        fill = str.ljust if "-" in self.flags else str.rjust
+        texts[~is_finite] = [fill(text.strip(), max(len(text), self.width)) for text in special]
+        result: list[str] = texts.tolist()
+        return result
+
+    def _text(self, number: float) -> str:
+        if self.code == "fg":
+            return self._significant(number)
+        if self.code in "doxX":
+            return f"%{self.flags}{self.width or ''}{self.code}" % math.trunc(number)
+        return f"%{self.flags}{self.width or ''}.{self.digits}{self.code}" % number
+
+    def _significant(self, number: float) -> str:
+        digits = max(self.digits, 1)
+        needed, power = significance(number, digits)
+        kept = digits if "#" in self.flags and number else needed
+        decimals = max(0, kept - power - 1)
+        flags = self.flags if number else self.flags.replace("#", "")
+        return f"%{flags}{self.width or ''}.{decimals}f" % number

@@ -1,0 +1,168 @@
+"""The cells of one column of a tibble, which can be shown at more than one width."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import NamedTuple, TypeAlias
+
+from rlite.render.alignment import Justify, align, display_width, trim_to_width, widest
+from rlite.syntax.literals import escape, quoted
+from rlite.values import NULL, Atomic, Character, Environment, Function, List, Logical, Value
+from rlite.values.coercion import as_character, doubles
+from rlite.values.factors import is_factor
+from rlite.values.frames import height, is_frame
+from rlite.values.vectors import is_na_real
+
+# R's `format`, for the columns whose class decides how they look.
+Formatter: TypeAlias = Callable[[Value], list[str]]
+
+_ABBREVIATIONS = {
+    "logical": "lgl",
+    "integer": "int",
+    "double": "dbl",
+    "character": "chr",
+    "factor": "fct",
+    "ordered": "ord",
+    "Date": "date",
+    "POSIXct": "dttm",
+    "difftime": "drtn",
+    "data.frame": "df",
+    "tbl_df": "tibble",
+    "grouped_df": "gropd_df",
+    "symbol": "sym",
+}
+_WIDEST_DECIMAL = 13
+_NARROWEST_TEXT = 3
+_NEEDS_QUOTES = re.compile(r'^$|^ | $|[\\"\x00-\x1f\x7f]')
+
+
+class Cells(NamedTuple):
+    """The cells at their best, and a narrower form. Text that has none is cut short to fit."""
+
+    full: list[str]
+    narrow: list[str] | None
+    justify: Justify
+
+    @property
+    def least_width(self) -> int:
+        return min(
+            widest(self.full), _NARROWEST_TEXT if self.narrow is None else widest(self.narrow)
+        )
+
+    def fitted(self, width: int) -> list[str]:
+        if widest(self.full) <= width:
+            return self.full
+        return self.narrow or [shortened(text, width) for text in self.full]
+
+
+def shortened(text: str, width: int) -> str:
+    return text if display_width(text) <= width else trim_to_width(text, width - 1) + "…"
+
+
+def type_label(x: Value) -> str:
+    """The short name of a column's type, such as `dbl` or `int[,2]`."""
+    dim = (height(x), len(x)) if is_frame(x) else x.dim or ()
+    shape = "[1d]" if len(dim) == 1 else f"[,{','.join(map(str, dim[1:]))}]" if dim else ""
+    return _type_name(x) + shape
+
+
+def _type_name(x: Value) -> str:
+    if x.inherits("AsIs"):
+        return f"I<{_type_name(x.with_class(*x.classes[1:]))}>"
+    if x.classes and not x.inherits("ts"):
+        return _ABBREVIATIONS.get(x.classes[0], x.classes[0])
+    if isinstance(x, Function | Environment):
+        return "fn" if isinstance(x, Function) else "env"
+    named = "named " if isinstance(x, List) and x.names else ""
+    return named + _ABBREVIATIONS.get(x.typeof, x.typeof)
+
+
+def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
+    if isinstance(x, List):
+        full = [f"<{_type_name(item)}{_size_label(item)}>" for item in x.items]
+        return Cells(full, [f"<{_type_name(item)}>" for item in x.items], "left")
+    if isinstance(x, Character) or is_factor(x):
+        return Cells(_texts(as_character(x).tolist()), None, "left")
+    if isinstance(x, Logical):
+        flags = as_character(x).strings()
+        return Cells(flags, flags, "left")
+    if x.classes and x.classes[0] not in ("ts", "AsIs"):
+        texts = format_(x)
+        return Cells(texts, texts, "left")
+    data = doubles(x)
+    numbers = [None if na else v for v, na in zip(data.tolist(), is_na_real(data), strict=True)]
+    decimal, scientific = _decimal(numbers, figures), _scientific(numbers, figures)
+    return Cells(scientific if widest(decimal) > _WIDEST_DECIMAL else decimal, scientific, "right")
+
+
+def _size_label(x: Value) -> str:
+    if is_frame(x):
+        return f" [{height(x):,} × {len(x):,}]"
+    if x is NULL or not (isinstance(x, Atomic) or (isinstance(x, List) and not x.classes)):
+        return ""
+    return f" [{' × '.join(f'{extent:,}' for extent in x.dim or (len(x),))}]"
+
+
+def _texts(strings: Sequence[str | None]) -> list[str]:
+    """Text is quoted only if some of it would be unclear without."""
+    if any(text is not None and _NEEDS_QUOTES.search(text) for text in strings):
+        return [" <NA>" if text is None else quoted(text) for text in strings]
+    return ["<NA>" if text is None else escape(text) for text in strings]
+
+
+def _decimal(numbers: Sequence[float | None], figures: int) -> list[str]:
+    """Numbers lined up on the point. One that is not whole keeps its point in any case."""
+    parts = [_whole_and_fraction(number, figures) for number in numbers]
+    wholes = align([whole for whole, _ in parts], "right")
+    fractions = align([fraction for _, fraction in parts])
+    return [whole + fraction for whole, fraction in zip(wholes, fractions, strict=True)]
+
+
+def _whole_and_fraction(number: float | None, figures: int) -> tuple[str, str]:
+    if number is None:
+        return "NA", ""
+    if not math.isfinite(number):
+        return "NaN" if math.isnan(number) else "Inf" if number > 0 else "-Inf", ""
+    if _is_exact(number, 0):
+        return f"{number + 0:.0f}", ""
+    decimals = max(figures - 1 - _exponent(number), 0)
+    while decimals and _is_exact(number, decimals - 1):
+        decimals -= 1
+    whole, _, fraction = f"{_rounded(number, decimals):.{decimals}f}".partition(".")
+    return whole, "." + fraction
+
+
+def _rounded(number: float, decimals: int) -> float:
+    return round(number * 10.0**decimals) / 10.0**decimals if decimals < 300 else number
+
+
+def _is_exact(number: float, decimals: int) -> bool:
+    """Whether so many decimals show the number in full, rounding noise aside."""
+    return abs(number - round(number, decimals)) <= 2 * math.ulp(
+        2.0 ** round(math.log2(abs(number) or 1))
+    )
+
+
+def _exponent(number: float) -> int:
+    return math.floor(math.log10(abs(number)))
+
+
+def _scientific(numbers: Sequence[float | None], figures: int) -> list[str]:
+    powers = [
+        int(f"{x:.{figures - 1}e}".partition("e")[2]) if x and math.isfinite(x) else None
+        for x in numbers
+    ]
+    mantissas = [
+        x if x is None or power is None else float(Decimal(repr(x)).scaleb(-power))
+        for x, power in zip(numbers, powers, strict=True)
+    ]
+    known = [power for power in powers if power is not None]
+    width = widest([str(abs(power)) for power in known])
+    plus = "+" if min(known, default=0) < 0 else ""
+    exponents = align(
+        ["" if p is None else f"e{'-' if p < 0 else plus}{abs(p):>{width}}" for p in powers]
+    )
+    return [a + b for a, b in zip(_decimal(mantissas, figures), exponents, strict=True)]

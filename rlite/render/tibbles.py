@@ -1,0 +1,204 @@
+"""The view of a tibble: its first rows, and as many columns as fit, each under its type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.render.alignment import align, display_width, pad, trim_to_width, widest
+from rlite.render.table import Column, Table
+from rlite.render.tibble_cells import Cells, Formatter, cells_of, type_label
+from rlite.render.views import Text, View
+from rlite.values import Character, List, Value, Vector
+from rlite.values.frame_indexing import rows_of
+from rlite.values.frames import height, is_frame, row_names_of
+from rlite.values.names import backticked
+from rlite.values.rows import flat_columns
+
+# A long title keeps this many characters, before an ellipsis and the number of its footnote.
+_SHORTEST_TITLE = 20
+_SUPERSCRIPTS = "¹²³⁴⁵⁶⁷⁸⁹"
+
+
+class TibbleSettings(NamedTuple):
+    rows: int
+    # The width of a line, and of all the tiers of columns together.
+    line_width: int
+    total_width: float
+    figures: int = 3
+    footer_lines: float = 7
+    extra_columns: float = 100
+
+
+class _Pillar(NamedTuple):
+    """One printed column. A matrix or a data frame in a tibble has several."""
+
+    source: int
+    title: str
+    kind: str
+    cells: Cells
+
+    @property
+    def least_width(self) -> int:
+        title = min(display_width(self.title), _SHORTEST_TITLE + 2)
+        return max(title, display_width(self.kind), self.cells.least_width)
+
+    @property
+    def full_width(self) -> int:
+        return widest([self.title, self.kind, *self.cells.full])
+
+
+class TibbleView(View):
+    """`headings` are the lines under the first, such as the groups, as a label and its text."""
+
+    def __init__(
+        self,
+        frame: List,
+        headings: Sequence[tuple[str, str]],
+        settings: TibbleSettings,
+        format_: Formatter,
+    ) -> None:
+        self._frame = frame
+        self._headings = [("A tibble", f"{height(frame):,} × {len(frame):,}"), *headings]
+        self._settings = settings
+        self._rows = min(settings.rows, height(frame))
+        self._format = format_
+
+    def text(self) -> str:
+        stub = ["", "*" if isinstance(row_names_of(self._frame), Character) else ""]
+        stub = align([*stub, *map(str, range(1, self._rows + 1))], "right")
+        body: list[str] = []
+        abbreviated: list[str] = []
+        shown = 0
+        for tier, spare in self._tiers(len(stub[0])):
+            columns = []
+            for pillar in tier:
+                width = min(pillar.full_width, pillar.least_width + spare)
+                spare -= width - pillar.least_width
+                columns.append(_lines(pillar, width, abbreviated))
+                shown = pillar.source + 1
+            body += map(" ".join, zip(stub, *columns, strict=True))
+        return "".join(
+            f"{line}\n" for line in (*self._header(), *body, *self._footer(shown, abbreviated))
+        )
+
+    def html(self) -> str:
+        columns = [
+            Column(f"{pillar.title} {pillar.kind}", pillar.cells.full, pillar.cells.justify)
+            for pillar in self._pillars()
+        ]
+        table = Table([str(row + 1) for row in range(self._rows)], columns)
+        notes = [*self._header(), *self._footer(len(self._frame) if self._rows else 0, [])]
+        return table.html() + Text("\n".join(notes) + "\n").html()
+
+    def _pillars(self) -> Iterator[_Pillar]:
+        if not self._rows:
+            return
+        for source, (name, whole) in enumerate(self._frame.pairs()):
+            for title, part in _parts(
+                backticked(name) or "``", rows_of(whole, np.arange(self._rows))
+            ):
+                cells = cells_of(part, self._settings.figures, self._format)
+                kind = type_label(whole if len(whole.dim or ()) == 1 else part)
+                yield _Pillar(source, title, f"<{kind}>", cells)
+
+    def _tiers(self, stub_width: int) -> Iterator[tuple[list[_Pillar], int]]:
+        """The columns that share each block of lines, and the room left over at their narrowest."""
+        line, left = self._settings.line_width, self._settings.total_width
+        tier: list[_Pillar] = []
+        spare = int(min(line, left)) - stub_width
+        for pillar in self._pillars():
+            # Where there is room for another tier, nothing needs to be squeezed.
+            has_next = left > line
+            needed = 1 + (pillar.full_width if left == float("inf") else pillar.least_width)
+            wanted = sum(x.full_width - x.least_width for x in tier) if left == float("inf") else 0
+            if tier and needed + wanted > spare:
+                yield tier, spare
+                if not has_next:
+                    return
+                left -= line
+                tier, spare = [], int(min(line, left)) - stub_width
+            if 1 + pillar.least_width > spare:
+                return
+            tier.append(pillar)
+            spare -= 1 + pillar.least_width
+        if tier:
+            yield tier, spare
+
+    def _header(self) -> list[str]:
+        labels = align([f"{label}:" for label, _ in self._headings])
+        return [
+            line
+            for label, (_, text) in zip(labels, self._headings, strict=True)
+            for line in self._comment([label, *text.split(" ")])
+        ]
+
+    def _footer(self, shown: int, abbreviated: Sequence[str]) -> list[str]:
+        lines = []
+        if hidden := height(self._frame) - self._rows:
+            lines.append(f"# ℹ {hidden:,} more {_plural('row', hidden)}")
+        if abbreviated:
+            notes = [f"{_mark(at)}\u200b{title}" for at, title in enumerate(abbreviated)]
+            lines += self._comment(
+                ["ℹ abbreviated", _plural("name", len(notes)) + ":", *_listed(notes)]
+            )
+        if rest := self._frame.pairs()[shown:]:
+            count = f"ℹ {len(rest):,} {'more ' * bool(self._rows)}{_plural('variable', len(rest))}:"
+            listed = rest[: int(min(self._settings.extra_columns, len(rest)))]
+            notes = [f"{backticked(name)} <{type_label(column)}>" for name, column in listed]
+            lines += self._comment(
+                [*count.split(" "), *_listed(notes + ["…"] * (len(listed) < len(rest)))]
+            )
+        if len(lines) > self._settings.footer_lines:
+            lines = lines[: int(self._settings.footer_lines)]
+            if lines:
+                lines[-1] = trim_to_width(lines[-1], self._settings.line_width - 2) + " …"
+        return lines
+
+    def _comment(self, words: Sequence[str]) -> list[str]:
+        width = min(self._settings.line_width, self._settings.total_width)
+        lines = [f"# {words[0]}"]
+        for word in words[1:]:
+            if display_width(lines[-1]) + 1 + display_width(word) < width:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(f"#   {word}")
+        return lines
+
+
+def _parts(title: str, column: Value) -> list[tuple[str, Value]]:
+    """The printed columns of one variable. Only the first repeats its name."""
+    if is_frame(column):
+        parts = [part for name, x in column.pairs() for part in _parts(f"${backticked(name)}", x)]
+    elif isinstance(column, Vector) and len(column.dim or ()) == 2:
+        labels = column.dimnames[1]
+        parts = [
+            (f'[,"{labels.strings()[at]}"]' if labels else f"[,{at + 1}]", part)
+            for at, (_, part) in enumerate(flat_columns(List([column])))
+        ]
+    else:
+        return [(title, column)]
+    return [(title * (at == 0) + own, part) for at, (own, part) in enumerate(parts)]
+
+
+def _lines(pillar: _Pillar, width: int, abbreviated: list[str]) -> list[str]:
+    title = pillar.title
+    if display_width(title) > width:
+        title = trim_to_width(title, width - 2) + "…" + _mark(len(abbreviated))
+        abbreviated.append(pillar.title)
+    texts = [title, pillar.kind, *pillar.cells.fitted(width)]
+    return [pad(text, width, pillar.cells.justify) for text in texts]
+
+
+def _mark(footnote: int) -> str:
+    return _SUPERSCRIPTS[footnote] if footnote < len(_SUPERSCRIPTS) else "˟"
+
+
+def _plural(noun: str, count: int) -> str:
+    return noun if count == 1 else noun + "s"
+
+
+def _listed(items: Sequence[str]) -> list[str]:
+    return [*(f"{item}," for item in items[:-1]), *items[-1:]]
