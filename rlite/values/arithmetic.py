@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.numerics.arrays import Floats, Mask
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_logical, doubles
@@ -103,6 +103,12 @@ def unary(operator: str, x: Value) -> Atomic:
 def compare(operator: str, x: Value, y: Value) -> Logical:
     left, right = _comparable(x, operator), _comparable(y, operator)
     attrs = _only_shape(_result_attributes(left, right)) if x.attrs or y.attrs else NO_ATTRIBUTES
+    if operator in ("==", "!=") and 1 < len(left) != len(right) > 1 and "dim" not in attrs:
+        caution(
+            f"{operator} recycles the shorter vector, and compares position by position",
+            f"The lengths are {len(left)} and {len(right)}. To test for any of several values, "
+            "use %in%.",
+        )
     left, right = _recycle(left, right)
     if isinstance(left, Character) or isinstance(right, Character):
         result = _compare_text(operator, as_character(left.bare()), as_character(right.bare()))

@@ -59,22 +59,25 @@ def assign_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
         x = coerce(NULL, common_type([value]))
     if not isinstance(x, Vector):
         raise not_subsettable(x)
-    new_names: list[str] = []
-    if len(indices) > 1:
-        if len(indices) != len(x.dim or ()):
-            raise RError("incorrect number of subscripts on matrix", f"This is {describe(x)}.")
-        positions = flat_positions(array_positions(x, indices), x.dim or ())
-        if len(value) and len(positions) % len(value):
-            raise RError(UNEVEN, f"{len(value)} values were given for {len(positions)} cells.")
-    elif not indices:
-        positions = np.arange(len(x))
-    elif is_matrix_index(indices[0], x) and isinstance(indices[0], Atomic):
-        positions = matrix_positions(indices[0], x)
-    else:
-        positions, new_names = positions_to_fill(indices[0], len(x), x.names)
+    positions, new_names = target_positions(x, indices)
+    if len(indices) > 1 and len(value) and len(positions) % len(value):
+        raise RError(UNEVEN, f"{len(value)} values were given for {len(positions)} cells.")
     if value is NULL and isinstance(x, List):
         return without_positions(x, positions)
     return put(x, positions, _listed(value), new_names)
+
+
+def target_positions(x: Vector, indices: Sequence[Value]) -> tuple[Indices, list[str]]:
+    """The positions that `x[indices] <-` fills, and the names of any that are new."""
+    if len(indices) > 1:
+        if len(indices) != len(x.dim or ()):
+            raise RError("incorrect number of subscripts on matrix", f"This is {describe(x)}.")
+        return flat_positions(array_positions(x, indices), x.dim or ()), []
+    if not indices:
+        return np.arange(len(x)), []
+    if is_matrix_index(indices[0], x) and isinstance(indices[0], Atomic):
+        return matrix_positions(indices[0], x), []
+    return positions_to_fill(indices[0], len(x), x.names)
 
 
 def assign_element(x: Value, indices: Sequence[Value], value: Value) -> Value:

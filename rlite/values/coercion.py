@@ -84,9 +84,11 @@ def doubles(x: Value) -> Floats:
     return x.data if isinstance(x, Double) else _elements_as(x, Double)
 
 
-def as_character(x: Value) -> Character:
-    """The elements as bare text. A factor gives its labels."""
+def as_character(x: Value, scipen: int = 0) -> Character:
+    """The elements as bare text. A factor gives its labels. `scipen` is R's option."""
     x = _labels_if_factor(x)
+    if isinstance(x, Double):
+        return Character(_spell(x, scipen))
     if isinstance(x, Integer) and len(x) > _FEW:
         return NumberLabels(x)
     return x.bare() if isinstance(x, Character) else Character(_elements_as(x, Character))
@@ -174,10 +176,12 @@ def _renumber(x: Atomic, kind: type[Atomic]) -> NDArray[Any]:
     return cast("NDArray[Any]", data)
 
 
-def _spell(x: Atomic) -> NDArray[Any]:
+def _spell(x: Atomic, scipen: int = 0) -> NDArray[Any]:
     codes, x = distinct(x) if len(x) > _FEW else (None, x)
     if isinstance(x, Double):
-        texts = np.array([number_to_text(number) for number in x.tolist()], dtype=object)
+        texts = np.array(
+            [number_to_text(number, 15, scipen) for number in x.tolist()], dtype=object
+        )
         texts[is_na_real(x.data)] = None
     else:
         spelled = [None if element is None else str(element).upper() for element in x.tolist()]

@@ -13,7 +13,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.values.language import MISSING
-from rlite.values.vectors import NO_ATTRIBUTES, Attributes, Double, Integer, Logical, Value
+from rlite.values.vectors import NO_ATTRIBUTES, Atomic, Attributes, Double, Integer, Logical, Value
 
 Operand: TypeAlias = Value | float | int | bool
 
@@ -27,6 +27,15 @@ def box(operand: Operand) -> Value:
     if isinstance(operand, bool):
         return Logical(np.array([operand], dtype=np.int8))
     return Integer(np.array([operand], dtype=np.int32))
+
+
+def unbox(operand: Operand) -> Operand:
+    """The bare scalar for a vector of one number with no attributes, or else the operand."""
+    if isinstance(operand, Atomic) and not operand.attrs and len(operand) == 1:
+        element: float = operand.data.item()
+        if operand.rank <= Double.rank and element != operand.na:
+            return bool(element) if isinstance(operand, Logical) else element
+    return operand
 
 
 class Binding:

@@ -1,0 +1,88 @@
+"""The `rlite` command. Exit status: 0, 1 for an error in the script, 2 for a wrong call."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rlite import __version__
+from rlite.errors import RError
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(_with_command(list(sys.argv[1:] if argv is None else argv)))
+    try:
+        status: int = arguments.command(arguments)
+        sys.stdout.flush()
+    except RError as error:
+        print(f"rlite: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rlite",
+        description="R's language for correlation and regression.",
+        epilog="`rlite FILE` and `rlite -e CODE` are short for `rlite run ...`.",
+    )
+    parser.add_argument("--version", action="version", version=f"rlite {__version__}")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    run = commands.add_parser("run", help="run a script")
+    run.add_argument("-e", dest="code", action="append", help="run this code instead of a file")
+    run.add_argument("--keep-going", action="store_true", help="report errors and carry on")
+    run.add_argument("file", nargs="?", help="the script, or - for standard input")
+    run.add_argument("args", nargs=argparse.REMAINDER, help="what commandArgs() gives")
+    run.set_defaults(command=_run, parser=run)
+    return parser
+
+
+_COMMANDS = ("run",)
+
+
+def _with_command(argv: list[str]) -> list[str]:
+    """The arguments, with `run` put first if they name no command."""
+    if argv and argv[0] not in (*_COMMANDS, "-h", "--help", "--version"):
+        return ["run", *argv]
+    return argv
+
+
+def _read_script(file: str) -> tuple[str, str]:
+    """The text of a script, and the name that messages call it by."""
+    from rlite.files.text import decode, read_text
+
+    if file == "-":
+        return decode(sys.stdin.buffer.read()), "<stdin>"
+    return read_text(Path(file)), file
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from rlite.interpreter.calls import Quit
+    from rlite.session import Session
+
+    if arguments.code:
+        text, name = "\n".join(arguments.code), "<command line>"
+        arguments.args[:0] = [arguments.file] if arguments.file else []
+    elif arguments.file:
+        text, name = _read_script(arguments.file)
+    else:
+        arguments.parser.error("give a script, or code with -e")
+    with Session() as session:
+        session.interpreter.command_args = arguments.args
+        try:
+            return 0 if session.run_script(text, name, arguments.keep_going) else 1
+        except Quit as quit:
+            return quit.status

@@ -1,0 +1,191 @@
+"""Changing a vector in place while only one variable can see it.
+
+Values never change once they are shared, so `x[i] <- v` would copy `x` each time round a loop.
+Instead the variable holds a `Draft`. Its first edit makes a private copy, later edits write
+straight into that, and any read that lets the value escape ends the privacy. Whatever a draft
+declines to do takes the ordinary, copying path, so only the plain cases appear here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from rlite.values import MISSING, NULL, Atomic, Character, List, Value, Vector
+from rlite.values.assignment import target_positions
+from rlite.values.coercion import coerce
+from rlite.values.environments import Binding, Operand, box
+from rlite.values.frames import height
+from rlite.values.lazy import LazyText
+from rlite.values.subscripts import largest
+from rlite.values.vectors import MAX_LENGTH
+
+_FRAME_CLASSES = frozenset({"data.frame", "tbl_df", "tbl"})
+
+
+def is_plain(value: object) -> bool:
+    """Whether a value is a vector or data frame whose subscripts no S3 method redefines."""
+    if not isinstance(value, Vector):
+        return False
+    return "class" not in value.attrs or _FRAME_CLASSES.issuperset(value.classes)
+
+
+def cell_offset(x: Value, keys: Sequence[Operand]) -> int:
+    """The position that one bare number for each dimension points at, or -1."""
+    dim = (len(x),) if len(keys) == 1 else x.dim or ()
+    if len(dim) != len(keys):
+        return -1
+    offset, stride = 0, 1
+    for key, extent in zip(keys, dim, strict=True):
+        if (type(key) is not int and type(key) is not float) or not 1 <= key < extent + 1:
+            return -1
+        offset += (int(key) - 1) * stride
+        stride *= extent
+    return offset
+
+
+class Draft(Binding):
+    __slots__ = ("value", "private", "parts", "_can_grow", "_spare", "_labels", "_places")
+
+    def __init__(self, value: Vector, can_grow: bool = True) -> None:
+        self.value = value
+        self.private = False
+        # The drafts of a list's elements, by position.
+        self.parts: dict[int, Draft] = {}
+        self._can_grow = can_grow
+        # The array that an atomic vector's data is the start of.
+        self._spare: NDArray[Any] | None = None
+        self._labels: list[str | None] = []
+        self._places: dict[str | None, int] | None = None
+
+    def resolve(self) -> Value:
+        if self.private:
+            self.private = False
+            self.parts.clear()
+        return self.value
+
+    def position(self, key: Operand) -> int:
+        """The position that one number or name points at, or -1. It may be past the end."""
+        if type(key) is int or type(key) is float:
+            return int(key) - 1 if 1 <= key <= MAX_LENGTH else -1
+        if not isinstance(key, Character) or len(key.data) != 1 or not key.data[0]:
+            return -1
+        return self._places_by_name().get(key.data[0], len(self.value))
+
+    def part(self, key: Operand) -> Draft | None:
+        """The draft of one element of a list, for a nested assignment."""
+        at = self.position(key)
+        if not isinstance(self.value, List) or not 0 <= at < len(self.value):
+            return None
+        if at not in self.parts or not self.parts[at].private:
+            item = self.value.at(at)
+            if not isinstance(item, Vector) or not is_plain(item):
+                return None
+            part = self.parts[at] = Draft(item, can_grow="class" not in self.value.attrs)
+            self._own_list().items[at] = part._own()
+        return self.parts[at]
+
+    def store(self, operator: str, keys: Sequence[Operand], new: Operand) -> bool:
+        """Do `value[keys] <- new`, or the same for `[[` or `$`, and say whether it was done."""
+        if isinstance(self.value, Atomic):
+            return operator != "$" and self._store_atomic(self.value, operator, keys, box(new))
+        if "class" in self.value.attrs:
+            return len(keys) == 2 and self._store_in_row(keys[0], keys[1], box(new))
+        if operator == "[":
+            if not isinstance(new, List) or len(new) != 1:
+                return False
+            new = new.at(0)
+        at = self.position(keys[0]) if len(keys) == 1 else -1
+        if new is NULL or at < 0 or not self._reach(at, keys[0]):
+            return False
+        self._own_list().items[at] = box(new)
+        self.parts.pop(at, None)
+        return True
+
+    def _store_atomic(self, x: Atomic, operator: str, keys: Sequence[Operand], new: Value) -> bool:
+        if not isinstance(new, Atomic) or new.rank > x.rank or "class" in new.attrs:
+            return False
+        at: Any = self.position(keys[0]) if len(keys) == 1 else cell_offset(x, keys)
+        if at >= 0:
+            if len(new) != 1 or not self._reach(at, keys[0]):
+                return False
+            at = slice(at, at + 1)
+        else:
+            if operator == "[[":
+                return False
+            at, _ = target_positions(x, [box(key) for key in keys])
+            if largest(at) >= len(x) or len(new) not in (1, len(at)):
+                return False
+        owned = self._own()
+        assert isinstance(owned, Atomic)
+        owned.data[at] = coerce(new, x.kind).data
+        return True
+
+    def _store_in_row(self, row: Operand, column: Operand, new: Value) -> bool:
+        """`frame[i, j] <- v` for one existing row, and one column or all."""
+        columns = list(range(1, len(self.value) + 1)) if column is MISSING else [column]
+        if not isinstance(row, int | float) or not 1 <= row < height(self.value) + 1:
+            return False
+        if not isinstance(new, Vector) or len(new) != len(columns) or not is_plain(new):
+            return False
+        edits = [(self.part(key), cell) for key, cell in zip(columns, new.elements(), strict=True)]
+        if not all(part and _fits(cell, part.value) for part, cell in edits):
+            return False
+        return all(part and part.store("[", [row], cell) for part, cell in edits)
+
+    def _reach(self, at: int, key: Operand) -> bool:
+        """Make sure that there is an element at this position, if the vector may grow."""
+        length = len(self.value)
+        if at < length:
+            return True
+        if not self._can_grow or any(name != "names" for name in self.value.attrs):
+            return False
+        value = self._own()
+        if value.attrs or isinstance(key, Character):
+            self._name_new_elements(at, key)
+        if isinstance(value, List):
+            value.items += [NULL] * (at + 1 - length)
+        elif isinstance(value, Atomic):
+            if self._spare is None or at >= len(self._spare):
+                self._spare = value.missing(min(2 * at + 4, MAX_LENGTH)).data
+                self._spare[:length] = value.data
+            value.data = self._spare[: at + 1]
+        return True
+
+    def _places_by_name(self) -> dict[str | None, int]:
+        if self._places is None:
+            names = self.value.names
+            self._labels = [""] * len(self.value) if names is None else names.tolist()
+            self._places = {name: at for at, name in reversed(list(enumerate(self._labels)))}
+        return self._places
+
+    def _name_new_elements(self, at: int, key: Operand) -> None:
+        places, labels = self._places_by_name(), self._labels
+        labels += [""] * (at + 1 - len(labels))
+        if isinstance(key, Character):
+            labels[at] = key.data[0]
+            places[labels[at]] = at
+        self.value.attrs = {"names": LazyText(at + 1, lambda: Character.of(labels[: at + 1]))}
+
+    def _own(self) -> Vector:
+        if not self.private:
+            value = self.value
+            if isinstance(value, Atomic):
+                self.value, self._spare = value.kind(value.data.copy(), value.attrs), None
+            elif isinstance(value, List):
+                self.value = value.like(list(value.items), value.attrs)
+            self.private = True
+        return self.value
+
+    def _own_list(self) -> List:
+        owned = self._own()
+        assert isinstance(owned, List)
+        return owned
+
+
+def _fits(cell: Value, column: Vector) -> bool:
+    if not isinstance(cell, Atomic) or not isinstance(column, Atomic) or "dim" in column.attrs:
+        return False
+    return len(cell) == 1 and cell.rank <= column.rank and "class" not in cell.attrs
