@@ -1,0 +1,27 @@
+"""Linear filters of a series."""
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats
+
+
+def moving_sums(x: Floats, weights: Floats, centred: bool, circular: bool) -> Floats:
+    """Weighted sums of past values, or of values on both sides; NaN where they run out."""
+    ahead = len(weights) // 2 if centred else 0
+    padding = (len(weights) - 1 - ahead, ahead)
+    padded = np.pad(x, padding, "wrap") if circular else np.pad(x, padding, constant_values=np.nan)
+    return np.convolve(padded, weights, "valid").astype(np.float64, copy=False)
+
+
+def autoregression(x: Floats, weights: Floats, before: Floats) -> Floats:
+    """Each value plus a weighted sum of the results so far. `before` runs back from the start.
+
+    That is a triangular system with a few bands, which LAPACK solves in one pass.
+    """
+    from scipy.linalg import lapack
+
+    order = len(weights)
+    shocks = x.copy()
+    shocks[:order] += np.correlate(np.pad(weights, (0, order - 1)), before)[: len(x)]
+    bands = np.tile(np.append(1.0, -weights), (len(x), 1)).T
+    return np.asarray(lapack.dtbtrs(bands, shocks[:, np.newaxis], uplo="L", diag="U")[0]).ravel()
