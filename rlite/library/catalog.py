@@ -32,7 +32,28 @@ DEPENDS: dict[str, tuple[str, ...]] = {
     "tidyverse": ("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats"),
 }
 # Names that a package passes on from another.
-REEXPORTS: dict[str, dict[str, tuple[str, ...]]] = {}
+_SELECTORS = (
+    *("everything", "last_col", "starts_with", "ends_with", "contains", "matches"),
+    *("num_range", "all_of", "any_of", "one_of"),
+)
+_PIPE = {"magrittr": ("%>%",)}
+_TIBBLES = ("tibble", "tribble", "as_tibble")
+REEXPORTS: dict[str, dict[str, tuple[str, ...]]] = {
+    "dplyr": {
+        **_PIPE,
+        "rlang": (
+            *("as_label", "enquo", "enquos", "ensym", "expr", "quo", "quo_name", "quos"),
+            *("sym", "syms", "vars"),
+        ),
+        "tibble": (*_TIBBLES, "add_row", "data_frame", "glimpse", "tbl_df"),
+        "tidyselect": (*_SELECTORS, "where"),
+    },
+    "forcats": _PIPE,
+    "purrr": {**_PIPE, "rlang": ("set_names",)},
+    "stringr": _PIPE,
+    "tibble": _PIPE,
+    "tidyr": {**_PIPE, "tibble": _TIBBLES, "tidyselect": _SELECTORS},
+}
 
 _FOLDER = os.path.dirname(__file__)
 _DECLARATION = re.compile(rb'\n@builtin\(\s*"([^"]+)"(?:,\s*method="([^"]+)")?')

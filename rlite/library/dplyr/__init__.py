@@ -1,0 +1,1 @@
+"""The dplyr package: verbs for data frames."""

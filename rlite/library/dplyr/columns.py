@@ -1,0 +1,196 @@
+"""The verbs that choose, rename, move and compute columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rlite.errors import RError, note
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, LazyDots
+from rlite.library.dplyr.masks import DataMask, mask_for
+from rlite.library.rlang.functions import as_function
+from rlite.library.rlang.quosures import Quosure, capture_dots
+from rlite.library.tibble.columns import repaired
+from rlite.library.tibble.groups import group_names, shaped_like
+from rlite.library.tidyselect.selection import (
+    Selection,
+    select_dots,
+    select_name,
+    select_names,
+)
+from rlite.values import NULL, Atomic, Call, Character, List, Promise, Value
+from rlite.values.attributes import set_attribute
+from rlite.values.frames import is_frame, row_names_of
+
+
+def with_columns(frame: List, columns: Iterable[tuple[str, Value]]) -> List:
+    """The same rows with other columns."""
+    return shaped_like(frame, columns, row_names_of(frame))
+
+
+def selected(frame: List, chosen: Selection) -> List:
+    """The chosen columns under their new names, which the groups follow."""
+    old = frame.name_list()
+    new = repaired([name or old[at] for at, name in chosen.items()])
+    if keys := group_names(frame):
+        renamed = {old[at]: name for at, name in zip(chosen, new, strict=True)}
+        groups = Character.of([renamed[key] for key in keys if key in renamed])
+        frame = frame.with_attr("groups", groups.with_attrs(frame.attrs["groups"].attrs))
+    return with_columns(frame, zip(new, map(frame.at, chosen), strict=True))
+
+
+def with_keys(frame: List, chosen: Selection) -> Selection:
+    names = frame.name_list()
+    absent = [key for key in group_names(frame) if names.index(key) not in chosen]
+    if absent:
+        note(f"Adding missing grouping variables: {', '.join(f'`{key}`' for key in absent)}")
+    return dict.fromkeys(map(names.index, absent), "") | chosen
+
+
+@builtin("select")
+def select(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
+    """Some columns, chosen by name, position, range or helper. `new = old` renames.
+
+    > select(head(iris, 2), kind = Species, starts_with("Petal"))
+    """
+    return selected(_data, with_keys(_data, select_dots(ctx, _data, dots)))
+
+
+@builtin("rename")
+def rename(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
+    """All the columns, with some renamed by `new = old`.
+
+    > rename(head(cars, 2), mph = speed)
+    """
+    chosen = select_dots(ctx, _data, dots)
+    if "" in chosen.values():
+        raise RError("All renaming inputs must be named.")
+    return selected(_data, dict.fromkeys(range(len(_data)), "") | chosen)
+
+
+@builtin("rename_with")
+def rename_with(
+    ctx: Context, _data: DataFrame, _fn: Value, _cols: Promise | None = None, dots: Dots = NO_DOTS
+) -> List:
+    """All the columns, with some or all renamed by a function of their names.
+
+    > rename_with(head(cars, 2), toupper)
+    """
+    old = _data.name_list() if _cols is None else select_names(ctx, _data, _cols)
+    return renamed_by(ctx, _data, old, _fn, dots)
+
+
+def renamed_by(ctx: Context, frame: List, old: list[str], function: Value, dots: Dots) -> List:
+    arguments = [Character.of(old), *dots.values]
+    new = ctx.invoke(as_function(ctx, function), arguments, ["", *dots.names])
+    if not isinstance(new, Character) or len(new) != len(old):
+        raise RError(f"`.fn` must return a character vector of length {len(old)}.")
+    renamed = dict(zip(old, new.strings(), strict=True))
+    return selected(frame, {at: renamed.get(name, "") for at, name in enumerate(frame.name_list())})
+
+
+@builtin("relocate")
+def relocate(
+    ctx: Context,
+    _data: DataFrame,
+    dots: LazyDots,
+    _before: Promise | None = None,
+    _after: Promise | None = None,
+) -> List:
+    """All the columns, with some moved to the front or beside another.
+
+    > relocate(head(iris, 2), Species, .after = Sepal.Length)
+    """
+    return _moved(ctx, _data, select_dots(ctx, _data, dots), _before, _after)
+
+
+def _moved(
+    ctx: Context, frame: List, chosen: Selection, before: Promise | None, after: Promise | None
+) -> List:
+    names = frame.name_list()
+    befores, afters = (list(map(names.index, select_names(ctx, frame, x))) for x in (before, after))
+    if befores and afters:
+        raise RError("Can't supply both `.before` and `.after`.")
+    place = max(afters) + 1 if afters else min(befores, default=0)
+    rest = {at: "" for at in range(len(frame)) if at not in chosen}
+    return selected(frame, {at: "" for at in rest if at < place} | chosen | rest)
+
+
+@builtin("pull")
+def pull(
+    ctx: Context, _data: DataFrame, var: Promise | None = None, name: Promise | None = None
+) -> Value:
+    """One column as a vector: by default the last. A negative position counts from the right.
+
+    > pull(head(chickwts, 2), weight, name = feed)
+    """
+    if not len(_data):
+        raise RError("Can't extract a column from a data frame that has none.")
+    column = _data.items[-1] if var is None else _pulled(ctx, _data, var)
+    return column if name is None else set_attribute(column, "names", _pulled(ctx, _data, name))
+
+
+def _pulled(ctx: Context, frame: List, choice: Promise) -> Value:
+    code = choice.expression
+    if isinstance(code, Call) and code.head == "-" and isinstance(code.args[0], Atomic):
+        choice = Promise(code.args[0], choice.env, None)
+        frame = with_columns(frame, frame.pairs()[::-1])
+    return frame.get(select_name(ctx, frame, choice)) or NULL
+
+
+def compute_columns(mask: DataMask, arguments: Sequence[tuple[str, Quosure]]) -> list[str]:
+    """Put each argument's value in the mask, and give the names of those that remain there.
+
+    A data frame that has no name, such as `across` gives, is unpacked.
+    """
+    made = []
+    for name, quosure in arguments:
+        label = name or quosure.label
+        value = mask.for_rows(label, quosure)
+        for own, column in value.pairs() if is_frame(value) and not name else [(label, value)]:
+            mask.assign(own, column)
+            made.append(own)
+    return [name for name in dict.fromkeys(made) if name in mask.columns]
+
+
+@builtin("mutate")
+def mutate(
+    ctx: Context,
+    _data: DataFrame,
+    dots: LazyDots,
+    _by: Promise | None = None,
+    _keep: Literal["all", "used", "unused", "none"] = "all",
+    _before: Promise | None = None,
+    _after: Promise | None = None,
+) -> List:
+    """A data frame with columns added or changed, within each group. NULL removes a column.
+
+    > mutate(head(women, 2), metres = height * 0.0254, square = metres^2)
+    """
+    mask = mask_for(ctx, _data, _by)
+    made = compute_columns(mask, capture_dots(ctx, dots))
+    result = with_columns(_data, mask.columns.items())
+    if _before or _after:
+        old = _data.name_list()
+        new = {at: "" for at, name in enumerate(mask.columns) if name not in old}
+        result = _moved(ctx, result, new, _before, _after)
+    if _keep == "all":
+        return result
+    others = {"used": mask.used, "unused": set(mask.columns) - mask.used, "none": set()}[_keep]
+    kept = {*made, *mask.key_names, *others}
+    return with_columns(result, [pair for pair in result.pairs() if pair[0] in kept])
+
+
+@builtin("transmute")
+def transmute(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
+    """Only the columns that are computed, after any that make the groups.
+
+    > transmute(head(cars, 2), ratio = dist / speed)
+    """
+    mask = mask_for(ctx, _data)
+    made = compute_columns(mask, capture_dots(ctx, dots))
+    names = [*(key for key in mask.key_names if key not in made), *made]
+    return with_columns(
+        _data, [(name, mask.columns[name]) for name in names if name in mask.columns]
+    )

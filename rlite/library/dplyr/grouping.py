@@ -1,0 +1,218 @@
+"""Grouping a data frame, and asking about its groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlite.errors import RError, did_you_mean
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
+from rlite.library.dplyr.columns import compute_columns, with_columns
+from rlite.library.dplyr.masks import current_mask, ungrouped_mask
+from rlite.library.rlang.functions import as_function
+from rlite.library.rlang.quosures import Quosure, capture_dots
+from rlite.library.tibble.columns import TIBBLE, make_tibble, stack_frames, take
+from rlite.library.tibble.groups import (
+    Groups,
+    group_names,
+    grouped,
+    groups_of_frame,
+    is_grouped,
+    keeps_empty_groups,
+)
+from rlite.library.tidyselect.selection import select_dots
+from rlite.numerics.arrays import Indices
+from rlite.values import Character, List, Symbol, Value
+from rlite.values.attributes import describe
+from rlite.values.frames import height, is_frame
+from rlite.values.partitions import Partition
+
+
+def grouped_by(
+    ctx: Context,
+    frame: List,
+    keys: Sequence[tuple[str, Quosure]],
+    add: bool = False,
+    drop: bool | None = None,
+) -> List:
+    mask = ungrouped_mask(ctx, frame)
+    for name, (code, _) in keys:
+        if isinstance(code, Symbol) and not name and code.name not in {*mask.columns, *dict(keys)}:
+            raise RError(
+                f"Must group by variables found in `.data`.\n✖ Column `{code.name}` is not found.",
+                did_you_mean(code.name, mask.columns),
+            )
+    names = [*(group_names(frame) if add else ()), *compute_columns(mask, keys)]
+    keep_empty = keeps_empty_groups(frame) if drop is None else not drop
+    return grouped(
+        with_columns(frame, mask.columns.items()), list(dict.fromkeys(names)), keep_empty
+    )
+
+
+@builtin("group_by")
+def group_by(
+    ctx: Context, _data: DataFrame, dots: LazyDots, _add: bool = False, _drop: bool | None = None
+) -> List:
+    """A tibble in which later verbs work within each combination of some columns.
+
+    > mtcars %>% group_by(cyl, heavy = wt > 3) %>% tally()
+    """
+    return grouped_by(ctx, _data, capture_dots(ctx, dots), _add, _drop)
+
+
+@builtin("ungroup")
+def ungroup(ctx: Context, x: DataFrame, dots: LazyDots) -> List:
+    """A tibble without its groups, or without those that are named.
+
+    > group_vars(ungroup(group_by(mtcars, cyl, am), am))
+    """
+    if not is_grouped(x):
+        return x
+    dropped = [x.name_list()[at] for at in select_dots(ctx, x, dots)] or group_names(x)
+    return grouped(x, [key for key in group_names(x) if key not in dropped], keeps_empty_groups(x))
+
+
+@builtin("rowwise")
+def rowwise(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
+    """A tibble in which each row is a group, and a list column stands for its element.
+
+    > head(cars, 2) %>% rowwise() %>% mutate(top = max(speed, dist))
+    """
+    names = [data.name_list()[at] for at in select_dots(ctx, data, dots)] or group_names(data)
+    return by_rows(data, names)
+
+
+def by_rows(frame: List, names: Sequence[str]) -> List:
+    tibble = grouped(frame, []).with_class("rowwise_df", *TIBBLE)
+    return tibble.with_attr("groups", Character.of(names))
+
+
+@builtin("group_vars")
+def group_vars(x: DataFrame) -> list[str]:
+    """The names of the columns that make the groups.
+
+    > group_vars(group_by(mtcars, cyl))
+    """
+    return group_names(x)
+
+
+@builtin("group_keys")
+def group_keys(_tbl: DataFrame) -> List:
+    """A tibble with one row for each group.
+
+    > group_keys(group_by(mtcars, cyl))
+    """
+    return groups_of_frame(_tbl).keys
+
+
+@builtin("n_groups")
+def n_groups(x: DataFrame) -> int:
+    """The number of groups.
+
+    > n_groups(group_by(mtcars, cyl))
+    """
+    return groups_of_frame(x).rows.count
+
+
+@builtin("group_size")
+def group_size(x: DataFrame) -> Indices:
+    """The number of rows in each group.
+
+    > group_size(group_by(mtcars, cyl))
+    """
+    return groups_of_frame(x).rows.sizes
+
+
+@builtin("n")
+def n(ctx: Context) -> int:
+    """Inside a verb, the number of rows in the current group.
+
+    > summarise(cars, n = n())
+    """
+    return current_mask(ctx).size
+
+
+@builtin("cur_group_id")
+def cur_group_id(ctx: Context) -> int:
+    """Inside a verb, the number of the current group.
+
+    > summarise(mtcars, id = cur_group_id(), .by = cyl)
+    """
+    return current_mask(ctx).group + 1
+
+
+def group_tables(frame: List, groups: Groups, with_keys: bool) -> list[Value]:
+    """A tibble of each group's rows."""
+    keys = [] if with_keys else groups.keys.name_list()
+    table = make_tibble([pair for pair in frame.pairs() if pair[0] not in keys], height(frame))
+    return [take(table, rows) for rows in groups.rows.members]
+
+
+@builtin("group_split")
+def group_split(ctx: Context, _tbl: DataFrame, dots: LazyDots, _keep: bool = True) -> List:
+    """A plain list with a tibble for each group.
+
+    > sapply(group_split(mtcars, cyl), nrow)
+    """
+    frame = grouped_by(ctx, _tbl, capture_dots(ctx, dots), add=True)
+    return List(group_tables(frame, groups_of_frame(frame), _keep))
+
+
+@builtin("group_map")
+def group_map(ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool = False) -> List:
+    """A list of what a function gives for the rows, and the keys, of each group.
+
+    > mtcars %>% group_by(am) %>% group_map(~ nrow(.x))
+    """
+    function, groups = as_function(ctx, _f), groups_of_frame(_data)
+    names = ["", "", *dots.names]
+    return List(
+        [
+            ctx.invoke(function, [table, take(groups.keys, np.array([at])), *dots.values], names)
+            for at, table in enumerate(group_tables(_data, groups, _keep))
+        ]
+    )
+
+
+@builtin("group_modify")
+def group_modify(
+    ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool = False
+) -> List:
+    """The data frames that a function gives for the groups, bound together after their keys.
+
+    > iris %>% group_by(Species) %>% group_modify(~ head(.x, 1))
+    """
+    return _bound_with_keys(_data, group_map(ctx, _data, _f, dots, _keep).items)
+
+
+@builtin("do")
+def do(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
+    """Evaluate code with `.` as each group's rows. Named results make list columns.
+
+    > iris %>% group_by(Species) %>% do(head(., 1))
+    """
+    groups = groups_of_frame(_data)
+    tables = group_tables(_data, groups, with_keys=True)
+    results = [
+        (name, List([ctx.evaluate(code, env.child({".": table})) for table in tables]))
+        for name, (code, env) in capture_dots(ctx, dots)
+    ]
+    if all(name for name, _ in results):
+        return by_rows(make_tibble([*groups.keys.pairs(), *results]), [])
+    if len(results) > 1:
+        raise RError("Can only supply one unnamed argument, with no named ones.")
+    return _bound_with_keys(_data, results[0][1].items)
+
+
+def _bound_with_keys(frame: List, results: Sequence[Value]) -> List:
+    tables = [result for result in results if is_frame(result)]
+    if others := [result for result in results if not is_frame(result)]:
+        raise RError(f"Each group's result must be a data frame, not {describe(others[0])}.")
+    stacked = stack_frames(tables)
+    sources = Partition.of_sizes(list(map(height, tables))).codes
+    own = stacked.name_list()
+    keys = [(name, take(x, sources)) for name, x in group_keys(frame).pairs() if name not in own]
+    whole = make_tibble([*keys, *stacked.pairs()], len(sources))
+    return grouped(whole, group_names(frame)) if is_grouped(frame) else stacked

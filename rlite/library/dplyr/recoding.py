@@ -1,0 +1,219 @@
+"""Choosing each element from among several vectors, all of one type."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, LazyDots
+from rlite.library.base.factors import relabelled
+from rlite.library.rlang.quosures import evaluate_dots
+from rlite.library.tibble.columns import combine_pieces, common_size, recycled, take
+from rlite.numerics.arrays import Indices, Mask
+from rlite.values import NULL, Atomic, Call, Character, Environment, Integer, Logical, Value, Vector
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_character, as_double, as_list, as_logical
+from rlite.values.combining import concatenate
+from rlite.values.factors import codes_of, is_factor, levels_of
+from rlite.values.frames import height
+from rlite.values.grouping import distinct
+from rlite.values.matching import match_positions
+from rlite.values.vectors import NA_POSITION
+
+
+def first_case(cases: Sequence[tuple[Mask, Value]], default: Value | None, size: int) -> Value:
+    """For each element, the value of the first case that holds there."""
+    everywhere = np.ones(size, dtype=bool)
+    given = [*cases, *([] if default is None else [(everywhere, default)])]
+    sources = np.full(size, NA_POSITION)
+    start = sum(height(value) for _, value in given)
+    for holds, value in reversed(given):
+        recycled(value, 1 if height(value) == 1 else size, "value")
+        start -= height(value)
+        np.putmask(sources, holds, start if height(value) == 1 else np.arange(start, start + size))
+    values = [
+        value.with_attr("names", None) if isinstance(value, Atomic) else value for _, value in given
+    ]
+    return take(combine_pieces(values), sources)
+
+
+def _where(condition: Value, size: int, name: str) -> Mask:
+    if not isinstance(condition, Logical):
+        raise RError(f"{name} must be a logical vector, not {describe(condition)}.")
+    recycled(condition, size, name)
+    return condition.recycled(size).is_true()
+
+
+def _sides(ctx: Context, dots: LazyDots) -> list[tuple[Value, Value]]:
+    """The values of the two sides of each formula."""
+    sides = []
+    for number, (_, case) in enumerate(evaluate_dots(ctx, dots), start=1):
+        if case is NULL:
+            continue
+        if not isinstance(case, Call) or case.head != "~" or len(case.args) != 2:
+            raise RError(f"Case {number} must be a two-sided formula, not {describe(case)}.")
+        env = case.attrs.get(".Environment")
+        left, right = (
+            ctx.evaluate(x, env if isinstance(env, Environment) else ctx.env) for x in case.args
+        )
+        sides.append((left, right))
+    if not sides:
+        raise RError("At least one condition must be supplied.")
+    return sides
+
+
+@builtin("if_else")
+def if_else(condition: Value, true: Vector, false: Vector, missing: Vector | None = None) -> Value:
+    """One value where a condition is TRUE, another where it is FALSE, and a third where it is NA.
+
+    > if_else(c(72, 55, NA) >= 60, "pass", "fail", missing = "absent")
+    """
+    size = len(condition)
+    holds = _where(condition, size, "`condition`")
+    fails = as_logical(condition).data == 0
+    return first_case([(holds, true), (fails, false)], missing, size).with_attr(
+        "names", condition.names
+    )
+
+
+@builtin("case_when")
+def case_when(ctx: Context, dots: LazyDots, _default: Vector | None = None) -> Value:
+    """The right side of the first formula whose left side is TRUE, for each element.
+
+    > score <- c(93, 78, 55)
+    > case_when(score >= 90 ~ "A", score >= 70 ~ "B", .default = "F")
+    """
+    sides = _sides(ctx, dots)
+    size = common_size(side for pair in sides for side in pair)
+    cases = [
+        (_where(left, size, f"Case {at + 1}"), right) for at, (left, right) in enumerate(sides)
+    ]
+    return first_case(cases, _default, size)
+
+
+@builtin("case_match")
+def case_match(ctx: Context, _x: Atomic, dots: LazyDots, _default: Vector | None = None) -> Value:
+    """The right side of the first formula whose left side holds the element.
+
+    > case_match(c("a", "b", "z"), c("a", "b") ~ "early", .default = "late")
+    """
+    cases = [(_is_among(_x, left), right) for left, right in _sides(ctx, dots)]
+    return first_case(cases, _default, len(_x))
+
+
+def _is_among(x: Atomic, values: Value) -> Mask:
+    combine_pieces([take(x, np.arange(0)), values])
+    return match_positions(x, as_list(values) if not isinstance(values, Vector) else values) >= 0
+
+
+@builtin("coalesce")
+def coalesce(ctx: Context, dots: LazyDots) -> Value:
+    """For each element, the first of the vectors that is not NA there.
+
+    > coalesce(c(1, NA, NA), c(9, 2, NA), 0)
+    """
+    vectors = [x for _, x in evaluate_dots(ctx, dots) if x is not NULL]
+    if not vectors or not all(isinstance(x, Atomic) for x in vectors):
+        raise RError("`...` must be one or more vectors.")
+    size = common_size(vectors)
+    known = [~as_logical(ctx.apply("is.na", recycled(x, size, "..."))).is_true() for x in vectors]
+    return first_case(list(zip(known, vectors, strict=True)), None, size)
+
+
+@builtin("na_if")
+def na_if(ctx: Context, x: Atomic, y: Atomic) -> Value:
+    """A vector with NA wherever it equals `y`.
+
+    > na_if(c(4, -99, 7), -99)
+    """
+    combine_pieces([take(x, np.arange(0)), recycled(y, len(x), "y")])
+    equal = as_logical(ctx.apply("==", x, y)).is_true()
+    return x.take(np.where(equal, NA_POSITION, np.arange(len(x)))).with_attrs(x.attrs)
+
+
+@builtin("between")
+def between(ctx: Context, x: Atomic, left: Atomic, right: Atomic) -> Value:
+    """Whether each value lies between two bounds, or on one.
+
+    > between(1:5, 2, 4)
+    """
+    combine_pieces([take(side, np.arange(min(len(side), 1))) for side in (x, left, right)])
+    return ctx.apply("&", ctx.apply(">=", x, left), ctx.apply("<=", x, right))
+
+
+@builtin("near")
+def near(ctx: Context, x: Value, y: Value, tol: float = 2.0**-26) -> Value:
+    """Whether numbers are equal but for rounding.
+
+    > near(sqrt(2)^2, 2)
+    """
+    return ctx.apply("<", ctx.apply("abs", ctx.apply("-", x, y)), tol)
+
+
+@builtin("recode")
+def recode(
+    ctx: Context,
+    _x: Atomic,
+    dots: LazyDots,
+    _default: Atomic | None = None,
+    _missing: Atomic | None = None,
+) -> Value:
+    """A vector with some values replaced, by `old = new`. A factor has its levels replaced.
+
+    > recode(c("m", "f", "x"), m = "male", f = "female")
+    """
+    return _recoded(_x, evaluate_dots(ctx, dots), _default, _missing)
+
+
+def _recoded(
+    x: Atomic, changes: Sequence[tuple[str, Value]], default: Atomic | None, missing: Atomic | None
+) -> Value:
+    if not changes and default is None:
+        raise RError("No replacements provided.")
+    if is_factor(x):
+        if missing is not None:
+            raise RError("`.missing` is not supported for factors.")
+        labels = _recoded(levels_of(x), changes, default, None)
+        return (
+            relabelled(x, labels)
+            if isinstance(labels, Character)
+            else take(labels, _level_places(x))
+        )
+    if isinstance(x, Character) and not all(old for old, _ in changes):
+        raise RError("Each replacement must be named, as in old = new.")
+    olds = Character.of([old or str(at + 1) for at, (old, _) in enumerate(changes)])
+    places = match_positions(x, olds if isinstance(x, Character) else as_double(olds))
+    cases = [(places == at, new) for at, (_, new) in enumerate(changes)]
+    cases.append((x.is_na(), missing or Logical.missing(1)))
+    if default is None and isinstance(x, Character) == isinstance(changes[0][1], Character):
+        default = x
+    elif default is None and np.any((places < 0) & ~x.is_na()):
+        warn("Unreplaced values treated as NA as `.x` is not compatible.")
+    return first_case(cases, default, len(x))
+
+
+def _level_places(factor: Integer) -> Indices:
+    return np.where(factor.is_na(), NA_POSITION, codes_of(factor))
+
+
+@builtin("recode_factor")
+def recode_factor(
+    ctx: Context,
+    _x: Atomic,
+    dots: LazyDots,
+    _default: Atomic | None = None,
+    _missing: Atomic | None = None,
+    _ordered: bool = False,
+) -> Value:
+    """As `recode`, giving a factor whose levels are in the order of the replacements.
+
+    > recode_factor(c(2, 1), `2` = "high", `1` = "low")
+    """
+    changes = evaluate_dots(ctx, dots)
+    labels = as_character(_recoded(_x, changes, _default, _missing))
+    offered = [*(new for _, new in changes), _default or NULL, _missing or NULL]
+    seen = as_character(concatenate([*map(as_character, offered), labels]))
+    return ctx.apply("factor", labels, levels=distinct(seen)[1], ordered=_ordered)

@@ -1,0 +1,129 @@
+"""The verbs that end in `_all`, `_at` and `_if`, which came before `across`."""
+
+from __future__ import annotations
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, LazyDots
+from rlite.library.dplyr.columns import (
+    compute_columns,
+    renamed_by,
+    selected,
+    with_columns,
+    with_keys,
+)
+from rlite.library.dplyr.masks import mask_for
+from rlite.library.dplyr.summaries import summarised
+from rlite.library.rlang.functions import as_function
+from rlite.library.rlang.quosures import Quosure, as_name, capture_dots
+from rlite.library.tibble.groups import group_names, grouped
+from rlite.library.tidyselect.selection import select_names
+from rlite.values import MISSING, Call, Closure, List, Logical, Symbol, Value
+
+
+def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, dots: Dots) -> List:
+    """Do what the verb that was called does, to these columns."""
+    verb = ctx.generic.rpartition("_")[0]
+    if verb == "group_by" and given is None:
+        return grouped(frame, names)
+    if verb == "select":
+        all_names = frame.name_list()
+        frame = selected(frame, with_keys(frame, dict.fromkeys(map(all_names.index, names), "")))
+        if given is None:
+            return frame
+    if given is None:
+        raise RError('argument ".funs" is missing, with no default')
+    if verb in ("select", "rename"):
+        return renamed_by(ctx, frame, names, given, dots)
+    keys = group_names(frame)
+    arguments = _calls(ctx, [name for name in names if name not in keys], given, dots)
+    if verb in ("summarise", "summarize"):
+        return summarised(ctx, frame, arguments)
+    mask = mask_for(ctx, frame)
+    made = compute_columns(mask, arguments)
+    result = with_columns(frame, mask.columns.items())
+    return grouped(result, made) if verb == "group_by" else result
+
+
+def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[tuple[str, Quosure]]:
+    """A call of each function on each column, named after whichever of them tells it apart."""
+    functions = given.pairs() if isinstance(given, List) else [("", given)]
+    calls = []
+    for number, (label, function) in enumerate(functions, start=1):
+        label = label or (f"fn{number}" if len(functions) > 1 else "")
+        for column in columns:
+            name = column if not label else label if len(columns) == 1 else f"{column}_{label}"
+            call = Call(
+                as_function(ctx, function), [Symbol(column), *dots.values], ["", *dots.names]
+            )
+            calls.append((name, Quosure(call, ctx.env)))
+    return calls
+
+
+@builtin("mutate_all")
+@builtin("summarise_all")
+@builtin("summarize_all")
+@builtin("select_all")
+@builtin("rename_all")
+@builtin("group_by_all")
+def on_all(ctx: Context, _tbl: DataFrame, _funs: Value | None = None, dots: Dots = NO_DOTS) -> List:
+    """A verb that applies a function, or a list of them, to every column.
+
+    > summarise_all(trees, mean)
+    """
+    return _scoped(ctx, _tbl, _tbl.name_list(), _funs, dots)
+
+
+@builtin("mutate_at")
+@builtin("summarise_at")
+@builtin("summarize_at")
+@builtin("select_at")
+@builtin("rename_at")
+@builtin("group_by_at")
+def on_chosen(
+    ctx: Context, _tbl: DataFrame, _vars: Value, _funs: Value | None = None, dots: Dots = NO_DOTS
+) -> List:
+    """A verb that applies functions to the columns given by name, by position or by `vars`.
+
+    > summarise_at(mtcars, vars(mpg, wt), list(low = min, high = max))
+    """
+    return _scoped(ctx, _tbl, select_names(ctx, _tbl, Quosure(_vars, ctx.env)), _funs, dots)
+
+
+@builtin("mutate_if")
+@builtin("summarise_if")
+@builtin("summarize_if")
+@builtin("select_if")
+@builtin("rename_if")
+@builtin("group_by_if")
+def on_passing(
+    ctx: Context,
+    _tbl: DataFrame,
+    _predicate: Value,
+    _funs: Value | None = None,
+    dots: Dots = NO_DOTS,
+) -> List:
+    """A verb that applies functions to the columns that pass a test.
+
+    > summarise_if(iris, is.numeric, median)
+    """
+    if isinstance(_predicate, Logical):
+        choice = ctx.apply("which", _predicate.bare())
+    else:
+        choice = as_function(ctx, _predicate)
+    return on_chosen(ctx, _tbl, choice, _funs, dots)
+
+
+@builtin("funs")
+def funs(ctx: Context, dots: LazyDots) -> List:
+    """A list of functions for those verbs, each given by name or as code about `.`.
+
+    > summarise_all(cars, funs(mean, top = max(.)))
+    """
+    names, functions = [], []
+    given = capture_dots(ctx, dots)
+    for name, (code, env) in given:
+        body = code if isinstance(code, Call) else Call(as_name(code), [Symbol(".")])
+        names.append(name or (body.head if len(given) > 1 else ""))
+        functions.append(Closure({".": MISSING}, body, env))
+    return List.of(functions, names)

@@ -1,0 +1,1 @@
+"""The forcats package: reordering and recoding factors."""

@@ -1,0 +1,1 @@
+"""The magrittr package: pipes."""

@@ -1,0 +1,1 @@
+"""The purrr package: mapping functions over lists."""

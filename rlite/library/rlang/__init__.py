@@ -1,0 +1,1 @@
+"""The rlang package: code that carries its environment."""

@@ -1,0 +1,1 @@
+"""The stringr package: text, by way of base R's functions."""

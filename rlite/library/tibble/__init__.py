@@ -1,0 +1,1 @@
+"""The tibble package: strict data frames that print compactly."""

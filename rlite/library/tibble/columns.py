@@ -1,0 +1,157 @@
+"""The tidyverse's rules for columns, which are stricter than base R's.
+
+Only a single value is recycled, numbers never become text, and names do not repeat.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from rlite.errors import RError, note
+from rlite.numerics.arrays import Indices
+from rlite.render.tibble_cells import type_label
+from rlite.values import NULL, Atomic, Character, List, Logical, Value, Vector
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_character
+from rlite.values.combining import concatenate
+from rlite.values.factors import is_factor
+from rlite.values.frame_indexing import rows_of, take_rows
+from rlite.values.frames import height, is_frame, make_frame
+from rlite.values.lazy import RowNumbers
+from rlite.values.names import make_names
+from rlite.values.stacking import stack_columns
+from rlite.values.vectors import NA_POSITION
+
+NameRepair: TypeAlias = Literal["check_unique", "unique", "universal", "minimal"]
+
+TIBBLE = ("tbl_df", "tbl", "data.frame")
+_POSITION_SUFFIX = re.compile(r"\.\.\.\d+$")
+
+
+def make_tibble(
+    columns: Mapping[str, Value] | Iterable[tuple[str, Value]], rows: int | None = None
+) -> List:
+    """A tibble of columns that are known to have equal heights."""
+    return make_frame(columns, rows).with_class(*TIBBLE)
+
+
+def recycled(column: Value, rows: int, name: str) -> Value:
+    if not isinstance(column, Vector) or (isinstance(column, List) and _is_record(column)):
+        raise RError(f"`{name}` must be a vector, not {describe(column)}.", "Wrap it in list().")
+    size = height(column)
+    if size == rows:
+        return column
+    if size != 1:
+        raise RError(f"`{name}` must be size {rows}{' or 1' * (rows != 1)}, not {size}.")
+    return (
+        column.recycled(rows) if not column.attrs else take(column, np.zeros(rows, dtype=np.intp))
+    )
+
+
+def _is_record(x: List) -> bool:
+    return bool(x.classes) and {"data.frame", "list", "AsIs"}.isdisjoint(x.classes)
+
+
+def common_size(columns: Iterable[Value]) -> int:
+    """The size that columns are recycled to: the first that is not 1."""
+    return next((size for size in map(height, columns) if size != 1), 1)
+
+
+def take(column: Value, positions: Indices) -> Value:
+    """Some rows of a column. Those of a data frame are numbered afresh."""
+    if is_frame(column):
+        return take_rows(column, positions, RowNumbers(len(positions)))
+    return rows_of(column, positions)
+
+
+def combine_pieces(pieces: Sequence[Value], name: str = "") -> Value:
+    """Pieces of one column end to end. NULL adds nothing, and a bare NA fits any type."""
+    pieces = [piece for piece in pieces if piece is not NULL]
+    if len(pieces) < 2:
+        return pieces[0] if pieces else NULL
+    if not any(piece.attrs for piece in pieces) and len(set(map(type, pieces))) == 1:
+        return concatenate(pieces)
+    typed = [piece for piece in pieces if not _is_untyped(piece)] or pieces
+    kinds = {_kind(piece): piece for piece in typed}
+    if len(kinds) > 1:
+        first, second, *_ = (f"<{type_label(piece)}>" for piece in kinds.values())
+        raise RError(f"Can't combine {first} and {second}" + (f" in `{name}`." if name else "."))
+    model = typed[0]
+    pieces = [
+        take(model, np.full(len(piece), NA_POSITION)).with_attr("names", None)
+        if _is_untyped(piece) and not is_frame(model)
+        else piece
+        for piece in pieces
+    ]
+    if is_frame(model):
+        return stack_frames([x if is_frame(x) else make_frame({}, len(x)) for x in pieces])
+    if any(isinstance(piece, Character) for piece in typed):
+        pieces = [as_character(piece).with_names(piece.names) for piece in pieces]
+    if model.inherits("difftime") and len({str(x.attrs.get("units")) for x in pieces}) > 1:
+        raise RError("Can't combine durations in different units.", "Give difftime() its `units`.")
+    combined = stack_columns(pieces)
+    if not any("names" in piece.attrs for piece in pieces):
+        return combined
+    return combined.with_attr("names", Character.of([n for x in pieces for n in x.name_list()]))
+
+
+def _is_untyped(x: Value) -> bool:
+    return isinstance(x, Logical) and x.dim is None and bool(x.is_na().all())
+
+
+def _kind(x: Value) -> str:
+    if is_frame(x):
+        return "frame"
+    if isinstance(x, Character) or is_factor(x):
+        return "text"
+    dated = [name for name in x.classes if name in ("Date", "POSIXct", "difftime")]
+    return dated[0] if dated else "number" if isinstance(x, Atomic) else x.typeof
+
+
+def stack_frames(frames: Sequence[List]) -> List:
+    """Data frames one below another, with NA in the columns that some of them lack."""
+    tables = [dict(frame.pairs()) for frame in frames]
+    heights = [height(frame) for frame in frames]
+    columns = {
+        name: combine_pieces(
+            [own.get(name) or Logical.missing(n) for own, n in zip(tables, heights, strict=True)],
+            name,
+        )
+        for name in dict.fromkeys(name for table in tables for name in table)
+    }
+    stacked = make_frame(columns, sum(heights))
+    return stacked.with_class(*TIBBLE) if not frames or frames[0].inherits("tbl_df") else stacked
+
+
+def numbered_repeats(names: Sequence[str]) -> list[str]:
+    """The names, with its position appended to each that is empty or repeated."""
+    stems = [_POSITION_SUFFIX.sub("", name) for name in names]
+    counts = Counter(stems)
+    return [
+        stem if stem and counts[stem] == 1 else f"{stem}...{at}"
+        for at, stem in enumerate(stems, start=1)
+    ]
+
+
+def repaired(names: Sequence[str], repair: NameRepair = "check_unique") -> list[str]:
+    if repair == "minimal":
+        return list(names)
+    if repair == "check_unique":
+        if "" in names:
+            raise RError(f"Column {names.index('') + 1} must be named.")
+        if twice := [name for name, count in Counter(names).items() if count > 1]:
+            raise RError(f"Column name `{twice[0]}` must not be duplicated.")
+        return list(names)
+    new = numbered_repeats(names)
+    if repair == "universal":
+        new = make_names(new, unique=True)
+    if changes := [
+        f"`{old}` -> `{name}`" for old, name in zip(names, new, strict=True) if old != name
+    ]:
+        note(f"New names: {', '.join(changes)}")
+    return new

@@ -1,0 +1,36 @@
+"""Where indexing a tibble differs from indexing a data frame."""
+
+from __future__ import annotations
+
+from rlite.errors import did_you_mean, warn
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame, Dots
+from rlite.library.tibble.groups import shaped_like
+from rlite.values import NULL, Logical, Value
+from rlite.values.frames import height, is_frame
+
+
+@builtin("[", method="tbl_df")
+def subset_tibble(ctx: Context, x: DataFrame, dots: Dots, drop: bool = False) -> Value:
+    """Rows and columns of a tibble, which stay a tibble even if there is one column.
+
+    > as_tibble(cars)[1:2, "dist"]
+    """
+    options = {"drop": Logical.of(False)} if len(dots.values) == 2 else {}
+    arguments = [x.with_class("data.frame"), *dots.values, *options.values()]
+    part = ctx.invoke("[", arguments, ["", *dots.names, *options])
+    if not is_frame(part):
+        return part
+    return part.at(0) if drop and len(part) == 1 else shaped_like(x, part.pairs(), height(part))
+
+
+@builtin("$", method="tbl_df")
+def tibble_column(x: DataFrame, name: str) -> Value:
+    """A column of a tibble by its whole name. Any other name gives NULL, with a warning.
+
+    > as_tibble(cars)$dist[1:3]
+    """
+    column = x.get(name)
+    if column is None:
+        warn(f"Unknown or uninitialised column: `{name}`.", did_you_mean(name, x.name_list()))
+    return column or NULL

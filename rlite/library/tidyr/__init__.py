@@ -1,0 +1,1 @@
+"""The tidyr package: reshaping data frames."""

@@ -1,0 +1,1 @@
+"""The tidyselect package: choosing columns."""
