@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def numbered_rows(shown: int, height: int) -> list[str]:
     return [f"[{row},]".rjust(width) for row in range(1, shown + 1)]
 
 
-def _layer_headings(x: Value) -> itertools.starmap[str]:
+def _layer_headings(x: Value) -> Iterator[str]:
     titles = axis_titles(x)
     choices: list[Sequence[str]] = []
     for axis, (extent, labels) in enumerate(zip(x.dim or (), x.dimnames, strict=True)):
@@ -75,7 +75,7 @@ def _layer_headings(x: Value) -> itertools.starmap[str]:
             choices.append([prefix + text for text in texts])
     # The first of these dimensions runs fastest.
     combinations = itertools.product(*reversed(choices))
-    return itertools.starmap(lambda *labels: ", ".join(reversed(labels)), combinations)
+    return (", ".join(reversed(combination)) for combination in combinations)
 
 
 def _layer(x: Atomic, offset: int, rows: int, columns: int, settings: PrintSettings) -> Table:

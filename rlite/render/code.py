@@ -6,7 +6,7 @@ from rlite.render.settings import PrintSettings
 from rlite.syntax.deparse import deparse
 from rlite.values import Call, Closure, Environment, Expression, Value
 
-GLOBAL_LABEL = "R_GlobalEnv"
+_GLOBAL = "R_GlobalEnv"
 
 
 def environment_text(env: Environment) -> str:
@@ -27,5 +27,6 @@ def code_lines(x: Value, settings: PrintSettings) -> list[str]:
 
 def enclosure_lines(env: Value | None) -> list[str]:
     """The line under a function or a formula that was not made at the top level."""
-    is_local = isinstance(env, Environment) and env.label != GLOBAL_LABEL
-    return [environment_text(env)] if isinstance(env, Environment) and is_local else []
+    if isinstance(env, Environment) and env.label != _GLOBAL:
+        return [environment_text(env)]
+    return []

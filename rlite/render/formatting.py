@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rlite.render.alignment import Justify, align, display_width, pad, widest
+from rlite.render.alignment import Justify, align, display_width, pad
 from rlite.render.elements import format_atomic
 from rlite.render.marks import Marks
 from rlite.render.settings import PrintSettings
@@ -54,11 +54,9 @@ def _padded_text(x: Character, style: Style) -> list[str | None]:
     texts: list[str | None] = list(x.strings() if style.encode_na else x.tolist())
     if style.justify == "none":
         return texts
-    escaped = [escape(text or "") for text in texts]
-    width = max(style.width, widest(escaped))
+    extra = [display_width(escape(text or "")) - display_width(text or "") for text in texts]
+    pairs = list(zip(texts, extra, strict=True))
+    width = max([style.width, *(display_width(text or "") + more for text, more in pairs)])
     return [
-        text and pad(text, width - display_width(shown) + display_width(text), style.justify)
-        if text != ""
-        else " " * width
-        for text, shown in zip(texts, escaped, strict=True)
+        None if text is None else pad(text, width - more, style.justify) for text, more in pairs
     ]

@@ -197,8 +197,8 @@ class Outline(NamedTuple):
         if isinstance(x, Symbol):
             return f" symbol {x.name}"
         if isinstance(x, Function):
-            formals = Call("function", [List.named(x.formals()), NULL])
-            return f"function {deparse_line(formals).removeprefix('function').removesuffix('NULL').lstrip()} "
+            header = deparse_line(Call("function", [List.named(x.formals()), NULL]))
+            return f"function {header[header.index('(') : header.rindex(')') + 1]}  "
         if isinstance(x, Call):
             mode = ', mode "(":' if x.head == "(" else ""
             return f"{_class_prefix(x)} language{mode} {self._cut(_one_line(x))}"

@@ -44,6 +44,10 @@ def render(path: str, fields: dict[str, object], expand: Expand, own: Path | Non
             return None
         hint = f"Its fields are: {', '.join(fields)}."
         raise RError(f"in template '{path}': {error.message}", hint) from None
+    except (ArithmeticError, TypeError, UnicodeDecodeError) as error:
+        if own is None:
+            raise
+        raise RError(f"in template '{path}': {error}") from None
 
 
 @functools.lru_cache(maxsize=8)

@@ -20,13 +20,12 @@ from rlite.numerics.rounding import signif
 from rlite.numerics.summation import mean
 from rlite.render.alignment import align
 from rlite.render.coefficients import zap_small
-from rlite.render.elements import format_numbers
 from rlite.render.formatting import Style, formatted
 from rlite.render.summaries import SummaryColumn, labelled_column, nested_column, summary_table
 from rlite.stats.quantiles import quantiles
-from rlite.values import NA_REAL, Atomic, Character, Double, Integer, List, Logical, Value
+from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.attributes import mode_of
-from rlite.values.coercion import as_character, doubles, element_attributes
+from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import shaped
 from rlite.values.factors import as_factor, codes_of, is_factor, levels_of
 from rlite.values.frames import make_frame
@@ -34,7 +33,6 @@ from rlite.values.frames import make_frame
 _LABELS = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
 _MISSING = "NA's"
 _QUARTERS = np.linspace(0, 1, 5)
-_TIME_CLASSES = ("Date", "POSIXct", "difftime")
 # The columns of a data frame are summarised to this many digits, and formatted afterwards.
 _COLUMN_DIGITS = 12
 
@@ -48,7 +46,7 @@ def summary_default(
     quantile_type: int = 7,
     maxsum: int | None = None,
 ) -> Value:
-    """The quartiles and mean of numbers or dates, the counts of logicals, or else size and type.
+    """The quartiles and mean of numbers, the counts of logicals, or else the size and type.
 
     A matrix is summarised by column. `digits` rounds the result, and `maxsum` is for factors.
 
@@ -63,8 +61,6 @@ def summary_default(
     if isinstance(x, Atomic) and len(x.dim or ()) == 2:
         arguments = given(quantile_type=quantile_type)
         return _summarise_columns(ctx, _columns_of(x), maxsum or 7, digits, arguments)
-    if x.inherits("POSIXlt"):
-        x = ctx.apply("as.POSIXct", x)
     if isinstance(x, Double | Integer):
         return _of_numbers(x, digits, quantile_type)
     if isinstance(x, Logical):
@@ -85,12 +81,12 @@ def _of_numbers(x: Atomic, digits: int | None, quantile_type: int) -> Value:
     present = numbers[~np.isnan(numbers)] if x.has_na() else numbers
     figures = _quartiles_and_mean(present, quantile_type)
     missing = len(numbers) - len(present)
-    if any(map(x.inherits, _TIME_CLASSES)):
-        attrs = {"names": Character.of(_LABELS), **element_attributes(x)}
-        times = Double(figures, attrs).with_class("summaryDefault", *x.classes)
-        return times.with_attr("NAs", Integer.of(missing) if missing else None)
     figures = figures if digits is None else signif(figures, digits)
-    result = Double.of([*figures, *[missing][:missing]], [*_LABELS, *[_MISSING][:missing]])
+    result = (
+        Double.of([*figures, missing], [*_LABELS, _MISSING])
+        if missing
+        else Double.of(figures, _LABELS)
+    )
     return result.with_class("summaryDefault", "table")
 
 
@@ -171,7 +167,15 @@ def _summary_column(ctx: Context, name: str, summary: Value, digits: int) -> Sum
     if isinstance(summary, Character) and len(summary.dim or ()) == 2:
         return nested_column(name, summary)
     texts = call_on_part(ctx, "format", summary, given(digits=digits))
-    return labelled_column(name, texts.name_list(), as_character(texts).strings())
+    figures = as_character(texts).strings()
+    if units := _units(summary):
+        figures[: len(summary)] = [f"{figure} {units}" for figure in figures[: len(summary)]]
+    return labelled_column(name, texts.name_list(), figures)
+
+
+def _units(summary: Value) -> str:
+    units = summary.attrs.get("units", NULL) if summary.inherits("difftime") else NULL
+    return "".join(as_character(units).strings())
 
 
 @builtin("format", method="summaryDefault")
@@ -185,21 +189,20 @@ def format_summary(
     settings = print_settings(ctx).for_summary(digits)
     if isinstance(x, Character):
         return formatted(x, settings, Style())
-    names = x.name_list()
-    if x.inherits("Date") or x.inherits("POSIXct"):
-        times = without_class(x, "summaryDefault").without_attrs("NAs")
-        texts = as_character(call_on_part(ctx, "format", times, dots.items())).tolist()
+    is_count = np.array([name == _MISSING for name in x.name_list()], dtype=bool)
+    missing = doubles(x.attrs["NAs"]) if "NAs" in x.attrs else doubles(x)[is_count]
+    if _is_of_times(x):
+        figures, arguments = without_class(x, "summaryDefault"), list(dots.items())
     else:
-        figures = doubles(x)[[name != _MISSING for name in names]]
-        figures = Double(zap_small(figures, settings.digits + zdigits))
+        figures = Double(zap_small(doubles(x)[~is_count], settings.digits + zdigits))
         arguments = [*given(digits=settings.digits), *dots.items()]
-        texts = as_character(call_on_part(ctx, "format", figures, arguments)).tolist()
-    counts = (
-        doubles(x.attrs["NAs"]) if "NAs" in x.attrs else doubles(x)[[n == _MISSING for n in names]]
-    )
-    labels = [name for name in names if name != _MISSING] + [_MISSING] * len(counts)
-    texts += format_numbers(counts, settings._replace(scipen=100))
-    return Character.of(texts, None if x.names is None else labels)
+    texts = as_character(call_on_part(ctx, "format", figures, arguments)).tolist()
+    labels = [name for name in x.name_list() if name != _MISSING] + [_MISSING] * len(missing)
+    return Character.of([*texts, *(f"{count:.0f}" for count in missing)], x.names and labels)
+
+
+def _is_of_times(summary: Value) -> bool:
+    return summary.inherits("Date") or summary.inherits("POSIXct")
 
 
 @builtin("print", method="summaryDefault", visible=False)
@@ -218,12 +221,11 @@ def print_summary(
         print_table(ctx, x, quote=bool(quote))
         return x
     texts = format_summary(ctx, x, digits, zdigits)
-    if x.inherits("Date") or x.inherits("POSIXct"):
+    if _is_of_times(x):
         print_default(ctx, texts, quote=quote)
         return x
-    if x.inherits("difftime") and "units" in x.attrs:
-        ctx.write(f"Time differences in {as_character(x.attrs['units']).strings()[0]}\n")
-    if len(texts) == len(x):
-        texts.data[x.is_na()] = None
+    if units := _units(x):
+        ctx.write(f"Time differences in {units}\n")
+    texts.data[np.flatnonzero(x.is_na())] = None
     print_table(ctx, texts, quote=bool(quote))
     return x

@@ -1,0 +1,34 @@
+"""Pearson's test that all the factors of a table are independent."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats
+from rlite.numerics.distributions import chi_squared
+
+# Below this expected count, the chi-squared distribution is a poor guide (Cochran, 1954).
+_FEW = 5
+
+
+class Independence(NamedTuple):
+    statistic: float
+    df: float
+    p_value: float
+    is_reliable: bool
+
+
+def mutual_independence(counts: Floats) -> Independence:
+    """Compare the counts with the products of their margins."""
+    axes = range(counts.ndim)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shares = [counts.sum(tuple(a for a in axes if a != axis)) / counts.sum() for axis in axes]
+        expected = counts.sum() * functools.reduce(np.multiply.outer, shares)
+        statistic = float(((counts - expected) ** 2 / expected).sum())
+    df = float(math.prod(counts.shape) - 1 - sum(extent - 1 for extent in counts.shape))
+    p_value = float(chi_squared.cdf(statistic, df, lower_tail=False))
+    return Independence(statistic, df, p_value, bool((expected >= _FEW).all()))
