@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import jinja2
 from jinja2.bccache import Bucket
 
-import rlite.templates
 from rlite.cache import cache_folder
 from rlite.errors import RError
 
@@ -52,7 +52,10 @@ def render(path: str, fields: dict[str, object], expand: Expand, own: Path | Non
 
 @functools.lru_cache(maxsize=8)
 def _environment(expand: Expand, own: Path | None) -> jinja2.Environment:
-    folders = [*([own] if own else []), Path(rlite.templates.__file__).parent]
+    folders: list[Path | str] = [
+        *([own] if own else []),
+        *import_module("rlite.templates").__path__,
+    ]
     cache = cache_folder()
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders),

@@ -9,7 +9,6 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric, Strings
-from rlite.library.base.connections import write_text
 from rlite.library.base.printing import print_settings
 from rlite.render.concatenation import cat_items, filled, joined
 from rlite.render.elements import format_number
@@ -81,6 +80,12 @@ def cat(
     separators = [" "] if sep is None else sep.strings() or [""]
     width = 0 if fill is None else _fill_width(fill, settings.width)
     text = filled(items, separators, width, labels or []) if width else joined(items, separators)
+    if file is None:
+        ctx.write(text)
+        return
+    # Most scripts write only to the console, and need not load the code for files.
+    from rlite.library.base.connections import write_text
+
     write_text(ctx, file, text, append)
 
 

@@ -68,7 +68,7 @@ def symnum(
 
     if len(dim := x.dim or ()) == 2 and (corr if lower_triangular is None else lower_triangular):
         diagonal = corr and top is not None if diag_lower_tri is None else diag_lower_tri
-        cells[~np.tri(*dim, 0 if diagonal else -1, dtype=bool).ravel("F")] = ""
+        cells[~np.tri(dim[0], dim[1], 0 if diagonal else -1, dtype=bool).ravel("F")] = ""
     result = _with_headers(ctx, shaped_like(x, cells.tolist()), abbr_colnames)
     if is_numeric and (len(symbols) >= 3 if legend is None else legend):
         key = _legend(ctx, cuts, symbols, missing if x.has_na() else None)
@@ -100,7 +100,7 @@ def _with_headers(ctx: Context, cells: Character, abbreviation: Atomic | None) -
     """The cells with their column names abbreviated, or blank if there are none to show."""
     if len(dim := cells.dim or ()) < 2:
         return cells
-    labels = [names or NULL for names in cells.dimnames]
+    labels: list[Value] = [names or NULL for names in cells.dimnames]
     length = 1 if abbreviation is None else as_integer(abbreviation).recycled(1).tolist()[0]
     if labels[1] is NULL or (abbreviation is None and ctx.supplied("abbr_colnames")):
         labels[1] = Character.of([""] * dim[1])
