@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -42,7 +43,9 @@ def array_view(x: Atomic, settings: PrintSettings) -> View:
     layers = math.prod(later)
     if not layers:
         heading = Text(f"<{' x '.join(map(str, dim))} array of {x.typeof}>\n")
-        return Stack(heading, _layer(x, 0, height, breadth, settings), Text("\n"))
+        blank = Character.of([""] * height * breadth).with_attrs(x.attrs)
+        lines = _layer(blank, 0, height, breadth, settings._replace(quote=False)).text()
+        return Stack(heading, Text(re.sub(" +\n", "\n", lines) + "\n"))
     rows_left = max(1, settings.max_print // breadth) if len(x) else math.inf
     parts: list[View] = []
     for layer, heading_text in enumerate(_layer_headings(x)):
@@ -87,7 +90,7 @@ def _layer(x: Atomic, offset: int, rows: int, columns: int, settings: PrintSetti
     shown = []
     for column in range(columns):
         start = offset + column * height
-        cells = printed_cells(x.kind(x.data[start : start + rows]), settings) or [""] * rows
+        cells = printed_cells(x.kind(x.data[start : start + rows]), settings)
         if headers is None:
             header = f"[,{column + 1}]"
             header = pad(header, widest(cells)) if isinstance(x, Character) else header

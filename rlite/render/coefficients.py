@@ -24,10 +24,9 @@ from rlite.render.table import Column, Table
 from rlite.render.views import TemplateView, View
 from rlite.values.vectors import is_na_real
 
-_P_VALUE_HEADER = re.compile(r"Pr\(|p[ .-]value")
+_P_VALUE_HEADER = re.compile(r"Pr\(|p-value")
 _ANOVA_P_VALUE_HEADER = re.compile(r"Pr?\(")
 _STATISTIC_HEADER = re.compile(r". value|(F|Cp|Chisq)$")
-_SUM_OF_SQUARES_HEADER = re.compile(r"Sum |Mean |Deviance|.*Df$")
 
 
 class Roles(NamedTuple):
@@ -52,12 +51,11 @@ def coefficient_roles(headers: Sequence[str], has_p_values: bool | None = None) 
 
 def anova_roles(headers: Sequence[str]) -> Roles:
     """The roles that the headers of an analysis of variance or of deviance imply."""
-    return Roles(
-        (),
-        [at for at, header in enumerate(headers) if _STATISTIC_HEADER.match(header)],
-        [at for at, header in enumerate(headers) if _SUM_OF_SQUARES_HEADER.match(header)],
-        bool(headers and _ANOVA_P_VALUE_HEADER.match(headers[-1])),
-    )
+    has_p_values = bool(headers and _ANOVA_P_VALUE_HEADER.match(headers[-1]))
+    columns = range(len(headers) - has_p_values)
+    statistics = [column for column in columns if _STATISTIC_HEADER.match(headers[column])]
+    sums = [at for at in columns if at not in statistics and not headers[at].endswith("Df")]
+    return Roles((), statistics, sums, has_p_values)
 
 
 def coefficient_table(
@@ -81,7 +79,7 @@ def coefficient_table(
     plain = settings._replace(na_print=None)
     na = "NA" if settings.na_print is None else settings.na_print
     cells = _cells(numbers[:, : len(headers) - roles.has_p_values], roles, plain, statistic_digits)
-    cells[np.isnan(numbers[:, : cells.shape[1]]) & ~_is_nan(numbers[:, : cells.shape[1]])] = na
+    cells[is_na_real(numbers[:, : cells.shape[1]])] = na
     columns = [
         Column(header, texts) for header, texts in zip(headers, cells.T.tolist(), strict=False)
     ]
@@ -90,7 +88,8 @@ def coefficient_table(
     if roles.has_p_values:
         p = numbers[:, -1]
         texts = format_p_values(p, plain._replace(digits=statistic_digits), eps, na)
-        texts = ["NaN" if nan else text for text, nan in zip(texts, _is_nan(p), strict=True)]
+        for row in np.flatnonzero(np.isnan(p) & ~is_na_real(p)):
+            texts[row] = "NaN"
         columns.append(Column(headers[-1], texts))
         if starred := settings.signif_stars and bool((p < 0.1).any()):
             columns.append(Column("", align(significance_stars(p)), "left"))
@@ -115,32 +114,21 @@ def anova_table(
     )
 
 
-def _is_nan(numbers: Floats) -> NDArray[np.bool_]:
-    found: NDArray[np.bool_] = np.isnan(numbers) & ~is_na_real(numbers)
-    return found
-
-
 def _cells(
     numbers: Floats, roles: Roles, settings: PrintSettings, statistic_digits: int
 ) -> NDArray[np.object_]:
     numbers = numbers.copy()
     for column in roles.zapped:
         numbers[:, column] = zap_small(numbers[:, column], settings.digits)
-    shown, cells = numbers.copy(), np.empty(numbers.shape, dtype=object)
+    cells = np.empty(numbers.shape, dtype=object)
     estimates, statistics = list(roles.estimates), list(roles.statistics)
     decimals = _estimate_decimals(numbers[:, estimates], settings.digits)
     for group, places in ((estimates, decimals), (statistics, statistic_digits)):
         if group:
             rounded = round_to(numbers[:, group].ravel(), places)
-            shown[:, group] = rounded.reshape(-1, len(group))
             cells[:, group] = np.reshape(format_numbers(rounded, settings), (-1, len(group)))
     for column in set(range(numbers.shape[1])).difference(estimates, statistics):
         cells[:, column] = format_numbers(numbers[:, column], settings)
-    # A number that rounding has turned into zero is shown after all, more briefly.
-    lost = ((shown == 0) & (numbers != 0)).T
-    if lost.any():
-        brief = settings._replace(digits=max(1, settings.digits - 1))
-        cells.T[lost] = format_numbers(numbers.T[lost], brief)
     return cells
 
 
@@ -164,4 +152,4 @@ def _legend(settings: PrintSettings) -> dict[str, object]:
     lines = [codes]
     if settings.width < len(codes):
         lines = ["  " + line for line in textwrap.wrap(codes, settings.width - 5)]
-    return {"codes": lines, "fits_on_one_line": len(codes) + 15 <= settings.width}
+    return {"codes": lines, "fits_on_one_line": len(codes) + 16 <= settings.width}

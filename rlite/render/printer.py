@@ -51,8 +51,10 @@ class Printer(NamedTuple):
 
     def _part(self, x: Value, path: str) -> None:
         self.write(path + "\n")
-        if "class" not in x.attrs or not self.print_by_method(x):
+        if "class" not in x.attrs:
             self.print(x, path)
+        elif not self.print_by_method(x):
+            self.print(x)
 
     def _atomic(self, x: Atomic) -> None:
         settings = self.settings

@@ -38,9 +38,10 @@ class CFormat(NamedTuple):
         return f"%{self.flags}{self.width or ''}.{self.digits}{self.code}" % number
 
     def _significant(self, number: float) -> str:
+        if number == 0:
+            return "0"
         digits = max(self.digits, 1)
         needed, power = significance(number, digits)
-        kept = digits if "#" in self.flags and number else needed
+        kept = digits if "#" in self.flags else needed
         decimals = max(0, kept - power - 1)
-        flags = self.flags if number else self.flags.replace("#", "")
-        return f"%{flags}{self.width or ''}.{decimals}f" % number
+        return f"%{self.flags}{self.width or ''}.{decimals}f" % number

@@ -77,7 +77,7 @@ class Outline(NamedTuple):
         if self.give_attributes and self.level < self.max_level + 1:
             # R sets the attributes of a formula in by one step more.
             outline = self._replace(indent=self.indent + " ..") if isinstance(x, Call) else self
-            inner = outline._inner()._replace(give_length=self.give_length is not False)
+            inner = outline._inner()._replace(give_length=True)
             for name, attribute in x.attrs.items():
                 if name not in _described_attributes(x):
                     yield from inner._after(f'{outline.indent}- attr(*, "{name}")=', attribute)
@@ -162,8 +162,8 @@ class Outline(NamedTuple):
     def _text_count(self, x: Character, head: str) -> int:
         if self.vec_len is not None:
             return max(1, int(self.vec_len))
-        room = self.settings.width - 4 - len(head)
-        texts = x.take(np.arange(min(len(x), self.settings.width))).strings()
+        room = self.settings.width - 5 - len(head)
+        texts = x.take(np.arange(min(len(x), self.settings.width))).strings("")
         return max(1, sum(end < room for end in accumulate(3 + display_width(t) for t in texts)))
 
     def _factor(self, x: Atomic) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rlite.render.alignment import align, display_width
+from rlite.render.alignment import align, display_width, pad
 from rlite.values import Character
 from rlite.values.conversion import shaped
 
@@ -31,8 +31,7 @@ def nested_column(name: str, inner: Character) -> SummaryColumn:
     headers = [
         f"{name}.{header.lstrip()}" for header in (inner.dimnames[1] or Character.of(())).strings()
     ]
-    margins = [" " * ((width - display_width(header)) // 2) for header in headers]
-    header = "  ".join(side + text + side for side, text in zip(margins, headers, strict=True))
+    header = "  ".join(pad(text, width, "centre") for text in headers)
     return SummaryColumn(header, ["  ".join(cells[row::rows]) for row in range(rows)])
 
 

@@ -9,7 +9,6 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, Numeric
 from rlite.library.base.printing import (
     call_on_part,
-    call_with,
     given,
     print_settings,
     without_class,
@@ -43,6 +42,7 @@ _DECISIVE = 400
 
 
 @builtin("format", method="default")
+@builtin("format", method="factor")
 def format_default(
     ctx: Context,
     x: Value,
@@ -142,8 +142,8 @@ def format_as_is(ctx: Context, x: Value, width: int = 12, dots: Dots = NO_DOTS) 
     plain = without_class(x, "AsIs")
     if not isinstance(plain, List) or is_frame(plain):
         return call_on_part(ctx, "format", plain, dots.items())
-    texts = as_character(call_with(ctx, "format.default", plain, dots.items())).strings()
-    cut = shaped_like(x, [_shortened(text, width) for text in texts])
+    leaves = (unlist(item) if isinstance(item, List) else item for item in plain.items)
+    cut = shaped_like(x, [to_string(ctx, leaf, width) for leaf in leaves])
     return formatted(cut, print_settings(ctx), Style(justify="right"))
 
 

@@ -18,6 +18,7 @@ Preserve: TypeAlias = Literal["common", "individual", "none"]
 
 _CODES = ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg", "s")
 _FLAGS = "0+-# "
+_USUAL_DIGITS = 4
 _C_DIGITS = 6
 _MAX_DIGITS = 324
 
@@ -68,8 +69,7 @@ def format_c(
         mark = print_settings(ctx).decimal_mark if decimal_mark is None else decimal_mark
         grouping = big_mark, big_interval, small_mark, small_interval
         marks = Marks(*grouping, mark, zero_print, drop0trailing, replace_zero)
-        if digits is None:
-            digits = 4 if isinstance(x, Double) else 2
+        digits = _USUAL_DIGITS if digits is None else digits
         texts = CFormat(code, width, _C_DIGITS if digits < 0 else digits, flag).apply(doubles(x))
         texts = _marked(texts, marks, preserve_width)
     return Character.of(texts).with_attrs(x.without_attrs("class").attrs)

@@ -38,6 +38,7 @@ _COLUMN_DIGITS = 12
 
 
 @builtin("summary", method="default")
+@builtin("summary", method="matrix")
 def summary_default(
     ctx: Context,
     object_: Value,
@@ -45,10 +46,12 @@ def summary_default(
     digits: int | None = None,
     quantile_type: int = 7,
     maxsum: int | None = None,
+    na_rm: bool = True,
 ) -> Value:
     """The quartiles and mean of numbers, the counts of logicals, or else the size and type.
 
     A matrix is summarised by column. `digits` rounds the result, and `maxsum` is for factors.
+    Missing values are always counted and then left out, so `na.rm` need not be given.
 
     > summary(airquality$Ozone)
     > summary(list(a = 1:3, b = "x"))
@@ -100,14 +103,16 @@ def _of_list(x: List) -> Character:
     lengths = align([str(len(item)) for item in x.items], "right")
     classes = [(item.classes or ["-none-"])[0] for item in x.items]
     cells = Character.of([*lengths, *classes, *map(mode_of, x.items)])
-    return shaped(cells, (len(x), 3), (x.name_list(), ("Length", "Class", "Mode")))
+    return shaped(cells, (len(x), 3), (x.names, ("Length", "Class", "Mode")))
 
 
 @builtin("summary", method="factor")
-def summary_factor(object_: Atomic, maxsum: int = 100, digits: int | None = None) -> Integer:
+def summary_factor(
+    object_: Atomic, maxsum: int = 100, digits: int | None = None, na_rm: bool = True
+) -> Integer:
     """The count of each level. Past `maxsum` entries, the rarest are pooled as "(Other)".
 
-    Counts are exact, whatever `digits` says.
+    Counts are exact and missing values are counted apart, whatever `digits` and `na.rm` say.
 
     > summary(chickwts$feed, maxsum = 4)
     """
@@ -184,6 +189,8 @@ def format_summary(
 ) -> Character:
     """The figures of a summary as text. Those that are `zdigits` beyond `digits` show as zero.
 
+    Unlike in R, the count of missing values plays no part, so small figures keep their digits.
+
     > format(summary(c(1.2345, NA, 10)))
     """
     settings = print_settings(ctx).for_summary(digits)
@@ -226,6 +233,7 @@ def print_summary(
         return x
     if units := _units(x):
         ctx.write(f"Time differences in {units}\n")
-    texts.data[np.flatnonzero(x.is_na())] = None
+    if _MISSING not in texts.name_list():
+        texts.data[x.is_na()] = None
     print_table(ctx, texts, quote=bool(quote))
     return x

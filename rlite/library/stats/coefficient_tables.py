@@ -49,14 +49,16 @@ def print_coefficients(
     > printCoefmat(cbind(Estimate = 2.5, SE = 0.4, z = 6.25, "Pr(>|z|)" = 4.1e-10))
     """
     numbers, labels, headers = _parts(x)
-    usual = coefficient_roles(headers, P_values if has_Pvalue is None else has_Pvalue)
+    usual = coefficient_roles(headers, (P_values or None) if has_Pvalue is None else has_Pvalue)
     if P_values and not usual.has_p_values:
         raise RError("'P.values' is TRUE, but 'has.Pvalue' is not")
     has_p_values = usual.has_p_values and P_values is not False
-    breadth = len(headers) - has_p_values
+    breadth = len(headers) - usual.has_p_values
+    if not has_p_values:
+        numbers, headers = numbers[:, :breadth], headers[:breadth]
     statistics = _columns(ctx, "tst_ind", tst_ind, usual.statistics, breadth)
     if ctx.supplied("tst_ind"):
-        usual = usual._replace(estimates=range(len(headers) - usual.has_p_values - len(statistics)))
+        usual = usual._replace(estimates=range(breadth - len(statistics)))
     estimates = _columns(ctx, "cs_ind", cs_ind, usual.estimates, breadth)
     roles = Roles(
         estimates, statistics, _columns(ctx, "zap_ind", zap_ind, (), breadth), has_p_values

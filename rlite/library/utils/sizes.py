@@ -37,7 +37,7 @@ def object_size(x: Value) -> Double:
 
 
 def _size(x: Value) -> int:
-    attributes = sum(_NODE + _size(attribute) for attribute in x.attrs.values())
+    attributes = sum(2 * _NODE + _size(attribute) for attribute in x.attrs.values())
     if isinstance(x, RowNumbers):
         return _vector_size(8)
     if isinstance(x, Character):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import textwrap
 from typing import Literal
 
@@ -82,4 +83,5 @@ def _fitted(line: str, how: str, width: int) -> str:
         return line
     if how == "cut":
         return trim_to_width(line, width - 2) + ".."
-    return textwrap.fill(line, width - 1, subsequent_indent="   ", break_long_words=False)
+    words = re.sub(" +", " ", line.strip())
+    return textwrap.fill(words, width - 1, subsequent_indent="   ", break_long_words=False)
