@@ -32,7 +32,12 @@ def _is_valid(size: Reals, prob: Reals) -> Mask:
 def density(x: Reals, size: Reals, prob: Reals, *, log: bool = False) -> Floats:
     successes = np.rint(x)
     mass = log_binomial_term(successes, np.rint(size) - successes, prob, 1 - prob)
-    return only_if(_is_valid(size, prob), on_counts(x, mass, log))
+    mass = on_counts(x, mass, log)
+    if not log:
+        # A plain power is exact for a fair coin, which the exponential of a logarithm is not.
+        mass = patch(mass, x == size, np.power, prob, size)
+        mass = patch(mass, (x == 0) & (1 - (1 - prob) == prob), np.power, 1 - prob, size)
+    return only_if(_is_valid(size, prob), mass)
 
 
 @quietly

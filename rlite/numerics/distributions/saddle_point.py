@@ -5,15 +5,13 @@ The counts need not be whole, so the gamma, beta and F densities are built from 
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions.tails import Reals, floats, patch
 
-LOG_TWO_PI = math.log(2 * math.pi)
+LOG_TWO_PI = 1.8378770664093456
 
 _STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
 _SERIES_START = 16
@@ -62,7 +60,8 @@ def deviance(x: Reals, mean: Reals) -> Floats:
     log_ratio = np.log(np.divide(x, mean))
     log_ratio = patch(log_ratio, np.isinf(log_ratio), lambda x, m: np.log(x) - np.log(m), x, mean)
     close = np.abs(x - mean) < 0.1 * (x + mean)
-    return patch(x * log_ratio + mean - x, close, _deviance_series, x, mean)
+    direct = np.where(x > mean, x * (log_ratio - 1) + mean, x * log_ratio + mean - x)
+    return patch(direct, close, _deviance_series, x, mean)
 
 
 def log_poisson_term(count: Reals, mean: Reals) -> Floats:
@@ -77,7 +76,9 @@ def log_binomial_term(successes: Reals, failures: Reals, p: Reals, q: Reals) -> 
     n = successes + failures
     exponent = stirling_error(n) - stirling_error(successes) - stirling_error(failures)
     exponent = exponent - deviance(successes, n * p) - deviance(failures, n * q)
-    term = exponent - 0.5 * (LOG_TWO_PI + np.log(successes) + np.log(failures / floats(n)))
+    share = np.divide(successes, n)
+    log_rest = np.where(share < 0.99, np.log1p(-share), np.log(np.divide(failures, n)))
+    term = exponent - 0.5 * (LOG_TWO_PI + np.log(successes) + log_rest)
     term = patch(term, successes == 0, _log_power, n, q, p)
     term = patch(term, failures == 0, _log_power, n, p, q)
     return np.where((successes < 0) | (failures < 0), -np.inf, term)

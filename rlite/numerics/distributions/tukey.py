@@ -72,7 +72,7 @@ def cdf(
 
 
 def _first_guess(p: float, means: float, df: float) -> float:
-    """The starting value of Lund and Lund (1983), as Copenhaver and Holland (1988) use it."""
+    """An approximate quantile, after Lund and Lund (1983)."""
     t = float(special.ndtri(0.5 + p / 2))
     few = 1 / df if df < 120 else 0.0
     t += (t + t**3) * few / 4
@@ -81,10 +81,7 @@ def _first_guess(p: float, means: float, df: float) -> float:
 
 
 def _secant_root(p: float, means: float, df: float, ranges: float) -> float:
-    """The secant iteration of Copenhaver and Holland (1988), or NaN if it goes astray.
-
-    Its start and its stopping rule decide the seventh digit, which Tukey intervals print.
-    """
+    """The quantile by the secant method, which is quick in the usual range; NaN if it fails."""
 
     def excess(q: float) -> float:
         return _tail(q, means, df, ranges, True) - p
@@ -93,15 +90,15 @@ def _secant_root(p: float, means: float, df: float, ranges: float) -> float:
         return math.nan
     old = _first_guess(p, means, df)
     old_excess = excess(old)
-    new = old - 1 if old_excess > 0 and old > 1 else old + 1
+    new = old * (0.99 if old_excess > 0 else 1.01)
     for _ in range(30):
         new_excess = excess(new)
         if new_excess == old_excess or math.isnan(new_excess):
             break
         step = new_excess * (new - old) / (new_excess - old_excess)
         old, old_excess, new = new, new_excess, max(new - step, 0.0)
-        if abs(step) < 1e-4:
-            return new if abs(excess(new)) < 1e-5 * min(p, 1 - p) else math.nan
+        if abs(step) < 1e-8:
+            return new if abs(excess(new)) < 1e-12 else math.nan
     return math.nan
 
 

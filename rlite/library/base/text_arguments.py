@@ -1,0 +1,65 @@
+"""What R's string functions share: how they take text, and how they map over it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rlite.interpreter.parameters import Context
+from rlite.values import Atomic, Attributes, Character, Value
+from rlite.values.coercion import as_character
+
+A = TypeVar("A", bound=Atomic)
+
+
+def as_text(ctx: Context, x: Value) -> Character:
+    """Text as it is, with its attributes; anything else through `as.character`."""
+    if isinstance(x, Character):
+        return x
+    return as_character(ctx.apply("as.character", x) if "class" in x.attrs else x)
+
+
+def shape_of(x: Value) -> Attributes:
+    return {name: x.attrs[name] for name in ("names", "dim", "dimnames") if name in x.attrs}
+
+
+def map_text(kind: type[A], function: Callable[[str], object], x: Character) -> A:
+    """`function` of each string, as a bare vector. NA stays NA, and `None` gives NA.
+
+    A column of data repeats a few strings many times, so each distinct one is done once.
+    """
+    texts = x.tolist()
+    results = {text: None if text is None else function(text) for text in dict.fromkeys(texts)}
+    results = {text: kind.na if result is None else result for text, result in results.items()}
+    return kind(np.fromiter(map(results.__getitem__, texts), kind.dtype, len(texts)))
+
+
+def map_rows(kind: type[A], function: Callable[..., object], length: int, *columns: Atomic) -> A:
+    """`function` of the columns recycled to a length, with NA wherever one of them is NA."""
+    rows: Iterable[tuple[Any, ...]] = zip(
+        *(column.recycled(length).tolist() for column in columns), strict=True
+    )
+    return kind.of([None if None in row else function(*row) for row in rows])
+
+
+def common_length(*vectors: Value) -> int:
+    """The length that recycling gives: that of the longest, or 0 if any is empty."""
+    lengths = list(map(len, vectors))
+    return max(lengths) if all(lengths) else 0
+
+
+def _each_letter(change: Callable[[str], str], text: str) -> str:
+    if text.isascii():
+        return change(text)
+    # As in R, one letter never becomes two: the German sharp s has no capital.
+    return "".join(new if len(new := change(letter)) == 1 else letter for letter in text)
+
+
+def upper_case(text: str) -> str:
+    return _each_letter(str.upper, text)
+
+
+def lower_case(text: str) -> str:
+    return _each_letter(str.lower, text)
