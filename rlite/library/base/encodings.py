@@ -127,7 +127,8 @@ def iconv(
     """Text limited to the characters that the encoding `to` has.
 
     A string with any other character becomes NA, unless `sub` replaces it or `to` ends in
-    `//TRANSLIT` or `//IGNORE`. Text was decoded when it was read, so `from` and `mark` change nothing.
+    `//TRANSLIT` or `//IGNORE`. Text was decoded when it was read, so `from` and `mark` change
+    nothing.
 
     > iconv("Zürich", to = "ASCII//TRANSLIT")
     """

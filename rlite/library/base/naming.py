@@ -54,6 +54,8 @@ _BY_CLASS: tuple[tuple[Callable[[str], bool], bool], ...] = (
 
 def _shorten(text: str, length: int, use_classes: bool) -> str:
     """Drop letters from the right, but never the first of a word."""
+    if len(text.strip()) <= length:
+        return text.strip()
     words = [list(word) for word in text.split()]
     excess = sum(map(len, words)) - length
     for droppable, only_last in _BY_CLASS if use_classes else _BY_CLASS[-1:]:
@@ -62,9 +64,7 @@ def _shorten(text: str, length: int, use_classes: bool) -> str:
                 if excess > 0 and (not only_last or at == len(word) - 1) and droppable(word[at]):
                     del word[at]
                     excess -= 1
-    # Any room that is left goes to the first spaces.
-    spaced = ("".join(word) + " " * (at < -excess) for at, word in enumerate(words))
-    return "".join(spaced).rstrip()
+    return "".join(map("".join, words))
 
 
 def _abbreviations(
@@ -80,7 +80,9 @@ def _abbreviations(
     while pending:
         short.update((text, _shorten(text, length, use_classes)) for text in pending)
         if both_sides:
-            short.update((t, _shorten(t[::-1], length, use_classes)[::-1]) for t in clashing())
+            first_owners = {short[text]: text for text in reversed(texts)}
+            later = [text for text in pending if first_owners[short[text]] != text]
+            short.update((text, _shorten(text[::-1], length, use_classes)[::-1]) for text in later)
         pending, length = [] if strict or length >= longest else clashing(), length + 1
     return short
 

@@ -120,7 +120,7 @@ def _expansion(replacement: str, groups: int, perl: bool) -> Callable[[Match], s
     )
 
 
-def replace_matches(
+def _replace(
     pattern: Pattern | None,
     replacement: Character,
     x: Character,
@@ -171,7 +171,7 @@ def sub(
     > sub("(\\w+)\\.(\\w+)", "\\2 of \\1", "height.cm")
     """
     compiled = pattern_of(pattern, ignore_case, perl, fixed)
-    return replace_matches(compiled, replacement, subject(ctx, x, useBytes), perl, fixed, count=1)
+    return _replace(compiled, replacement, subject(ctx, x, useBytes), perl, fixed, count=1)
 
 
 @builtin("gsub")
@@ -190,7 +190,7 @@ def gsub(
     > gsub("[^[:alnum:]]+", "_", "Body Mass (kg)")
     """
     compiled = pattern_of(pattern, ignore_case, perl, fixed)
-    return replace_matches(compiled, replacement, subject(ctx, x, useBytes), perl, fixed, count=0)
+    return _replace(compiled, replacement, subject(ctx, x, useBytes), perl, fixed, count=0)
 
 
 def _splitter(separator: str | None, perl: bool, fixed: bool) -> Callable[[str], list[str]]:
@@ -205,7 +205,8 @@ def _splitter(separator: str | None, perl: bool, fixed: bool) -> Callable[[str],
     looks_back = re.search(r"(?<!\[)\^|\\[bB<>A]|\(\?<[=!]", separator)
 
     def split(text: str) -> list[str]:
-        pieces, start = [], 0
+        pieces: list[str] = []
+        start = 0
         while start < len(text):
             if looks_back:
                 text, start = text[start:], 0

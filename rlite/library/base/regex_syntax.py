@@ -80,9 +80,10 @@ def compile_pattern(pattern: str, ignore_case: bool, perl: bool, fixed: bool) ->
             flags |= regex.POSIX
         return regex.compile(_from_extended(pattern), flags | regex.DOTALL)
     except regex.error as error:
-        reason = "" if perl else f", reason '{error.msg}'"
+        cause = str(error).partition(" at position")[0]
+        reason = "" if perl else f", reason '{cause}'"
         advice = r"To match a special character itself, put \\ before it or use fixed = TRUE."
-        hint = f"{error.msg.capitalize()}. {advice}" if perl else advice
+        hint = f"{cause.capitalize()}. {advice}" if perl else advice
         raise RError(f"invalid regular expression '{pattern}'{reason}", hint) from None
 
 

@@ -220,7 +220,7 @@ def sample(
 
 
 def _smallest_gap(values: Floats, spread: float) -> float:
-    """The least distance between values that differ by more than a thousandth or so of the spread."""
+    """The least distance between values that differ by more than about `spread` / 1000."""
     distinct = np.unique(np.round(values, 3 - math.floor(math.log10(spread))))
     if distinct.size > 1:
         return float(np.diff(distinct).min())

@@ -16,7 +16,6 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.text_arguments import as_text, common_length
 from rlite.numerics.arrays import Indices
-from rlite.render.alignment import pad
 from rlite.values import NULL, Atomic, Character, Double, Integer, Logical, Value, Vector
 from rlite.values.coercion import as_integer, doubles
 from rlite.values.vectors import MAX_INTEGER, is_na_real
@@ -60,7 +59,9 @@ class _Field(NamedTuple):
         return f"%{self.flags}{self.width}{precision}{self.letter}"
 
     def padded(self, text: str) -> str:
-        return pad(text, int(self.width or 0), "left" if "-" in self.flags else "right")
+        # As in R, the width counts bytes.
+        spaces = " " * (int(self.width or 0) - len(text.encode(errors="replace")))
+        return text + spaces if "-" in self.flags else spaces + text
 
     def padded_number(self, prefix: str, digits: str) -> str:
         if "0" in self.flags and "-" not in self.flags:
@@ -102,7 +103,8 @@ def _wrong_type(field: _Field, x: Value) -> RError:
 def _strings(field: _Field, x: Character) -> list[str]:
     texts = x.strings()
     if field.precision is not None:
-        texts = [text[: int(field.precision or 0)] for text in texts]
+        most = int(field.precision or 0)
+        texts = [text.encode(errors="replace")[:most].decode(errors="ignore") for text in texts]
     return list(map(field.padded, texts)) if field.width else texts
 
 
@@ -194,7 +196,8 @@ def _warn_of_unused(formats: list[str], given: int) -> None:
 def sprintf(ctx: Context, fmt: Value, dots: Dots = NO_DOTS) -> Character:
     """Text from a format and values, which are recycled together.
 
-    `%d` takes whole numbers, `%f`, `%e` and `%g` any numbers, and `%s` anything.
+    `%d` takes whole numbers, `%f`, `%e` and `%g` any numbers, and `%s` anything. The width and
+    the precision of `%s` count bytes, as in R; `format` aligns accented text.
 
     > sprintf("r = %.3f, n = %d", -0.86766, 32)
     > sprintf("%5.1f%%", c(5.67, 50))

@@ -81,10 +81,13 @@ def encode_string(
     if width is not None and (len(width) != 1 or (width.data[0] < 0 and not width.has_na())):
         raise RError("invalid 'width' value", "It must be one number, 0 or more, or NA.")
     missing = ("NA" if quote else "<NA>") if na_encode else None
-    texts = [missing if t is None else quoted(t, quote[:1]) for t in as_text(ctx, x).tolist()]
+    strings = as_text(ctx, x).tolist()
+    texts = [missing if text is None else quoted(text, quote[:1]) for text in strings]
     columns = 0 if width is None else width.tolist()[0]
     if columns is None:
-        columns = widest([text for text in texts if text])
+        columns = widest(
+            [text for text, old in zip(texts, strings, strict=True) if text and old is not None]
+        )
     check_length(columns * len(texts))
     padded = Character.of([None if text is None else pad(text, columns, justify) for text in texts])
     return padded if "class" in x.attrs else padded.with_attrs(x.attrs)

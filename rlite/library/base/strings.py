@@ -23,7 +23,6 @@ from rlite.library.base.text_arguments import (
 from rlite.render.alignment import display_width, trim_to_width
 from rlite.values import Character, Integer, Logical, Value, check_length
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_character
 from rlite.values.vectors import MAX_INTEGER
 
 _MEASURES: dict[str, Callable[[str], int]] = {
@@ -35,14 +34,15 @@ _FAR_END = Integer.of(1_000_000)
 _BLANKS = "[ \t\r\n]"
 
 
-def _text_of_non_factor(x: Value, function: str) -> Character:
+def _text_of_non_factor(ctx: Context, x: Value, function: str) -> Character:
     if x.inherits("factor"):
         raise RError(f"'{function}()' requires a character vector", "Use as.character() first.")
-    return as_character(x)
+    return as_text(ctx, x.bare())
 
 
 @builtin("nchar")
 def nchar(
+    ctx: Context,
     x: Value,
     type: Literal["chars", "bytes", "width"] = "chars",
     allowNA: bool = False,
@@ -54,7 +54,7 @@ def nchar(
 
     > nchar(c("slope", "Zürich", NA))
     """
-    sizes = map_text(Integer, _MEASURES[type], _text_of_non_factor(x, "nchar"))
+    sizes = map_text(Integer, _MEASURES[type], _text_of_non_factor(ctx, x, "nchar"))
     keeps_na = type != "width" if keepNA is None or keepNA.has_na() else keepNA.is_true().all()
     if not keeps_na:
         sizes.data[sizes.is_na()] = len("NA")
@@ -62,12 +62,12 @@ def nchar(
 
 
 @builtin("nzchar")
-def nzchar(x: Value, keepNA: bool = False) -> Logical:
+def nzchar(ctx: Context, x: Value, keepNA: bool = False) -> Logical:
     """Whether each string has any characters.
 
     > nzchar(c("a", ""))
     """
-    filled = map_text(Logical, bool, _text_of_non_factor(x, "nzchar"))
+    filled = map_text(Logical, bool, _text_of_non_factor(ctx, x, "nzchar"))
     return (filled if keepNA else Logical.from_mask(filled.data != 0)).with_attrs(shape_of(x))
 
 
@@ -253,7 +253,7 @@ def strrep(ctx: Context, x: Value, times: Integer) -> Character:
     texts = as_text(ctx, x)
     length = common_length(texts, times)
     sizes = np.maximum(map_text(Integer, len, texts).recycled(length).data, 0.0)
-    check_length(sizes @ np.maximum(times.recycled(length).data, 0.0))
+    check_length(float(sizes @ np.maximum(times.recycled(length).data, 0.0)))
     repeated = map_rows(Character, str.__mul__, length, texts, times)
     return repeated.with_names(texts.names if length == len(texts) else None)
 

@@ -18,7 +18,8 @@ def as_text(ctx: Context, x: Value) -> Character:
     """Text as it is, with its attributes; anything else through `as.character`."""
     if isinstance(x, Character):
         return x
-    return as_character(ctx.apply("as.character", x) if "class" in x.attrs else x)
+    is_plain = isinstance(x, Atomic) and "class" not in x.attrs
+    return as_character(x if is_plain else ctx.apply("as.character", x))
 
 
 def shape_of(x: Value) -> Attributes:

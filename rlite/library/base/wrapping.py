@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import chain, repeat
+from itertools import chain
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
@@ -19,29 +19,36 @@ _WORD = re.compile(r"([^ \t\n]+)([ \t\n]*)")
 _SENTENCE_END = re.compile(r"[.?!][)\"']?\Z")
 
 
-def _paragraph_lines(paragraph: str, width: float, indent: int, exdent: int) -> Iterator[str]:
-    line, gap, used = "", "", 0
+def _paragraph_lines(paragraph: str, width: float, first: str, later: str) -> Iterator[str]:
+    """Lines narrower than `width`, each of which begins with its margin, `first` or `later`."""
+    line, gap, used = first, "", display_width(first)
     for word, spaces in _WORD.findall(paragraph):
         size = display_width(word)
-        if not line:
-            line, used = " " * indent + word, indent + size
-        elif used + len(gap) + size + 1 > width:
+        if gap and used + len(gap) + size + 1 > width:
             yield line
-            line, used = " " * exdent + word, exdent + size
-        else:
-            line, used = line + gap + word, used + len(gap) + size
+            line, gap, used = later, "", display_width(later)
+        line, used = line + gap + word, used + len(gap) + size
         gap = "  " if len(spaces) > 1 and _SENTENCE_END.search(word) else " "
     yield line
 
 
-def wrap(text: str, width: float, indent: int = 0, exdent: int = 0) -> list[str]:
-    """Lines narrower than `width`, with an empty one between paragraphs."""
+def wrap(
+    text: str,
+    width: float,
+    indent: int = 0,
+    exdent: int = 0,
+    prefix: str = "",
+    initial: str | None = None,
+) -> list[str]:
+    """The lines of each paragraph, with an empty one between paragraphs."""
     paragraphs = _PARAGRAPH_BREAK.split(text)
     if len(paragraphs) > 1 and not paragraphs[-1]:
         paragraphs.pop()
-    lines = [
-        line for part in paragraphs for line in ("", *_paragraph_lines(part, width, indent, exdent))
-    ]
+    lines: list[str] = []
+    for paragraph in paragraphs:
+        start = prefix if lines or initial is None else initial
+        first = start + " " * indent if paragraph.strip() else start
+        lines += [prefix, *_paragraph_lines(paragraph, width, first, prefix + " " * exdent)]
     return lines[1:]
 
 
@@ -68,9 +75,10 @@ def strwrap(
     check_length(indent + exdent)
     if width is None:
         width = 0.9 * doubles(ctx.options["width"]).item(0)
-    wrapped = [wrap(text, width, indent, exdent) for text in as_text(ctx, x).strings()]
-    starts = chain([prefix if initial is None else initial], repeat(prefix))
-    wrapped = [[next(starts) + line for line in lines] for lines in wrapped]
+    wrapped = [
+        wrap(text, width, indent, exdent, prefix, None if position else initial)
+        for position, text in enumerate(as_text(ctx, x).strings())
+    ]
     if simplify:
         return Character.of(chain.from_iterable(wrapped))
     return List.of(map(Character.of, wrapped))

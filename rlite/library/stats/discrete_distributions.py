@@ -188,7 +188,7 @@ def qnbinom(
 
 @builtin("dhyper")
 def dhyper(x: Numbers, m: Numbers, n: Numbers, k: Numbers, log: bool = False) -> Double:
-    """The probability of each value of the white balls among `k` drawn from `m` white and `n` black.
+    """The probability of `x` white balls among `k` drawn from `m` white and `n` black.
 
     > dhyper(3:5, m = 10, n = 7, k = 8)
     """

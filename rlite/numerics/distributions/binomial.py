@@ -20,6 +20,7 @@ from rlite.numerics.distributions.tails import (
     Reals,
     certain,
     only_if,
+    patch,
     quietly,
 )
 

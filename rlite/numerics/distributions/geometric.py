@@ -13,6 +13,7 @@ from rlite.numerics.distributions.counts import (
 from rlite.numerics.distributions.tails import (
     Condition,
     Reals,
+    floats,
     from_log_upper,
     log_upper_tail,
     only_if,
@@ -26,7 +27,7 @@ def _is_valid(prob: Reals) -> Condition:
 
 @quietly
 def density(x: Reals, prob: Reals, *, log: bool = False) -> Floats:
-    log_run = special.xlog1py(np.rint(x), -prob)
+    log_run = floats(special.xlog1py(np.rint(x), -prob))
     mass = on_counts(x, log_run, log)
     return only_if(_is_valid(prob), mass + np.log(prob) if log else mass * prob)
 
@@ -34,7 +35,7 @@ def density(x: Reals, prob: Reals, *, log: bool = False) -> Floats:
 @quietly
 def cdf(q: Reals, prob: Reals, *, lower_tail: bool = True, log: bool = False) -> Floats:
     log_upper = special.xlog1py(np.where(q < 0, 0, last_count(q) + 1), -prob)
-    return only_if(_is_valid(prob), from_log_upper(log_upper, lower_tail, log))
+    return only_if(_is_valid(prob), from_log_upper(floats(log_upper), lower_tail, log))
 
 
 @quietly

@@ -42,9 +42,8 @@ class Tabulated:
             at_most = np.clip(last_count(q) + 1, 0, masses.size).astype(np.intp)
             taken = at_most if lower_tail else masses.size - at_most
             tail, rest = totals[taken], totals[masses.size - taken]
-            if log:
-                return np.where(tail <= rest, np.log(tail), np.log1p(-rest))
-            return np.where(tail <= rest, tail, 1 - rest)
+            small, large = (np.log(tail), np.log1p(-rest)) if log else (tail, 1 - rest)
+            return floats(np.where(tail <= rest, small, large))
 
         return self._by_sizes(look_up, q, sizes)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rlite.numerics.arrays import Floats, Mask
 
@@ -21,11 +22,13 @@ LOG_TINY = -600.0
 quietly = np.errstate(all="ignore")
 
 
-def floats(x: Reals) -> Floats:
+def floats(x: ArrayLike) -> Floats:
     return np.asarray(x, dtype=np.float64)
 
 
-def patch(result: Reals, where: Condition, rule: Callable[..., Reals], *arguments: Reals) -> Floats:
+def patch(
+    result: ArrayLike, where: Condition, rule: Callable[..., ArrayLike], *arguments: Reals
+) -> Floats:
     """`result`, with `rule(*arguments)` in the places marked, and evaluated only there."""
     if not np.count_nonzero(where):
         return floats(result)

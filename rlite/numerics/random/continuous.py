@@ -217,6 +217,20 @@ class Beta:
         return Forecast(np.where(margin < 0, np.nan, x), np.full(window.size, 2))
 
 
+class Coin:
+    """0 or 1 with equal chances: the limit of the beta distribution as both shapes go to 0."""
+
+    def draw(self, stream: RandomStream) -> float:
+        return float(stream.uniform() >= 0.5)
+
+    def forecast(self, window: Window) -> Forecast:
+        return Forecast((window.uniforms() >= 0.5) * 1.0, np.full(window.size, 1))
+
+
+def beta_sampler(a: float, b: float) -> Sampler:
+    return Beta(a, b) if a > 0 else Coin()
+
+
 class MeanSquare:
     """A chi-squared variable over its degrees of freedom; 1, at no cost, if they are infinite."""
 

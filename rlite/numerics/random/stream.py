@@ -31,8 +31,9 @@ def _seeded_state(seed: int) -> list[int]:
 
 
 def to_uniforms(words: Words) -> Floats:
-    uniforms = words * _WORD_SCALE
-    return np.maximum(uniforms, _SMALLEST, out=uniforms)
+    uniforms: Floats = words * _WORD_SCALE
+    np.maximum(uniforms, _SMALLEST, out=uniforms)
+    return uniforms
 
 
 class RandomStream:

@@ -127,6 +127,8 @@ def noncentral_chi_squared(stream: RandomStream, count: int, df: Floats, ncp: Fl
 
 
 def student(stream: RandomStream, count: int, df: Floats) -> Floats:
+    if df.size == 1 and df.item() == np.inf:
+        return stream.normals(count)
     draw = partial(draw_each, stream, continuous.Student)
     return _where(df / 2 > 0, draw, count, df, otherwise=np.nan)
 
@@ -151,13 +153,9 @@ def noncentral_fisher(
 
 @_quietly
 def beta(stream: RandomStream, count: int, a: Floats, b: Floats) -> Floats:
-    live = _positive(a) & _positive(b)
-    draws = _where(live, partial(draw_each, stream, continuous.Beta), count, a, b)
-    if live.all():
-        return draws
-    split = (a == 0) & (b == 0)
-    tosses = _where(split, stream.uniforms, count) >= 0.5
-    limit = np.where(split, tosses, np.where(a == b, 0.5, 1 / (1 + b / a)))
+    live = (_positive(a) & _positive(b)) | ((a == 0) & (b == 0))
+    draws = _where(live, partial(draw_each, stream, continuous.beta_sampler), count, a, b)
+    limit = np.where(a == b, 0.5, 1 / (1 + b / a))
     return _only_if((a >= 0) & (b >= 0), np.where(live, draws, limit))
 
 

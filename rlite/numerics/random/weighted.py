@@ -61,7 +61,7 @@ class _AliasPoint:
             number = 0
             for _ in range(self.width):
                 number = number << 16 | int(65536 * stream.uniform())
-            if (cell := number % 2**self.bits) < self.n:
+            if (cell := number % (1 << self.bits)) < self.n:
                 return cell + stream.uniform()
 
     def forecast(self, window: Window) -> Forecast:
