@@ -72,7 +72,7 @@ def _deviations(x: Atomic, codes: Indices, sizes: Indices) -> Atomic:
 
 
 def _extremes(pick: np.ufunc, x: Atomic, codes: Indices, sizes: Indices) -> Atomic:
-    extremes = np.empty(len(sizes), dtype=x.dtype)
+    extremes = np.empty_like(x.data, shape=len(sizes))
     extremes[codes] = x.data
     pick.at(extremes, codes, x.data)
     return from_array(extremes)

@@ -24,13 +24,13 @@ from rlite.values import (
     Vector,
     check_length,
 )
-from rlite.values.attributes import class_of, describe
+from rlite.values.attributes import class_of, describe, is_numeric
 from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
 from rlite.values.factors import as_factor, codes_in_levels, make_factor
 from rlite.values.frame_assignment import refuse_shortened
 from rlite.values.frame_indexing import rows_of, take_rows
-from rlite.values.frames import height, is_frame, make_frame, row_names_of
+from rlite.values.frames import has_automatic_row_names, height, is_frame, make_frame, row_names_of
 from rlite.values.grouping import distinct
 from rlite.values.lazy import LazyText, NumberLabels, RowNumbers
 from rlite.values.names import make_names
@@ -211,10 +211,7 @@ def _side_by_side(parts: Sequence[List], inherit_row_names: bool = True) -> List
 
 
 def _has_telling_row_names(frame: List) -> bool:
-    labels = row_names_of(frame)
-    if isinstance(labels, RowNumbers) or not len(labels):
-        return False
-    return not isinstance(labels, Integer) or bool(np.any(np.diff(labels.data, prepend=0) != 1))
+    return not has_automatic_row_names(frame) and height(frame) > 0
 
 
 def _check_rows(parts: Sequence[List]) -> None:
@@ -235,8 +232,9 @@ def _with_given_row_names(frame: List, given: Value) -> List:
         pairs = frame.pairs()
         given = pairs.pop(int(number) - 1)[1]
         frame = make_frame(pairs, height(frame))
-    labels = given.bare() if isinstance(given, Integer) and not given.classes else None
-    labels = labels or as_character(given)
+    labels: Atomic = (
+        given.bare() if is_numeric(given) and given.rank == Integer.rank else as_character(given)
+    )
     if labels.has_na():
         raise RError("row names contain missing values")
     codes, values = distinct(labels)

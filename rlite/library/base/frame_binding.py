@@ -69,7 +69,7 @@ def rbind_frames(
         if len(value.dim or ()) == 2:
             frame = ctx.apply("as.data.frame", value, stringsAsFactors=stringsAsFactors)
             filled[at] = _Piece(tag, frame)
-    first = next((value for _, value in filled if is_frame(value)), None)
+    first: Value | None = next((value for _, value in filled if is_frame(value)), None)
     if first is None:
         first = ctx.apply(
             "as.data.frame", as_list(filled[0].value), stringsAsFactors=stringsAsFactors
@@ -127,8 +127,10 @@ def _row_names(pieces: Sequence[_Piece], sizes: Sequence[int]) -> Atomic:
     labels: list[Value] = []
     rows = 0
     for (tag, value), size in zip(pieces, sizes, strict=True):
-        own = row_names_of(value) if is_frame(value) else None
-        if tag:
+        own = None
+        if isinstance(value, List):
+            own = row_names_of(value) if is_frame(value) else RowNumbers(size)
+        if tag and (labels or own is not None):
             labels.append(Character.of(tag) if size == 1 else _tagged(tag, value, size))
         elif own is not None and (labels or not _counts_from_one(own)):
             labels.append(own)

@@ -22,6 +22,7 @@ from rlite.values.frames import (
     row_names_of,
 )
 from rlite.values.rows import flat_columns
+from rlite.values.vectors import NA_POSITION
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "^", "%%", "%/%"})
 
@@ -54,7 +55,8 @@ def _as_text(ctx: Context, column: Value) -> Value:
         return column
     if isinstance(column, Character | Logical) or is_factor(column):
         return as_character(column)
-    return Character(np.where(column.is_na(), None, as_character(ctx.apply("format", column)).data))
+    present = np.where(column.is_na(), NA_POSITION, np.arange(len(column)))
+    return as_character(ctx.apply("format", column)).take(present)
 
 
 @builtin("data.matrix")

@@ -127,16 +127,12 @@ def _joined_rows(keys: Keys, keep_left: bool, keep_right: bool) -> tuple[Indices
     """The matched pairs key by key, then the lone left rows, then the lone right rows."""
     left_alone, left = _by_key(keys)
     right_alone, right = _by_key(keys.swapped())
-    in_right, in_left = paired_rows(
-        Keys(
-            Partition(keys.right.codes[right], keys.right.count),
-            Partition(keys.left.codes[left], keys.left.count),
-        )
+    count = keys.left.count
+    in_left, in_right = paired_rows(
+        Keys(Partition(keys.left.codes[left], count), Partition(keys.right.codes[right], count))
     )
-    left_alone, right_alone = (
-        left_alone[: None if keep_left else 0],
-        right_alone[: None if keep_right else 0],
-    )
+    left_alone = left_alone if keep_left else left_alone[:0]
+    right_alone = right_alone if keep_right else right_alone[:0]
     return (
         np.concatenate([left[in_left], left_alone, np.full(len(right_alone), NA_POSITION)]),
         np.concatenate([right[in_right], np.full(len(left_alone), NA_POSITION), right_alone]),

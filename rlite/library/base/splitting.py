@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlite.errors import RError, warn
-from rlite.interpreter.builtins import builtin
-from rlite.interpreter.calls import Native
+from rlite.interpreter.builtins import Builtin, Generic, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import factor_of, interaction_of, with_levels
@@ -44,7 +43,7 @@ def apply_to_groups(
 ) -> Vector:
     """What a function gives for each group, as a list or, for the commonest summaries, a vector."""
     flags = [flag.tolist() if isinstance(flag, Logical) else None for flag in dots.values]
-    if isinstance(function, Native) and list(dots.names) in ([], ["na.rm"]):
+    if isinstance(function, Builtin | Generic) and list(dots.names) in ([], ["na.rm"]):
         summaries = None
         if flags in ([], [[True]], [[False]]):
             summaries = reduce_groups(function.name, x, groups, flags == [[True]])

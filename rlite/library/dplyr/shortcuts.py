@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rlite.interpreter.calls import Native
+from rlite.interpreter.builtins import Builtin, Generic
 from rlite.interpreter.machine import find_function
 from rlite.interpreter.parameters import Context
 from rlite.library.rlang.quosures import Quosure, unwrapped
@@ -73,7 +73,7 @@ class _Evaluator(NamedTuple):
             if not na_rm and flags.data.any():
                 return None
         summaries = reduce_groups(name, x.value, self.groups, na_rm)
-        return summaries and Shortcut(summaries, True)
+        return None if summaries is None else Shortcut(summaries, True)
 
     def _elementwise(self, name: str, call: Call, env: Environment) -> Shortcut | None:
         operands = [x for arg in call.args if (x := self.value_of(arg, env))]
@@ -94,4 +94,4 @@ def _is_plain(column: Value) -> bool:
 def _builtin_name(name: str, env: Environment) -> str:
     """The name of the built-in that a call would run; "" if the user's own function hides it."""
     function = find_function(env, name)
-    return function.name if isinstance(function, Native) else ""
+    return function.name if isinstance(function, Builtin | Generic) else ""

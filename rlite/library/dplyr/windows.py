@@ -183,7 +183,7 @@ def ntile(ctx: Context, x: Atomic | None = None, *, n: int) -> Integer:
     if n < 1:
         raise RError("`n` must be positive.")
     ranks = doubles(row_number(ctx, x)) - 1
-    size, larger = divmod(np.count_nonzero(~np.isnan(ranks)), n)
+    size, larger = divmod(int(np.count_nonzero(~np.isnan(ranks))), n)
     early = ranks < larger * (size + 1)
     return as_integer(
         Double(np.where(early, ranks // (size + 1), (ranks - larger) // max(size, 1)) + 1)

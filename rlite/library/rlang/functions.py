@@ -18,7 +18,12 @@ from rlite.values import (
 )
 from rlite.values.attributes import describe, set_attribute
 
-_FORMALS = {"...": MISSING, ".x": Symbol("..1"), ".y": Symbol("..2"), ".": Symbol("..1")}
+_FORMALS: dict[str, Value] = {
+    "...": MISSING,
+    ".x": Symbol("..1"),
+    ".y": Symbol("..2"),
+    ".": Symbol("..1"),
+}
 
 
 @builtin("as_function")

@@ -1,0 +1,167 @@
+"""Dropping and filling missing values, and supplying missing combinations."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.library.dplyr.columns import with_columns
+from rlite.library.dplyr.masks import ungrouped_mask, verb_groups
+from rlite.library.dplyr.recoding import first_case
+from rlite.library.dplyr.rows import chosen_rows
+from rlite.library.rlang.quosures import capture_dots
+from rlite.library.stats.missing import incomplete_rows
+from rlite.library.tibble.columns import make_tibble, recycled, repaired, take
+from rlite.library.tibble.groups import groups_by, is_grouped
+from rlite.library.tidyselect.selection import select_dots
+from rlite.numerics.arrays import Indices, Mask
+from rlite.values import NULL, Atomic, Integer, List, Promise, Value, check_length
+from rlite.values.attributes import describe, is_numeric
+from rlite.values.coercion import as_integer, doubles
+from rlite.values.factors import is_factor, levels_of, make_factor
+from rlite.values.frames import height, is_frame, make_frame
+
+
+@builtin("drop_na")
+def drop_na(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
+    """The rows that have no missing value in some columns, or in any.
+
+    > nrow(drop_na(airquality, Solar.R))
+    """
+    chosen = select_dots(ctx, data, dots) or range(len(data))
+    checked = make_frame([("", data.at(at)) for at in chosen], height(data))
+    return chosen_rows(data, np.flatnonzero(~incomplete_rows(checked)))
+
+
+@builtin("replace_na")
+def replace_na(data: Value, replace: Value) -> Value:
+    """A vector with a value in place of NA; or a data frame, given a list of one for each column.
+
+    > replace_na(c(1, NA), 0)
+    """
+    if is_frame(data):
+        if not isinstance(replace, List):
+            raise RError("`replace` must be a list, with a value for each column to fill.")
+        values = dict(replace.pairs())
+        columns = [(n, replace_na(x, values[n]) if n in values else x) for n, x in data.pairs()]
+        return with_columns(data, columns)
+    if not isinstance(data, Atomic):
+        raise RError(f"Can't replace missing values in {describe(data)}.")
+    if not data.has_na():
+        return data
+    value = recycled(replace, 1, "replace")
+    if isinstance(data, Integer) and is_numeric(value) and doubles(value) % 1 == 0:
+        value = as_integer(value)
+    return first_case([(~data.is_na(), data)], value, len(data)).with_attr("names", data.names)
+
+
+def _latest_known(absent: Mask, order: Indices, codes: Indices) -> Indices:
+    """For each row, the last one so far in its group that has a value, or else itself."""
+    latest = order[np.maximum.accumulate(np.where(absent[order], 0, np.arange(len(order))))]
+    sources = np.empty(len(order), dtype=np.intp)
+    sources[order] = np.where(codes[latest] == codes[order], latest, order)
+    return sources
+
+
+@builtin("fill")
+def fill(
+    ctx: Context,
+    data: DataFrame,
+    dots: LazyDots,
+    _by: Promise | None = None,
+    _direction: Literal["down", "up", "downup", "updown"] = "down",
+) -> List:
+    """A data frame in which the gaps of some columns take the value above, or below, in the group.
+
+    > fill(data.frame(year = c(2020, NA, 2021, NA)), year)
+    """
+    groups, columns = verb_groups(ctx, data, _by).rows, list(data.items)
+    for at in select_dots(ctx, data, dots):
+        for step in {"down": [1], "up": [-1], "downup": [1, -1], "updown": [-1, 1]}[_direction]:
+            sources = _latest_known(
+                incomplete_rows(columns[at]), groups.order[::step], groups.codes
+            )
+            columns[at] = take(columns[at], sources)
+    return List(columns, data.attrs)
+
+
+def _grid(axes: list[tuple[str, Value]]) -> List:
+    """Every combination of the values or rows, the last varying fastest."""
+    axes = [(name, x) for name, x in axes if x is not NULL]
+    extents = [height(x) for _, x in axes]
+    rows = check_length(math.prod(extents))
+    columns: list[tuple[str, Value]] = []
+    for at, (name, x) in enumerate(axes):
+        part = take(
+            x, np.arange(rows) // max(math.prod(extents[at + 1 :]), 1) % max(extents[at], 1)
+        )
+        columns += part.pairs() if is_frame(part) and not name else [(name, part)]
+    repaired([name for name, _ in columns])
+    return make_tibble(columns, rows)
+
+
+def _sorted_distinct(x: Value) -> Value:
+    if is_factor(x):
+        codes = np.arange(len(levels_of(x)))
+        return make_factor(
+            np.append(codes, -1) if x.has_na() else codes, levels_of(x), x.inherits("ordered")
+        )
+    table = x if is_frame(x) else make_frame({"": x})
+    keys = groups_by(table, table.name_list(), sort=True).keys
+    return keys if is_frame(x) else keys.at(0)
+
+
+def _axes(ctx: Context, data: List, dots: LazyDots) -> list[tuple[str, Value]]:
+    mask, axes = ungrouped_mask(ctx, data), []
+    for name, quosure in capture_dots(ctx, dots):
+        (x,) = mask.each_group(quosure)
+        axes.append((name if is_frame(x) else name or quosure.label, x))
+    return axes
+
+
+@builtin("expand_grid")
+def expand_grid(ctx: Context, dots: LazyDots) -> List:
+    """A tibble of every combination of some values, the last varying fastest.
+
+    > expand_grid(dose = c(2, 1), arm = c("a", "b"))
+    """
+    return _grid(_axes(ctx, make_frame({}), dots))
+
+
+@builtin("crossing")
+def crossing(ctx: Context, dots: LazyDots) -> List:
+    """As `expand_grid`, with each variable's values sorted and without repeats.
+
+    > crossing(dose = c(2, 1, 2), arm = c("a", "b"))
+    """
+    return expand(ctx, make_frame({}), dots)
+
+
+@builtin("expand")
+def expand(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
+    """A tibble of every combination of the values of some columns of ungrouped data.
+
+    > expand(mtcars, am, vs)
+    """
+    if is_grouped(data):
+        raise RError(f"{ctx.generic}() of grouped data is not supported", "Call ungroup() first.")
+    return _grid(
+        [(name, _sorted_distinct(x)) for name, x in _axes(ctx, data, dots) if x is not NULL]
+    )
+
+
+@builtin("complete")
+def complete(ctx: Context, data: DataFrame, dots: LazyDots, fill: List | None = None) -> Value:
+    """Ungrouped data with a row added for each combination that is absent, with NA or `fill`.
+
+    > complete(data.frame(a = 1:2, b = c("u", "v"), n = 5), a, b, fill = list(n = 0))
+    """
+    grid = expand(ctx, data, dots)
+    keys = [name for name in grid.name_list() if name in data.name_list()]
+    whole = ctx.apply("full_join", grid, data, by=keys)
+    return whole if fill is None else replace_na(whole, fill)

@@ -1,0 +1,183 @@
+"""Splitting a column of text into several, and joining several into one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from rlite.errors import RError, warn
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.library.dplyr.columns import with_columns
+from rlite.library.rlang.quosures import as_name, capture
+from rlite.library.stringr.matching import pattern_of, split_texts
+from rlite.library.tidyr.nesting import unnested
+from rlite.library.tidyselect.selection import select_dots, select_name
+from rlite.values import NULL, Character, List, Promise, Value
+from rlite.values.attributes import is_numeric
+from rlite.values.coercion import as_character, as_integer
+
+Extra = Literal["warn", "drop", "merge"]
+Fill = Literal["warn", "right", "left"]
+_NOT_ALPHANUMERIC = "[^[:alnum:]]+"
+
+
+def _texts(ctx: Context, column: Value) -> Character:
+    return as_character(ctx.apply("as.character", column))
+
+
+def _as_columns(rows: Sequence[Sequence[str | None]], count: int) -> list[Character]:
+    return [Character.of([row[at] for row in rows]) for at in range(count)]
+
+
+def split_into(
+    x: Character, separator: Value, count: int, extra: Extra = "warn", fill: Fill = "warn"
+) -> list[Character]:
+    """Each string cut into `count` pieces, at a regular expression or after some positions."""
+    if is_numeric(separator):
+        cuts = [0, *as_integer(separator).tolist(), None]
+        if len(cuts) != count + 1:
+            raise RError("The length of `sep` must be one less than `into`.")
+        return [Character.of([s and s[a:b] for s in x.tolist()]) for a, b in pairwise(cuts)]
+    rows = split_texts(x, pattern_of(separator), count if extra == "merge" else None)
+    sizes = [len(row) for row in rows if row != [None]]
+    if extra == "warn" and (long := sum(size > count for size in sizes)):
+        warn(f"Expected {count} pieces. Additional pieces discarded in {long} rows.")
+    if fill == "warn" and (short := sum(size < count for size in sizes)):
+        warn(f"Expected {count} pieces. Missing pieces filled with `NA` in {short} rows.")
+    gaps: list[list[str | None]] = [[None] * (count - len(row)) for row in rows]
+    padded = [
+        gap + row if fill == "left" else row + gap for row, gap in zip(rows, gaps, strict=True)
+    ]
+    return _as_columns(padded, count)
+
+
+def captured_groups(x: Character, pattern: str, count: int) -> list[Character]:
+    """What each of `count` groups of a regular expression matches in each string."""
+    compiled = pattern_of(Character.of(pattern))
+    if compiled.groups != count:
+        raise RError(f"`regex` should define {count} groups; {compiled.groups} found.")
+    matches = (None if text is None else compiled.search(text) for text in x.tolist())
+    return _as_columns([match.groups() if match else [None] * count for match in matches], count)
+
+
+def _in_place_of(
+    ctx: Context,
+    data: List,
+    name: str,
+    into: Character,
+    parts: list[Character],
+    remove: bool,
+    convert: bool,
+) -> List:
+    new = {
+        label: ctx.apply("type.convert", part, as_is=True) if convert else part
+        for label, part in zip(into.tolist(), parts, strict=True)
+        if label is not None
+    }
+    columns: dict[str, Value] = {}
+    for own, column in data.pairs():
+        if own not in new and (own != name or not remove):
+            columns[own] = column
+        if own == name:
+            columns |= new
+    return with_columns(data, columns.items())
+
+
+@builtin("separate")
+def separate(
+    ctx: Context,
+    data: DataFrame,
+    col: Promise,
+    into: Character,
+    sep: Value | None = None,
+    remove: bool = True,
+    convert: bool = False,
+    extra: Extra = "warn",
+    fill: Fill = "warn",
+) -> List:
+    """A column of text split into several, by default at anything but letters and digits.
+
+    > separate(data.frame(code = c("a-1", "b-2")), code, c("arm", "visit"))
+    """
+    name = select_name(ctx, data, col)
+    texts = _texts(ctx, data.get(name) or NULL)
+    parts = split_into(texts, sep or Character.of(_NOT_ALPHANUMERIC), len(into), extra, fill)
+    return _in_place_of(ctx, data, name, into, parts, remove, convert)
+
+
+@builtin("extract")
+def extract(
+    ctx: Context,
+    data: DataFrame,
+    col: Promise,
+    into: Character,
+    regex: str = "([[:alnum:]]+)",
+    remove: bool = True,
+    convert: bool = False,
+) -> List:
+    """A column of text split into what the groups of a regular expression match.
+
+    > extract(data.frame(code = c("a1", "b2")), code, c("arm", "visit"), "(.)(.)")
+    """
+    name = select_name(ctx, data, col)
+    parts = captured_groups(_texts(ctx, data.get(name) or NULL), regex, len(into))
+    return _in_place_of(ctx, data, name, into, parts, remove, convert)
+
+
+@builtin("separate_rows")
+def separate_rows(
+    ctx: Context,
+    data: DataFrame,
+    dots: LazyDots,
+    sep: str = "[^[:alnum:].]+",
+    convert: bool = False,
+) -> List:
+    """A tibble with a row for each piece of the text in some columns.
+
+    > separate_rows(data.frame(id = 1:2, tags = c("a,b", "c")), tags)
+    """
+    pattern, columns = pattern_of(Character.of(sep)), list(data.items)
+    chosen = list(select_dots(ctx, data, dots))
+    for at in chosen:
+        pieces = split_texts(_texts(ctx, columns[at]), pattern)
+        columns[at] = List([Character.of(row) for row in pieces])
+    long = unnested(List(columns, data.attrs), chosen)
+    if not convert:
+        return long
+    items = [
+        ctx.apply("type.convert", x, as_is=True) if at in chosen else x
+        for at, x in enumerate(long.items)
+    ]
+    return List(items, long.attrs)
+
+
+@builtin("unite")
+def unite(
+    ctx: Context,
+    data: DataFrame,
+    col: Promise,
+    dots: LazyDots,
+    sep: str = "_",
+    remove: bool = True,
+    na_rm: bool = False,
+) -> List:
+    """Some columns, or all, pasted together into one, where the first of them was.
+
+    > unite(head(warpbreaks, 2), "cell", wool, tension)
+    """
+    name = as_name(capture(ctx, col).code)
+    chosen = list(select_dots(ctx, data, dots) or range(len(data)))
+    rows = zip(*(_texts(ctx, data.at(at)).tolist() for at in chosen), strict=True)
+    united = [
+        sep.join("NA" if s is None else s for s in row if s is not None or not na_rm)
+        for row in rows
+    ]
+    columns: list[tuple[str, Value]] = []
+    for at, (own, column) in enumerate(data.pairs()):
+        if at == min(chosen):
+            columns.append((name, Character.of(united)))
+        if own != name and not (remove and at in chosen):
+            columns.append((own, column))
+    return with_columns(data, columns)

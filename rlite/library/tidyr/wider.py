@@ -1,0 +1,168 @@
+"""Making a table wider: a column of names and one of values become several columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame
+from rlite.library.base.splitting import apply_to_groups, pieces_of
+from rlite.library.rlang.functions import as_function
+from rlite.library.rlang.quosures import Quosure, filled_in
+from rlite.library.tibble.columns import combine_pieces, make_tibble, recycled, repaired, take
+from rlite.library.tibble.groups import (
+    Groups,
+    columns_named,
+    group_names,
+    grouped,
+    groups_by,
+    shaped_like,
+)
+from rlite.library.tidyselect.selection import select_name, select_names
+from rlite.numerics.arrays import Indices
+from rlite.values import Character, List, Promise, Symbol, Value
+from rlite.values.coercion import as_character
+from rlite.values.conversion import from_array
+from rlite.values.frames import height
+from rlite.values.partitions import Partition, by_appearance, by_sorted_keys, cell_rows
+from rlite.values.rows import row_keys
+
+
+def _labels(ctx: Context, column: Value) -> list[str]:
+    return as_character(ctx.apply("as.character", column)).strings()
+
+
+def _filled(values: Value, sources: Indices, fill: Value | None) -> list[Value]:
+    """A column for each line of `sources`, with NA or `fill` in the cells that have no value."""
+    if fill is not None:
+        sources = np.minimum(sources, height(values))
+        values = combine_pieces([values, recycled(fill, 1, "fill")], "fill")
+    return [take(values, rows) for rows in sources]
+
+
+def _spread_out(
+    ctx: Context,
+    name: str,
+    values: Value,
+    rows: Groups,
+    columns: Groups,
+    function: Value | None,
+    fill: Value | None,
+) -> list[Value]:
+    """The columns for one variable. Values that share a cell are summarised, or else listed."""
+    sources = cell_rows(rows.rows, columns.rows)
+    has_repeats = np.count_nonzero(sources < height(values)) < height(values)
+    if function is None and not has_repeats:
+        return _filled(values, sources, fill)
+    cells = by_appearance([from_array(rows.rows.codes), from_array(columns.rows.codes)])
+    if function is None:
+        warn(
+            f"Values from `{name}` are not uniquely identified; output will contain list-cols.",
+            "Give `values_fn` a function such as mean, or add a column that tells the rows apart.",
+        )
+        summaries: Value = List(pieces_of(values, cells))
+    else:
+        summaries = apply_to_groups(ctx, as_function(ctx, function), values, cells)
+        if isinstance(summaries, List):
+            summaries = combine_pieces([recycled(x, 1, "values_fn") for x in summaries.items], name)
+    once = [Partition(side.rows.codes[cells.first], side.rows.count) for side in (rows, columns)]
+    return _filled(summaries, cell_rows(*once), fill)
+
+
+def _own(option: Value | None, name: str) -> Value | None:
+    """An option that is given once, or in a list with an element for each column."""
+    return option.get(name) if isinstance(option, List) and option.names else option
+
+
+_WIDER_ARGUMENTS = (
+    *("id_cols", "names_from", "names_prefix", "names_sep", "names_glue", "names_sort"),
+    *("names_vary", "values_from", "values_fill", "values_fn"),
+)
+
+
+@builtin("pivot_wider", snake_case=_WIDER_ARGUMENTS)
+def pivot_wider(
+    ctx: Context,
+    data: DataFrame,
+    id_cols: Promise | None = None,
+    *,
+    names_from: Promise | None = None,
+    names_prefix: str = "",
+    names_sep: str = "_",
+    names_glue: str | None = None,
+    names_sort: bool = False,
+    names_vary: Literal["fastest", "slowest"] = "fastest",
+    values_from: Promise | None = None,
+    values_fill: Value | None = None,
+    values_fn: Value | None = None,
+) -> List:
+    """A tibble with a column for each value of `names_from`, filled from `values_from`.
+
+    > pivot_wider(warpbreaks, names_from = wool, values_from = breaks, values_fn = mean)
+    """
+    keys = select_names(ctx, data, names_from or Quosure(Symbol("name"), ctx.env))
+    measures = select_names(ctx, data, values_from or Quosure(Symbol("value"), ctx.env))
+    if not keys or not measures:
+        raise RError("`names_from` and `values_from` must each select at least one column.")
+    others = make_tibble([pair for pair in data.pairs() if pair[0] not in keys + measures])
+    ids = others.name_list() if id_cols is None else select_names(ctx, others, id_cols)
+    rows, columns = groups_by(data, ids, sort=False), groups_by(data, keys, names_sort)
+    parts = list(zip(*(_labels(ctx, key) for key in columns.keys.items), strict=True))
+    wide = []
+    for measure, values in columns_named(data, measures):
+        options = _own(values_fn, measure), _own(values_fill, measure)
+        spread = _spread_out(ctx, measure, values, rows, columns, *options)
+        names = [names_prefix + names_sep.join(own) for own in parts]
+        if names_glue is not None:
+            names = [_glued(ctx, names_glue, [*keys, ".value"], [*own, measure]) for own in parts]
+        elif len(measures) > 1:
+            names = [f"{measure}{names_sep}{name}" for name in names]
+        wide.append(list(zip(names, spread, strict=True)))
+    blocks = wide if names_vary == "fastest" else zip(*wide, strict=True)
+    table = [*rows.keys.pairs(), *(column for block in blocks for column in block)]
+    repaired([name for name, _ in table])
+    return grouped(
+        make_tibble(table, rows.rows.count), [key for key in group_names(data) if key in ids]
+    )
+
+
+def _glued(ctx: Context, pattern: str, names: Sequence[str], texts: Sequence[str]) -> str:
+    fields = {name: Character.of(text) for name, text in zip(names, texts, strict=True)}
+    return filled_in(ctx, pattern, ctx.env.child(fields))
+
+
+@builtin("spread")
+def spread(
+    ctx: Context,
+    data: DataFrame,
+    key: Promise,
+    value: Promise,
+    fill: Value | None = None,
+    convert: bool = False,
+    sep: str | None = None,
+) -> List:
+    """A column for each value of `key`, filled from `value`. Rows and columns are sorted.
+
+    > spread(data.frame(id = c(1, 1, 2), k = c("a", "b", "a"), v = 1:3), k, v, fill = 0)
+    """
+    key_name, value_name = select_name(ctx, data, key), select_name(ctx, data, value)
+    (_, keys), (_, values) = columns_named(data, [key_name, value_name])
+    ids = [pair for pair in data.pairs() if pair[0] not in (key_name, value_name)]
+    rows = by_sorted_keys(row_keys(x for _, x in ids)) if ids else Partition.whole(height(data))
+    columns = by_sorted_keys(row_keys([keys]))
+    sources = cell_rows(rows, columns)
+    if np.count_nonzero(sources < height(data)) < height(data):
+        raise RError("Each row of output must be identified by a unique combination of keys.")
+    if fill is not None:
+        sources[np.isin(sources, np.flatnonzero(row_keys([values])[0].is_na()))] = height(data)
+    wide = _filled(values, sources, fill)
+    if convert:
+        wide = [ctx.apply("type.convert", ctx.apply("as.character", x), as_is=True) for x in wide]
+    labels = as_character(ctx.apply("as.character", take(keys, columns.first))).strings("<NA>")
+    names = labels if sep is None else [f"{key_name}{sep}{label}" for label in labels]
+    table = [*((name, take(x, rows.first)) for name, x in ids), *zip(names, wide, strict=True)]
+    return shaped_like(data, table, rows.count)
