@@ -26,9 +26,9 @@ def read_frame(path: str | os.PathLike[str], sheet: str | int | None = None) -> 
 
         return _frame(read_sheet(content, source, Options(Defaults(missing=("",))), sheet))
     if suffix == ".parquet":
-        from rlite.files.parquet import read_parquet
+        from rlite.files.parquet import read_columns
 
-        return make_frame(read_parquet(content, source))
+        return make_frame(read_columns(content, source))
     if suffix in _LABELLED:
         variables = read_variables(content, source, _LABELLED[suffix])
         return make_frame((v.name, _categories(v.values, v.value_labels)) for v in variables)
@@ -46,7 +46,9 @@ def _frame(table: Table) -> List:
 
 
 def _categories(values: Atomic, labels: Atomic | None) -> Atomic:
-    return labelled_factor(values, labels) if labels and is_fully_labelled(values, labels) else values
+    return (
+        labelled_factor(values, labels) if labels and is_fully_labelled(values, labels) else values
+    )
 
 
 def _saved_frame(content: Content, source: str, is_workspace: bool) -> List:

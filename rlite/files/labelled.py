@@ -46,7 +46,11 @@ class Variable(NamedTuple):
 
 
 def read_variables(
-    content: Content, source: str, kind: Format, encoding: str | None = None
+    content: Content,
+    source: str,
+    kind: Format,
+    encoding: str | None = None,
+    convert_dates: bool = True,
 ) -> list[Variable]:
     with requiring("pyreadstat", "Stata, SPSS and SAS files"):
         import pyreadstat
@@ -72,7 +76,7 @@ def read_variables(
         else:
             numbers = np.array(cells, dtype=np.float64)
             numbers[np.isnan(numbers)] = NA_REAL
-            values = _with_time_class(Double(numbers), display, kind)
+            values = _with_time_class(Double(numbers), display if convert_dates else "", kind)
         labels = _value_labels(about.variable_value_labels.get(name, {}), values)
         label = about.column_names_to_labels[name] or ""
         variables.append(Variable(name, values, label, labels, display, storage.startswith("int")))
@@ -81,7 +85,9 @@ def read_variables(
 
 def _value_labels(labels: Mapping[float | str, str], values: Atomic) -> Atomic | None:
     # Stata's labelled missing values, such as .a, are read as plain NA.
-    usable = {k: v for k, v in labels.items() if isinstance(k, str) == isinstance(values, Character)}
+    usable = {
+        k: v for k, v in labels.items() if isinstance(k, str) == isinstance(values, Character)
+    }
     return values.kind.of(list(usable), usable.values()) if usable else None
 
 
@@ -102,7 +108,9 @@ def labelled_factor(values: Atomic, labels: Atomic, ordered: bool = False) -> At
     spelled = as_character(known)
     meanings = dict(zip(as_character(labels).tolist(), labels.name_list(), strict=True))
     merged, levels = distinct(Character.of([meanings.get(t, t) for t in spelled.tolist()]))
-    return make_factor(np.append(merged, -1)[codes_in_levels(values.bare(), spelled)], levels, ordered)
+    return make_factor(
+        np.append(merged, -1)[codes_in_levels(values.bare(), spelled)], levels, ordered
+    )
 
 
 def haven_column(variable: Variable, kind: Format) -> Atomic:
@@ -112,10 +120,12 @@ def haven_column(variable: Variable, kind: Format) -> Atomic:
         column = column.with_attr("label", Character.of(variable.label))
     if variable.display_format:
         column = column.with_attr(f"format.{kind}", Character.of(variable.display_format))
-    if variable.value_labels is None:
-        return column
-    labelled = column.with_class("haven_labelled", "vctrs_vctr", column.typeof)
-    return labelled.with_attr("labels", variable.value_labels)
+    return with_value_labels(column, variable.value_labels) if variable.value_labels else column
+
+
+def with_value_labels(values: Atomic, labels: Atomic | None) -> Atomic:
+    labelled = values.with_class("haven_labelled", "vctrs_vctr", values.typeof)
+    return labelled.with_attr("labels", labels)
 
 
 def is_fully_labelled(values: Atomic, labels: Atomic) -> bool:

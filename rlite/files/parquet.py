@@ -17,7 +17,7 @@ from rlite.values.factors import make_factor
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
-def read_parquet(content: Content, source: str) -> list[tuple[str, Atomic]]:
+def read_columns(content: Content, source: str) -> list[tuple[str, Atomic]]:
     try:
         table = parquet.ParquetFile(pa.BufferReader(content)).read().unify_dictionaries()
     except (pa.ArrowException, OSError) as error:

@@ -44,6 +44,15 @@ def stored_content(name: str, timeout: float = DEFAULT_TIMEOUT) -> Content:
         raise cannot_open(name, error) from None
 
 
+def after_lines(content: Content, position: int, count: int) -> int:
+    """The position that lies some lines past another."""
+    for _ in range(count):
+        position = content.find(b"\n", position) + 1
+        if not position:
+            return len(content)
+    return position
+
+
 class CannotOpenError(RError):
     """A file or a URL is out of reach. R gives `reason` as a warning ahead of the error."""
 

@@ -108,7 +108,9 @@ def read_sheet(
         keep_leading_zeros=True,
     )
     columns = [
-        _column([row[at] for row in rows], label or f"...{at + 1}", kind, notation, options, remarks)
+        _column(
+            [row[at] for row in rows], label or f"...{at + 1}", kind, notation, options, remarks
+        )
         for at, label, kind in zip(
             range(width),
             header or [""] * width,
@@ -189,7 +191,10 @@ def _column(
             return make_times(np.array([_seconds(cell) for cell in cells]))
     texts = [_text(cell, options) for cell in cells]
     if types & {float, int} and "," in evident_marks(words):
-        texts = [t if isinstance(c, str) else t.replace(".", ",") for t, c in zip(texts, cells, strict=True)]
+        texts = [
+            t if isinstance(c, str) else t.replace(".", ",")
+            for t, c in zip(texts, cells, strict=True)
+        ]
     column = typed_column(Cells.of(texts), name, kind, notation, remarks)
     if isinstance(column, Integer | Double) and not types and kind == "guess":
         remarks.assume("read text as numbers", name)

@@ -103,5 +103,8 @@ def _attribute(entry: Entry) -> Value:
 def _formula(code: str) -> Value:
     from rlite.syntax.parser import parse
 
-    attrs = {"class": Character.of("formula"), ".Environment": Environment(None, label="R_EmptyEnv")}
+    attrs = {
+        "class": Character.of("formula"),
+        ".Environment": Environment(None, label="R_EmptyEnv"),
+    }
     return parse(code)[0].expression.with_attrs(attrs)

@@ -73,14 +73,18 @@ _WORDS: dict[str, tuple[Callable[[Clock], Counts], Sequence[str]]] = {
 def pieces_of(pattern: str) -> list[str]:
     """The codes and the literal text of a format, with shorthands such as %F spelled out."""
     return [
-        piece for whole in _PIECE.findall(pattern) for piece in _PIECE.findall(_SHORTHANDS.get(whole, whole))
+        piece
+        for whole in _PIECE.findall(pattern)
+        for piece in _PIECE.findall(_SHORTHANDS.get(whole, whole))
     ]
 
 
 def format_clock(clock: Clock, pattern: str) -> list[str | None]:
     columns = [_field(clock, piece) for piece in pieces_of(pattern)]
     rows = map("".join, zip(*columns, strict=True)) if columns else repeat("")
-    return [text if known else None for text, known in zip(rows, clock.known.tolist(), strict=False)]
+    return [
+        text if known else None for text, known in zip(rows, clock.known.tolist(), strict=False)
+    ]
 
 
 def _field(clock: Clock, piece: str) -> list[str]:

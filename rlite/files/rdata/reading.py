@@ -186,7 +186,9 @@ class _Reader:
                 return Integer(self._array(np.int32))
             case Code.DOUBLE:
                 data = self._array(np.float64)
-                data[is_na_real(data)] = NA_REAL  # R stores a signalling NaN, and rlite a quiet one.
+                data[is_na_real(data)] = (
+                    NA_REAL  # R stores a signalling NaN, and rlite a quiet one.
+                )
                 return Double(data)
             case Code.CHARACTER:
                 return Character.of([self._string() for _ in range(self._length())])
@@ -238,7 +240,9 @@ class _Reader:
         attrs = self._attributes() if flags & HAS_ATTRIBUTES else {}
         env = self._next() if flags & HAS_TAG else None
         formals, body = _by_name(self._next()), self._next()
-        return Closure(formals, body, env if isinstance(env, Environment) else self._global_env, attrs)
+        return Closure(
+            formals, body, env if isinstance(env, Environment) else self._global_env, attrs
+        )
 
     def _pointer(self, flags: int) -> Value:
         self._remember(NULL)

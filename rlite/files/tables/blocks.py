@@ -198,7 +198,9 @@ class BlockReader:
         table = csv.read_csv(
             pa.BufferReader(pa.py_buffer(self._content).slice(start, end - start)),
             csv.ReadOptions(use_threads=False, block_size=end - start, column_names=self._names),
-            csv.ParseOptions(delimiter=self._separator, quote_char='"' in self._dialect.quotes and '"'),
+            csv.ParseOptions(
+                delimiter=self._separator, quote_char='"' in self._dialect.quotes and '"'
+            ),
             convert,
         )
         if isinstance(self._content, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):

@@ -77,7 +77,9 @@ def text_column(cells: Cells, notation: Notation) -> Character:
     return texts.take(cells.codes)
 
 
-def typed_column(cells: Cells, name: str, kind: Kind, notation: Notation, remarks: Remarks) -> Atomic:
+def typed_column(
+    cells: Cells, name: str, kind: Kind, notation: Notation, remarks: Remarks
+) -> Atomic:
     """The column as the kind asked for, with numbers repaired and oddities pointed out."""
     if kind != "character":
         column = plain_column(cells, notation) or _repaired(cells, name, notation, remarks)

@@ -62,7 +62,9 @@ def survey(head: str, options: Options, remarks: Remarks) -> Layout:
         header = header if dialect.strip else [name.strip() for name in header]
     rows = [record.fields for record in records]
     decimal, is_certain = _decimal_mark(rows, separator, options, remarks)
-    return Layout(dialect, header, _width(header, rows, options), line, records, decimal, is_certain)
+    return Layout(
+        dialect, header, _width(header, rows, options), line, records, decimal, is_certain
+    )
 
 
 def _dialect(separator: str, options: Options) -> Dialect:

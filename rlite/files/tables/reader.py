@@ -11,7 +11,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.files.progress import Progress
-from rlite.files.sources import Content
+from rlite.files.sources import Content, after_lines
 from rlite.files.spreadsheet_formulas import without_text_marks
 from rlite.files.tables import layout as layouts
 from rlite.files.tables.columns import (
@@ -55,14 +55,16 @@ class Table(NamedTuple):
     columns: list[Atomic]
 
 
-def read_table(content: Content, source: str, options: Options, kinds: Kinds | None = None) -> Table:
+def read_table(
+    content: Content, source: str, options: Options, kinds: Kinds | None = None
+) -> Table:
     """The table in a delimited file. `source` is what messages call it."""
     remarks = Remarks(source)
     content = _as_utf8(content, options.encoding, remarks)
-    start = _after_lines(content, 0, options.skip or 0)
-    head = _text(content[start : _after_lines(content, start, 4 * layouts.SAMPLE_ROWS)])
+    start = after_lines(content, 0, options.skip or 0)
+    head = _text(content[start : after_lines(content, start, 4 * layouts.SAMPLE_ROWS)])
     layout = layouts.survey(head, options, remarks)
-    start = _after_lines(content, start, layout.first_line - 1 - (options.skip or 0))
+    start = after_lines(content, start, layout.first_line - 1 - (options.skip or 0))
     notation = _notation(layout, options)
     wanted = list(kinds(layout.header, layout.width)) if kinds else []
     columns = None
@@ -98,7 +100,9 @@ def _as_utf8(content: Content, encoding: str | None, remarks: Remarks) -> Conten
         if start.startswith(signature) and (b"\0" in start or signature.startswith(b"<")):
             raise RError(f"{remarks.source} is not a text file", f"It is {advice}.")
     if _WEB_PAGE.match(start):
-        raise RError(f"{remarks.source} is a web page, not a table", "Use the link to the raw file.")
+        raise RError(
+            f"{remarks.source} is a web page, not a table", "Use the link to the raw file."
+        )
     if encoding:
         return decode(content[:], encoding).encode()
     if b"\n" in start and not start.startswith(codecs.BOM_UTF8) and _is_utf8(content):
@@ -127,14 +131,6 @@ def _is_utf8(content: Content) -> bool:
 
 def _text(data: bytes) -> str:
     return with_plain_lines(data.decode()).replace("\0", "").removesuffix("\x1a")
-
-
-def _after_lines(content: Content, position: int, count: int) -> int:
-    for _ in range(count):
-        position = content.find(b"\n", position) + 1
-        if not position:
-            return len(content)
-    return position
 
 
 def _notation(layout: Layout, options: Options) -> Notation:

@@ -1,0 +1,72 @@
+"""Methods that let a `POSIXlt`, which is a list of fields, act as a vector of times."""
+
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.library.base.dates import as_posixct, as_posixlt, names_of
+from rlite.values import NULL, Double, List, Logical, Value
+
+
+@builtin("length", method="POSIXlt")
+def count_times(x: List) -> int:
+    """The number of times, not of fields.
+
+    > length(as.POSIXlt(c("2024-03-01", "2024-03-02")))
+    """
+    return max(map(len, x.items), default=0)
+
+
+@builtin("names", method="POSIXlt")
+def time_names(x: List) -> Value:
+    """The names of the times, not of the fields.
+
+    > names(as.POSIXlt(c(start = "2024-03-01")))
+    """
+    return names_of(x) or NULL
+
+
+@builtin("[", method="POSIXlt")
+def select_times(ctx: Context, x: List, i: Value) -> Value:
+    """Some of the times.
+
+    > as.POSIXlt(c("2024-03-01", "2024-03-02"), tz = "UTC")[2]
+    """
+    return as_posixlt(ctx, ctx.apply("[", as_posixct(ctx, x), i))
+
+
+@builtin("is.na", method="POSIXlt")
+def missing_times(ctx: Context, x: List) -> Logical:
+    """Which times are missing.
+
+    > is.na(strptime(c("2024-03-01", "soon"), "%Y-%m-%d"))
+    """
+    return Logical.from_mask(as_posixct(ctx, x).is_na())
+
+
+@builtin("as.double", method="POSIXlt")
+@builtin("as.numeric", method="POSIXlt")
+@builtin("xtfrm", method="POSIXlt")
+def times_as_numbers(ctx: Context, x: List) -> Double:
+    """The seconds since the start of 1970.
+
+    > as.numeric(as.POSIXlt("2024-03-01", tz = "UTC"))
+    """
+    return as_posixct(ctx, x).bare()
+
+
+@builtin("sort", method="POSIXlt")
+def sort_times(ctx: Context, x: List, others: Dots = NO_DOTS) -> Value:
+    """The times in order.
+
+    > sort(as.POSIXlt(c("2024-03-02", "2024-03-01"), tz = "UTC"))
+    """
+    ordered = ctx.invoke("sort", [as_posixct(ctx, x), *others.values], ["", *others.names])
+    return as_posixlt(ctx, ordered)
+
+
+@builtin("as.data.frame", method="POSIXlt")
+def times_as_frame(ctx: Context, x: List, others: Dots = NO_DOTS) -> Value:
+    """A data frame whose one column holds the times as `POSIXct`.
+
+    > data.frame(at = strptime("2024-03-01", "%Y-%m-%d", tz = "UTC"))
+    """
+    return ctx.invoke("as.data.frame", [as_posixct(ctx, x), *others.values], ["", *others.names])

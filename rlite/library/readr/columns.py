@@ -1,0 +1,119 @@
+"""Saying what type each column has."""
+
+import re
+from typing import NamedTuple
+
+from rlite.errors import RError, warn
+from rlite.files.tables.options import listed
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Dots, Strings, Unsupported
+from rlite.values import NULL, Character, Double, List, Logical, Value
+from rlite.values.coercion import as_character, as_list, as_logical
+from rlite.values.grouping import distinct
+
+_LETTERS = {
+    "c": "character", "i": "integer", "n": "number", "d": "double", "l": "logical",
+    "f": "factor", "D": "date", "T": "datetime", "?": "guess", "_": "skip", "-": "skip",
+}
+_FIRST_NUMBER = re.compile(r"-?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+
+
+class Collector(NamedTuple):
+    kind: str = "guess"
+    format: str = ""
+    levels: Value = NULL
+    ordered: bool = False
+
+
+def _collector(value: Value) -> Collector:
+    if isinstance(value, List) and value.inherits("collector"):
+        pattern, ordered = (value.get(name) or NULL for name in ("format", "ordered"))
+        return Collector(
+            value.classes[0].removeprefix("collector_"),
+            "".join(as_character(pattern).strings()),
+            value.get("levels") or NULL,
+            bool(as_logical(ordered).is_true().any()),
+        )
+    code = "".join(as_character(value).strings())
+    if code not in _LETTERS and code not in _LETTERS.values():
+        raise RError(f"Unknown shortcut: {code}", f"The letters are {' '.join(_LETTERS)}.")
+    return Collector(_LETTERS.get(code, code))
+
+
+def collectors_for(col_types: Value | None, names: list[str]) -> list[Collector]:
+    """The collector of each column, from a string of letters, a list, or `cols()`."""
+    if col_types is None:
+        return [Collector()] * len(names)
+    if isinstance(col_types, Character) and len(col_types) == 1 and col_types.names is None:
+        col_types = Character.of(list(col_types.strings()[0]))
+    given = as_list(col_types).pairs()
+    by_name = {name: _collector(value) for name, value in given if name}
+    default = by_name.pop(".default", Collector())
+    by_name |= zip(names, (_collector(value) for name, value in given if not name), strict=False)
+    return [by_name.get(name, default) for name in names]
+
+
+@builtin("cols")
+@builtin("cols_only")
+def cols(ctx: Context, columns: Dots) -> List:
+    """The types of columns, by name. `.default` gives that of the rest; `cols_only` skips them.
+
+    > readr::read_csv(I("id,x\\n007,2"), col_types = readr::cols(id = "c"))
+    """
+    rest = [(".default", Character.of("skip"))] if ctx.generic == "cols_only" else []
+    pairs = [*columns.items(), *rest]
+    return List.of((value for _, value in pairs), [name for name, _ in pairs]).with_class(
+        "col_spec"
+    )
+
+
+@builtin("col_character")
+@builtin("col_double")
+@builtin("col_guess")
+@builtin("col_integer")
+@builtin("col_logical")
+@builtin("col_number")
+@builtin("col_skip")
+def plain_collector(ctx: Context) -> List:
+    """The type of one column, for `cols`.
+
+    > types <- readr::cols(id = readr::col_character())
+    """
+    return List([]).with_class(ctx.generic.replace("col_", "collector_"), "collector")
+
+
+@builtin("col_date")
+@builtin("col_datetime")
+def time_collector(ctx: Context, format_: str = "") -> List:
+    """A column of dates or of times, in a format of `strptime`.
+
+    > types <- readr::cols(day = readr::col_date("%d/%m/%Y"))
+    """
+    return List.named({"format": Character.of(format_)}).with_class(*plain_collector(ctx).classes)
+
+
+@builtin("col_factor")
+def factor_collector(
+    ctx: Context, levels: Value = NULL, ordered: bool = False, include_na: Unsupported = None
+) -> List:
+    """A column of categories. Without `levels`, they come in the order of first appearance.
+
+    > types <- readr::cols(sex = readr::col_factor(c("f", "m")))
+    """
+    fields = {"levels": levels, "ordered": Logical.of(ordered)}
+    return List.named(fields).with_class(*plain_collector(ctx).classes)
+
+
+@builtin("parse_number")
+def parse_number(x: Character, na: Strings | None = None) -> Double:
+    """The first number in each text, whatever surrounds it. Commas group thousands.
+
+    > readr::parse_number(c("$1,250.50", "12%"))
+    """
+    codes, values = distinct(x)
+    missing = {None, *(("", "NA") if na is None else na)}
+    matches = {text: _FIRST_NUMBER.search(text) for text in values.tolist() if text not in missing}
+    numbers = {text: float(m[0].replace(",", "")) for text, m in matches.items() if m}
+    if failed := [repr(text) for text in matches if text not in numbers]:
+        warn("parsing failures", f"There is no number in {listed(failed)}.")
+    return Double.of(map(numbers.get, values.tolist())).take(codes)

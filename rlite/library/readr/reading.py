@@ -1,0 +1,197 @@
+"""Reading delimited text into tibbles."""
+
+import re
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.files.dates.parsing import parse_times
+from rlite.files.tables.columns import Kind
+from rlite.files.tables.numbers import OTHER_MARK
+from rlite.files.tables.options import Defaults, Options, listed
+from rlite.files.tables.reader import read_table
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, LazyDots, Strings
+from rlite.library.base.connections import Input, open_input, text_input
+from rlite.library.readr.columns import Collector, collectors_for, parse_number
+from rlite.library.tibble.columns import NameRepair, make_tibble, numbered_repeats, repaired
+from rlite.library.utils.read_table import one_character
+from rlite.values import NULL, Atomic, Character, Integer, List, Promise, Value
+from rlite.values.coercion import as_character, as_double
+from rlite.values.grouping import distinct
+
+_MISSING = ("", "NA")
+_FUNCTION_DEFAULTS = {
+    "read_csv": Defaults(",", ".", _MISSING),
+    "read_csv2": Defaults(";", ",", _MISSING),
+    "read_tsv": Defaults("\t", ".", _MISSING),
+    "read_table": Defaults("", ".", _MISSING),
+}
+_DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
+_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+][\d:]{2,5})?)?")
+_SNAKE = (
+    *("col_names", "col_types", "col_select", "trim_ws", "n_max", "guess_max"),
+    *("name_repair", "show_col_types", "skip_empty_rows"),
+)
+_CONVERSIONS = {"double": "as.double", "integer": "as.integer", "logical": "as.logical"}
+
+
+@builtin("read_csv", snake_case=_SNAKE)
+@builtin("read_csv2", snake_case=_SNAKE)
+@builtin("read_tsv", snake_case=_SNAKE)
+@builtin("read_table", snake_case=_SNAKE)
+def read_csv(
+    ctx: Context,
+    file: Value,
+    col_names: Atomic | None = None,
+    col_types: Value | None = None,
+    col_select: Promise | None = None,
+    locale: List | None = None,
+    na: Strings | None = None,
+    quote: str = '"',
+    comment: str = "",
+    trim_ws: bool | None = None,
+    skip: int | None = None,
+    n_max: float = np.inf,
+    guess_max: float = np.inf,
+    name_repair: NameRepair = "unique",
+    progress: bool = True,
+    show_col_types: bool = False,
+    skip_empty_rows: bool = True,
+    delim: str | None = None,
+) -> List:
+    """Read a table into a tibble, with the same care for messy files as `read.csv`.
+
+    Names stay as written, numbers are doubles, and ISO dates and times are recognised. Types are
+    judged from every row, whatever `guess_max` says. Wrap literal text in `I()`.
+
+    > readr::read_csv(I("day,sales\\n2024-03-01,12.5"))
+    """
+    content, source, encoding = _input(ctx, file)
+    given = col_names.strings() if isinstance(col_names, Character) else None
+    settings = {
+        name: "".join(as_character(x).strings()) for name, x in (locale or List([])).pairs()
+    }
+    options = Options(
+        _FUNCTION_DEFAULTS[ctx.generic],
+        header=col_names is None or col_names.tolist() == [True],
+        separator=one_character(delim, "delim"),
+        decimal=one_character(settings.get("decimal_mark"), "decimal_mark", may_be_empty=False),
+        missing=na,
+        strip=trim_ws,
+        skip=skip if skip is None else max(skip, 0),
+        max_rows=int(n_max) if 0 <= n_max < np.inf else None,
+        quotes=quote,
+        comment=one_character(comment, "comment") or "",
+        keep_blank_lines=not skip_empty_rows,
+        encoding=settings.get("encoding", encoding),
+        keep_leading_zeros=True,
+    )
+
+    def kinds(header: list[str] | None, width: int) -> list[Kind]:
+        collectors = collectors_for(col_types, numbered_repeats(_names(header, given, width)))
+        return ["guess" if each.kind == "guess" else "character" for each in collectors]
+
+    table = read_table(content, source, options, kinds)
+    names = repaired(_names(table.header, given, len(table.columns)), name_repair)
+    named = col_types.name_list() if col_types else []
+    if unknown := [name for name in named if name not in ("", ".default", *names)]:
+        warn(f"The following named parsers don't match the column names: {listed(unknown)}")
+    collected = zip(names, table.columns, collectors_for(col_types, names), strict=True)
+    columns = [
+        (name, _collected(ctx, column, collector, settings))
+        for name, column, collector in collected
+        if collector.kind != "skip"
+    ]
+    tibble = make_tibble(columns, len(table.columns[0]))
+    if col_select is not None:
+        return ctx.apply("select", tibble, col_select)
+    return tibble.with_class("spec_tbl_df", *tibble.classes)
+
+
+@builtin("read_delim")
+def read_delim(ctx: Context, file: Value, delim: str | None = None, *, others: LazyDots) -> Value:
+    """`read_csv` with any separator. Without `delim`, the file shows which.
+
+    > readr::read_delim(I("x|y\\n1|2"), "|")
+    """
+    arguments = [file, NULL if delim is None else Character.of(delim), *others.promises]
+    return ctx.invoke("read_csv", arguments, ["file", "delim", *others.names])
+
+
+@builtin("locale", snake_case=("decimal_mark", "grouping_mark", "date_format"))
+def locale(
+    decimal_mark: str | None = None,
+    grouping_mark: str | None = None,
+    date_format: str | None = None,
+    tz: str | None = None,
+    encoding: str | None = None,
+) -> List:
+    """How a file writes numbers, dates and text, for `read_csv`.
+
+    > european <- readr::locale(decimal_mark = ",", encoding = "latin1")
+    """
+    if decimal_mark is not None and decimal_mark == grouping_mark:
+        raise RError("`decimal_mark` and `grouping_mark` must be different")
+    decimal_mark = decimal_mark or OTHER_MARK.get(grouping_mark or "")
+    given = {
+        "decimal_mark": decimal_mark,
+        "date_format": date_format,
+        "tz": tz,
+        "encoding": encoding,
+    }
+    settings: dict[str, Value] = {name: Character.of(text) for name, text in given.items() if text}
+    return List.named(settings).with_class("locale")
+
+
+def _input(ctx: Context, file: Value) -> Input:
+    if isinstance(file, Character) and (file.inherits("AsIs") or "\n" in "".join(file.strings())):
+        return Input(*text_input(file), None)
+    return open_input(ctx, file)
+
+
+def _names(header: list[str] | None, given: list[str] | None, width: int) -> list[str]:
+    if header is not None:
+        return [""] * (width - len(header)) + header
+    names = (given or [])[:width]
+    return names + [f"X{at + 1}" for at in range(len(names), width)]
+
+
+def _collected(
+    ctx: Context, column: Atomic, collector: Collector, settings: dict[str, str]
+) -> Value:
+    if not isinstance(column, Character):
+        return as_double(column) if isinstance(column, Integer) else column
+    kind = _temporal_kind(column, settings) if collector.kind == "guess" else collector.kind
+    if kind in ("double", "number") and settings.get("decimal_mark") == ",":
+        column = as_character(ctx.apply("chartr", ",.", ".,", column))
+    if kind in _CONVERSIONS:
+        return ctx.apply(_CONVERSIONS[kind], column)
+    if kind == "number":
+        return parse_number(column)
+    if kind == "date":
+        pattern = collector.format or settings.get("date_format")
+        return ctx.apply("as.Date", column, format=pattern)
+    if kind == "datetime":
+        zone = settings.get("tz", "UTC")
+        return ctx.apply("as.POSIXct", column, tz=zone, format=collector.format or None)
+    if kind == "factor":
+        levels = distinct(column)[1] if collector.levels is NULL else collector.levels
+        return ctx.apply("factor", column, levels=levels, ordered=collector.ordered)
+    return column
+
+
+def _temporal_kind(column: Character, settings: dict[str, str]) -> str:
+    """Whether a column of text holds only dates, or only times, or is "character"."""
+    first = next(filter(None, column.data), "")
+    pattern = settings.get("date_format")
+    if not pattern and not _TIME.match(first) and not _DATE.match(first):
+        return "character"
+    texts = list(filter(None, distinct(column)[1].tolist()))
+    if pattern and not np.isnan(parse_times(texts, pattern)).any():
+        return "date"
+    if np.isnan(parse_times([text.replace("/", "-") for text in texts], "%Y-%m-%d")).any():
+        return "character"
+    if all(map(_DATE.fullmatch, texts)):
+        return "character" if pattern else "date"
+    return "datetime" if all(map(_TIME.fullmatch, texts)) else "character"

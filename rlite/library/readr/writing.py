@@ -1,0 +1,91 @@
+"""Writing tables as readr does: no row names, and quotes only where they are needed."""
+
+import math
+from decimal import Decimal
+from typing import Literal
+
+from rlite.files.compression import method_for
+from rlite.files.tables.writing import Column, Style, delimited_text
+from rlite.files.text import encode
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame
+from rlite.library.base.connections import write_bytes
+from rlite.library.utils.write_table import flat_columns, is_text
+from rlite.values import Character, Double, Value
+from rlite.values.coercion import as_character
+from rlite.values.grouping import distinct
+
+_MARKS = {"write_csv": (",", "."), "write_csv2": (";", ","), "write_tsv": ("\t", ".")}
+
+
+@builtin("write_csv", visible=False, snake_case=("col_names",))
+@builtin("write_csv2", visible=False, snake_case=("col_names",))
+@builtin("write_tsv", visible=False, snake_case=("col_names",))
+def write_csv(
+    ctx: Context,
+    x: DataFrame,
+    file: Value,
+    na: str = "NA",
+    append: bool = False,
+    col_names: bool | None = None,
+    quote: Literal["needed", "all", "none"] = "needed",
+    eol: str = "\n",
+) -> Value:
+    """Write a table, with every digit of its numbers. A name that ends in .gz compresses it.
+
+    Text that a spreadsheet would run as a formula is marked, as by `write.csv`.
+
+    > readr::write_csv(head(cars, 2), stdout())
+    """
+    separator, decimal = _MARKS[ctx.generic]
+    pairs = list(flat_columns(x))
+    columns = [
+        Column(_cells(ctx, values, decimal), is_text(values), quote if is_text(values) else "none")
+        for _, values in pairs
+    ]
+    has_header = not append if col_names is None else col_names
+    header = Column(Character.of([name for name, _ in pairs]), True, quote) if has_header else None
+    text = delimited_text(header, columns, Style(separator, eol, na))
+    method = method_for("".join(as_character(file).strings()))
+    write_bytes(ctx, file, encode(text), method, append)
+    return x
+
+
+def _cells(ctx: Context, column: Value, decimal: str) -> Character:
+    if column.inherits("POSIXt"):
+        return as_character(ctx.apply("format", column, "%Y-%m-%dT%H:%M:%SZ", tz="UTC"))
+    if not isinstance(column, Double) or column.inherits("Date"):
+        return as_character(ctx.apply("as.character", column))
+    codes, numbers = distinct(column)
+    return Character.of([_shortest(number, decimal) for number in numbers.tolist()]).take(codes)
+
+
+def _shortest(number: float, decimal: str) -> str | None:
+    """The fewest digits that read back as the same double."""
+    if not math.isfinite(number):
+        return None if math.isnan(number) else "Inf" if number > 0 else "-Inf"
+    digits = Decimal(repr(number)).normalize()
+    trailing_zeros = int(digits.as_tuple().exponent)
+    is_fixed = (abs(number) >= 1e-3 or not number) and trailing_zeros < 15
+    return format(digits, "f" if is_fixed else "e").replace("+", "").replace(".", decimal)
+
+
+@builtin("write_rds", visible=False)
+def write_rds(
+    ctx: Context, x: Value, file: Value, compress: Literal["none", "gz", "bz2", "xz"] = "none"
+) -> Value:
+    """`saveRDS`, by default without compression.
+
+    > path <- tempfile(); readr::write_rds(1:3, path); readr::read_rds(path)
+    """
+    ctx.apply("saveRDS", x, file, compress=method_for(compress) or False)
+    return x
+
+
+@builtin("read_rds")
+def read_rds(ctx: Context, file: Value) -> Value:
+    """`readRDS` by another name.
+
+    > path <- tempfile(); saveRDS(1:3, path); readr::read_rds(path)
+    """
+    return ctx.apply("readRDS", file)
