@@ -73,7 +73,7 @@ def inverse_from_cholesky(triangle: Floats) -> Floats:
 
 
 def condition_estimate(triangle: Floats) -> float:
-    """The 1-norm condition number of a lower triangle, as LINPACK estimates it.
+    """The 1-norm condition number of an upper triangle, as LINPACK estimates it.
 
     Solving with a right-hand side of ones, each with the sign that makes the answer grow, gives a
     vector that the inverse stretches about as much as any (Cline, Moler, Stewart and Wilkinson,
@@ -82,12 +82,12 @@ def condition_estimate(triangle: Floats) -> float:
     if not np.diagonal(triangle).all():
         return np.inf
     y, sign = np.zeros(len(triangle)), 1.0
-    for k in reversed(range(len(triangle))):
+    for k in range(len(triangle)):
         sign = -np.sign(y[k]) or sign
         gaps = np.array([sign, -sign]) - y[k]
         steps = gaps / triangle[k, k]
-        outcomes = y[:k] + np.outer(steps, triangle[k, :k])
+        outcomes = y[k + 1 :] + np.outer(steps, triangle[k, k + 1 :])
         best = (np.abs(gaps) + np.abs(outcomes).sum(axis=1)).argmax()
-        y[k], y[:k] = steps[best], outcomes[best]
-    z = solve_triangular(triangle, y, upper=False)
+        y[k], y[k + 1 :] = steps[best], outcomes[best]
+    z = solve_triangular(triangle, y, upper=True)
     return float(np.abs(triangle).sum(axis=0).max() * np.abs(z).sum() / np.abs(y).sum())

@@ -177,7 +177,12 @@ def apply(
     if not isinstance(array, Vector) or not (dim := array.dim):
         raise RError("dim(X) must have a positive length", f"X is {describe(X)}; try sapply.")
     margins = axes_of(array, MARGIN, len(dim))
-    results = call_each(ctx, FUN, _slices(array, margins), dots)
+    return _assembled(call_each(ctx, FUN, _slices(array, margins), dots), array, margins, simplify)
+
+
+def _assembled(results: list[Value], array: Vector, margins: list[int], flatten: bool) -> Value:
+    """The results of `apply`, laid out along the margins that they came from."""
+    dim = array.dim or ()
     extents = [dim[axis] for axis in margins]
     labels = [array.dimnames[axis] for axis in margins]
     titles = _titles(array, margins)
@@ -186,7 +191,7 @@ def apply(
         return shaped(nothing, extents) if len(margins) > 1 else nothing
     first = results[0]
     cells: Value = List(results)
-    if simplify and not isinstance(first, List) and all(len(x) == len(first) for x in results):
+    if flatten and not isinstance(first, List) and all(len(x) == len(first) for x in results):
         cells = unlist(List(results), recursive=False, use_names=False)
     if not isinstance(cells, Vector) or not len(cells):
         return cells
@@ -198,7 +203,11 @@ def apply(
     if inner and not all(identical(inner, result.names or NULL) for result in results):
         inner = None
     cells = as_character(cells) if cells.inherits("factor") else cells
-    return shaped(cells, (len(first), *extents), (inner, *labels), titles and ["", *titles])
+    within = [axis for axis in range(len(dim)) if axis not in margins]
+    is_like_input = inner is not None and [dim[axis] for axis in within] == [len(first)]
+    inner_title = (_titles(array, within) if is_like_input else None) or [""]
+    titles = titles and [*inner_title, *titles]
+    return shaped(cells, (len(first), *extents), (inner, *labels), titles)
 
 
 def map_together(

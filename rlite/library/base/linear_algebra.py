@@ -211,7 +211,7 @@ def kappa(ctx: Context, z: Value, exact: bool = False) -> float:
         return float(values[0] / values[-1]) if values[-1] else math.inf
     tall = numbers.T if len(numbers) < numbers.shape[1] else numbers
     factors = compact_qr.decompose(tall, compact_qr.TOLERANCE).factors
-    return square_systems.condition_estimate(np.triu(factors[: tall.shape[1]]).T)
+    return square_systems.condition_estimate(np.triu(factors[: tall.shape[1]]))
 
 
 @builtin("rcond")

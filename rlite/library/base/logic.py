@@ -9,9 +9,20 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Integers
 from rlite.library.base.totals import pooled
 from rlite.numerics.arrays import Indices
-from rlite.values import Atomic, Character, Double, Integer, List, Logical, Promise, Value, Vector
+from rlite.values import (
+    NULL,
+    Atomic,
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    Value,
+    Vector,
+)
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_logical, coerce, common_type
+from rlite.values.coercion import as_character, as_logical, coerce, common_type
 from rlite.values.combining import concatenate
 from rlite.values.conversion import matrix
 
@@ -77,7 +88,7 @@ def which(x: Value, arr_ind: bool = False, useNames: bool = True) -> Value:
         raise RError("argument to 'which' is not logical", f"It is {describe(x)}.")
     positions = x.is_true().nonzero()[0]
     if arr_ind and x.dim:
-        return _subscripts(positions, x.dim, x.dimnames[0], useNames)
+        return _subscripts(positions, x.dim, x.attrs.get("dimnames", NULL), useNames)
     found = Integer((positions + 1).astype(np.int32))
     return found.with_names(x.names.take(positions)) if useNames and x.names else found
 
@@ -92,9 +103,7 @@ def array_ind(
     """
     if not len(_dim) or _dim.min() < 1 or ((ind < 1) | (ind > _dim.prod())).any():
         raise RError("subscript out of bounds")
-    labels = _dimnames.at(0) if _dimnames is not None and len(_dimnames) else None
-    row_names = labels if isinstance(labels, Character) else None
-    return _subscripts(ind - 1, _dim.tolist(), row_names, useNames)
+    return _subscripts(ind - 1, _dim.tolist(), _dimnames or NULL, useNames)
 
 
 @builtin("ifelse")
@@ -143,11 +152,13 @@ def _pooled_flags(values: Sequence[Value]) -> Logical:
     return coerce(x, Logical)
 
 
-def _subscripts(
-    positions: Indices, dim: Sequence[int], row_names: Character | None, labelled: bool
-) -> Value:
+def _subscripts(positions: Indices, dim: Sequence[int], dimnames: Value, labelled: bool) -> Value:
     subscripts = np.column_stack(np.unravel_index(positions, dim, order="F"))
     if not labelled:
         return matrix(subscripts + 1)
     axes = ["row", "col"] if len(dim) == 2 else [f"dim{axis + 1}" for axis in range(len(dim))]
+    if len(dimnames) == len(dim) and any(dimnames.name_list()):
+        axes = dimnames.name_list()
+    first = dimnames.at(0) if isinstance(dimnames, List) and len(dimnames) else NULL
+    row_names = as_character(first) if len(first) else None
     return matrix(subscripts + 1, row_names and row_names.take(subscripts[:, 0]), axes)

@@ -22,9 +22,11 @@ class _Operand(NamedTuple):
     numbers: Floats
     row_names: Character | None = None
     column_names: Character | None = None
+    # The names of the dimnames.
+    titles: tuple[str, ...] = ()
 
     def transposed(self) -> "_Operand":
-        return _Operand(self.numbers.T, self.column_names, self.row_names)
+        return _Operand(self.numbers.T, self.column_names, self.row_names, self.titles[::-1])
 
 
 @builtin("%*%", generic=True)
@@ -128,21 +130,29 @@ def _readings(x: Value) -> list[_Operand]:
     """A matrix as it is, or a vector as a column and as a row."""
     numbers = numbers_of(_numeric(x))
     if len(x.dim or ()) == 2:
-        return [_Operand(numbers, *x.dimnames)]
+        rows, columns = x.dimnames
+        titles = x.attrs.get("dimnames", NULL).names
+        return [_Operand(numbers, rows, columns, tuple(titles.strings()) if titles else ())]
     return [_Operand(numbers), _Operand(numbers.T)]
 
 
 def _product(lefts: Sequence[_Operand], rights: Sequence[_Operand]) -> Value:
     for left in lefts:
         for right in rights:
-            (rows, inner), (other, columns) = left.numbers.shape, right.numbers.shape
-            if inner == other:
-                check_length(rows * columns)
-                # The transpose of the product, in numpy's order, is the product in R's.
-                cells = Double((right.numbers.T @ left.numbers.T).ravel())
-                return shaped(cells, (rows, columns), (left.row_names, right.column_names))
+            if left.numbers.shape[1] == len(right.numbers):
+                return _multiply(left, right)
     sizes = (" x ".join(map(str, each[0].numbers.shape)) for each in (lefts, rights))
     raise RError("non-conformable arguments", "Cannot multiply {} by {}.".format(*sizes))
+
+
+def _multiply(left: _Operand, right: _Operand) -> Value:
+    dim = len(left.numbers), right.numbers.shape[1]
+    check_length(dim[0] * dim[1])
+    # The transpose of the product, in numpy's order, is the product in R's.
+    cells = Double((right.numbers.T @ left.numbers.T).ravel())
+    titles = [(left.titles or ("", ""))[0], (right.titles or ("", ""))[1]]
+    labels = (left.row_names, right.column_names)
+    return shaped(cells, dim, labels, titles if left.titles or right.titles else None)
 
 
 def _axis_titles(x: Value) -> list[str]:

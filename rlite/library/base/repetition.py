@@ -100,7 +100,7 @@ def print_rle(ctx: Context, x: List) -> Value:
     ctx.write("Run Length Encoding\n")
     for label, part in (("lengths", lengths), ("values ", values)):
         ctx.write(f"  {label}:")
-        ctx.apply("str", part, give_attr=False)
+        ctx.apply("str", part)
     return x
 
 

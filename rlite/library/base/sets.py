@@ -98,18 +98,12 @@ def any_duplicated(
 
 
 @builtin("duplicated", method="matrix")
-def duplicated_matrix(x: Atomic, *, MARGIN: int = 1, fromLast: bool = False) -> Mask:
+def duplicated_matrix(x: Atomic, *, MARGIN: int = 1, fromLast: bool = False) -> Logical:
     """Whether each row of a matrix repeats an earlier one; with `MARGIN = 2`, each column.
 
     > duplicated(rbind(1:2, 1:2, 3:4))
     """
-    if MARGIN not in (1, 2) or len(x.dim or ()) != 2:
-        raise RError(f"MARGIN = {MARGIN} is invalid for {describe(x)}")
-    rows = x.array() if MARGIN == 1 else x.array().T
-    if not rows.size:
-        return np.arange(len(rows)) > 0
-    columns = [x.kind(np.ascontiguousarray(column)) for column in rows.T]
-    return _repeats(*groups_of_rows(columns), fromLast)
+    return Logical.of(_repeated_lines(x, MARGIN, fromLast), x.dimnames[MARGIN - 1])
 
 
 @builtin("unique", method="matrix")
@@ -118,7 +112,7 @@ def unique_matrix(ctx: Context, x: Atomic, *, MARGIN: int = 1, fromLast: bool = 
 
     > unique(rbind(1:2, 1:2, 3:4))
     """
-    kept = ~duplicated_matrix(x, MARGIN=MARGIN, fromLast=fromLast)
+    kept = ~_repeated_lines(x, MARGIN, fromLast)
     return ctx.apply("[", x, *((kept, MISSING) if MARGIN == 1 else (MISSING, kept)), drop=False)
 
 
@@ -190,6 +184,16 @@ def _repeats(codes: Indices, first: Indices, from_last: bool) -> Mask:
     repeats = np.ones(len(codes), dtype=bool)
     repeats[originals] = False
     return repeats
+
+
+def _repeated_lines(x: Atomic, margin: int, from_last: bool) -> Mask:
+    if margin not in (1, 2) or len(x.dim or ()) != 2:
+        raise RError(f"MARGIN = {margin} is invalid for {describe(x)}")
+    rows = x.array() if margin == 1 else x.array().T
+    if not rows.size:
+        return np.arange(len(rows)) > 0
+    columns = [x.kind(np.ascontiguousarray(column)) for column in rows.T]
+    return _repeats(*groups_of_rows(columns), from_last)
 
 
 def _as_sets(x: Value, y: Value) -> tuple[Value, Value]:

@@ -224,6 +224,22 @@ def window(
     return as_series(_values_on(x, part), part)
 
 
+@builtin("head", method="ts")
+@builtin("tail", method="ts")
+def end_of_series(ctx: Context, x: Atomic, n: int = 6) -> Value:
+    """The first or last `n` values of a series, with their times.
+
+    > tail(ts(1:8, start = 2020, frequency = 4), 3)
+    """
+    clock = Clock.of(x)
+    count = clock.length + n if n < 0 else min(n, clock.length)
+    if count < 1:
+        raise RError("'ts' object must have one or more observations")
+    skipped = clock.length - count if ctx.generic == "tail" else 0
+    part = Clock(clock.start + skipped / clock.frequency, count, clock.frequency)
+    return as_series(_values_on(x, part), part)
+
+
 @builtin("lag", method="default")
 def lag(x: Atomic, k: float = 1.0) -> Value:
     """A series whose times are `k` steps earlier. The values do not move.
