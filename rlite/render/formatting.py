@@ -54,9 +54,10 @@ def _padded_text(x: Character, style: Style) -> list[str | None]:
     texts: list[str | None] = list(x.strings() if style.encode_na else x.tolist())
     if style.justify == "none":
         return texts
-    extra = [display_width(escape(text or "")) - display_width(text or "") for text in texts]
-    pairs = list(zip(texts, extra, strict=True))
-    width = max([style.width, *(display_width(text or "") + more for text, more in pairs)])
-    return [
-        None if text is None else pad(text, width - more, style.justify) for text, more in pairs
-    ]
+    widths = {text: display_width(escape(text)) for text in set(texts) if text is not None}
+    width = max([style.width, *widths.values()])
+    padded = {
+        text: pad(text, width - shown + display_width(text), style.justify)
+        for text, shown in widths.items()
+    }
+    return [None if text is None else padded[text] for text in texts]

@@ -26,7 +26,7 @@ class Marks(NamedTuple):
 
     def apply(self, texts: list[str]) -> list[str]:
         """Numbers with a decimal point, marked."""
-        if self == Marks():
+        if self == _PLAIN:
             return texts
         if self.big and self.big == self.decimal:
             warn(f"'big.mark' and 'decimal.mark' are both '{self.big}', which could be confusing")
@@ -47,6 +47,9 @@ class Marks(NamedTuple):
         whole = _grouped(whole[::-1], self.big[::-1], self.big_interval)[::-1]
         fraction = _grouped(fraction, self.small, self.small_interval)
         return f"{before}{whole}{point and self.decimal}{fraction}{after}"
+
+
+_PLAIN = Marks()
 
 
 def _grouped(digits: str, mark: str, size: int) -> str:

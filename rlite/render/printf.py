@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,19 +22,19 @@ class CFormat(NamedTuple):
     def apply(self, x: Floats) -> list[str]:
         is_finite = np.isfinite(x)
         texts = np.empty(len(x), dtype=object)
-        texts[is_finite] = [self._text(number) for number in x[is_finite].tolist()]
+        texts[is_finite] = self._finite(x[is_finite])
         special = format_numbers(x[~is_finite], PrintSettings())
         fill = str.ljust if "-" in self.flags else str.rjust
         texts[~is_finite] = [fill(text.strip(), max(len(text), self.width)) for text in special]
         result: list[str] = texts.tolist()
         return result
 
-    def _text(self, number: float) -> str:
+    def _finite(self, x: Floats) -> list[str]:
         if self.code == "fg":
-            return self._significant(number)
-        if self.code in "doxX":
-            return f"%{self.flags}{self.width or ''}{self.code}" % math.trunc(number)
-        return f"%{self.flags}{self.width or ''}.{self.digits}{self.code}" % number
+            return [self._significant(number) for number in x.tolist()]
+        precision = "" if self.code == "d" else f".{self.digits}"
+        pattern = f"%{self.flags}{self.width or ''}{precision}{self.code}"
+        return [pattern % number for number in x.tolist()]
 
     def _significant(self, number: float) -> str:
         if number == 0:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from rlite.errors import RError
 from rlite.values import Atomic, Character, Value
 
 MAX_DIGITS = 22
+_OPTIONS = ("digits", "width", "scipen", "OutDec", "max.print", "show.signif.stars")
 
 
 class PrintSettings(NamedTuple):
@@ -28,27 +30,34 @@ class PrintSettings(NamedTuple):
 
     @staticmethod
     def from_options(options: Mapping[str, Value]) -> PrintSettings:
-        mark = options.get("OutDec")
-        return PrintSettings(
-            _whole_number(options.get("digits"), 7),
-            _whole_number(options.get("width"), 80),
-            _whole_number(options.get("scipen"), 0),
-            mark.strings()[0] if isinstance(mark, Character) and len(mark) else ".",
-            _whole_number(options.get("max.print"), 99999),
-            bool(_whole_number(options.get("show.signif.stars"), 1)),
-        )
+        return _read(*map(options.get, _OPTIONS))
 
     def with_digits(self, digits: int | None) -> PrintSettings:
         """The settings with a user's `digits` argument, if there is one."""
         if digits is None or digits == self.digits:
             return self
-        if not 0 <= digits <= MAX_DIGITS:
-            raise RError(f"invalid digits {digits}", f"Give 0 to {MAX_DIGITS} digits.")
+        if not 1 <= digits <= MAX_DIGITS:
+            raise RError(f"invalid digits {digits}", f"Give 1 to {MAX_DIGITS} digits.")
         return self._replace(digits=digits)
 
     def for_summary(self, digits: int | None = None, fewer: int = 3) -> PrintSettings:
         """The settings of R's summaries, which unless told otherwise show fewer digits."""
         return self.with_digits(max(3, self.digits - fewer) if digits is None else digits)
+
+
+# Values never change, so their identities stand for them.
+@functools.lru_cache(maxsize=4)
+def _read(*options: Value | None) -> PrintSettings:
+    digits, width, scipen, mark, max_print, stars = options
+    usual = PrintSettings()
+    return PrintSettings(
+        _whole_number(digits, usual.digits),
+        _whole_number(width, usual.width),
+        _whole_number(scipen, usual.scipen),
+        mark.strings()[0] if isinstance(mark, Character) and len(mark) else usual.decimal_mark,
+        _whole_number(max_print, usual.max_print),
+        bool(_whole_number(stars, usual.signif_stars)),
+    )
 
 
 def _whole_number(option: Value | None, default: int) -> int:

@@ -16,7 +16,7 @@ from rlite.values.coercion import as_character, doubles
 
 Preserve: TypeAlias = Literal["common", "individual", "none"]
 
-_CODES = ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg", "s")
+_CODES = ("d", "f", "e", "E", "g", "G", "fg", "s")
 _FLAGS = "0+-# "
 _USUAL_DIGITS = 4
 _C_DIGITS = 6

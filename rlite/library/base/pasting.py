@@ -11,11 +11,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric, Strings
 from rlite.library.base.printing import print_settings
 from rlite.render.concatenation import cat_items, filled, joined
-from rlite.render.elements import format_number
 from rlite.values import Atomic, Character, Double, Logical, Value
 from rlite.values.coercion import as_character, as_integer
-
-_ALL_DIGITS = 15
 
 
 @builtin("paste")
@@ -50,11 +47,12 @@ def texts_of(ctx: Context, x: Value) -> list[str]:
     """What `as.character` gives, with NA spelled out."""
     if "class" in x.attrs or not isinstance(x, Atomic):
         x = ctx.apply("as.character", x)
-    if isinstance(x, Double):
-        settings = print_settings(ctx, _ALL_DIGITS)
-        if settings.scipen or settings.decimal_mark != ".":
-            return [format_number(number, settings) for number in x.tolist()]
-    return (x if isinstance(x, Character) else as_character(x)).strings()
+    if not isinstance(x, Double):
+        return (x if isinstance(x, Character) else as_character(x)).strings()
+    settings = print_settings(ctx)
+    texts = as_character(x, settings.scipen).strings()
+    mark = settings.decimal_mark
+    return texts if mark == "." else [text.replace(".", mark) for text in texts]
 
 
 @builtin("cat", visible=False)

@@ -24,8 +24,7 @@ from rlite.values.conversion import to_r
 from rlite.values.frame_indexing import take_rows
 from rlite.values.frames import height, row_labels
 
-_WIDTHS = range(10, 10001)
-_MAX_GAP = 1024
+_RANGES = {"max": range(2**31), "width": range(10, 10001), "print.gap": range(1025)}
 
 
 def print_settings(ctx: Context, digits: int | None = None) -> PrintSettings:
@@ -61,7 +60,8 @@ def call_on_part(
 
 def refuse_unused(dots: Dots, known: Iterable[str]) -> None:
     """Stop at an argument that nothing will consume."""
-    for name, _ in dots.items():
+    if dots.names:
+        name = dots.names[0]
         hint = (
             did_you_mean(name, known)
             if name
@@ -96,8 +96,7 @@ def print_default(
     """
     if not isinstance(x, List):
         refuse_unused(dots, ("digits", "quote", "na.print", "print.gap", "right", "max", "width"))
-    _check_ranges({"max": (max, range(2**31)), "width": (width, _WIDTHS)})
-    _check_ranges({"print.gap": (print_gap, range(_MAX_GAP + 1))})
+    _check_ranges({"max": max, "width": width, "print.gap": print_gap})
     usual = print_settings(ctx, digits)
     settings = usual._replace(
         quote=quote is not False,
@@ -120,9 +119,9 @@ def print_default(
     return x
 
 
-def _check_ranges(arguments: Mapping[str, tuple[int | None, range]]) -> None:
-    for name, (number, allowed) in arguments.items():
-        if number is not None and number not in allowed:
+def _check_ranges(arguments: Mapping[str, int | None]) -> None:
+    for name, number in arguments.items():
+        if number is not None and number not in (allowed := _RANGES[name]):
             hint = f"It must be from {allowed[0]} to {allowed[-1]}."
             raise RError(f"invalid '{name}' argument", hint)
 
@@ -213,7 +212,7 @@ def print_data_frame(
         print_default(ctx, Character.of(x.name_list()), quote=False)
         ctx.write("<0 rows> (or 0-length row.names)\n")
         return x
-    _check_ranges({"max": (max, range(2**31))})
+    _check_ranges({"max": max})
     count = min(rows, (print_settings(ctx).max_print if max is None else max) // len(x))
     shown = x if count == rows else take_rows(x, np.arange(count))
     columns = flat_columns(shown, lambda column: _printed_column(ctx, column, digits))
