@@ -5,7 +5,8 @@ from __future__ import annotations
 import textwrap
 
 from rlite.render.arrays import matrix_view
-from rlite.render.elements import format_atomic, format_number, format_p_value
+from rlite.render.elements import format_atomic, format_number
+from rlite.render.pvalues import format_p_value
 from rlite.render.settings import PrintSettings
 from rlite.render.vectors import indexed_lines, named_values
 from rlite.render.views import TemplateView, Text, View

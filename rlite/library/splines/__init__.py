@@ -1,0 +1,1 @@
+"""R's splines package: bases for regression splines."""

@@ -1,0 +1,1 @@
+"""Classical tests of hypotheses: samples in, a `HypothesisTest` out."""
