@@ -1,10 +1,12 @@
 """The constants of the base package."""
 
 import math
+import os
 import string
 import sys
 from collections.abc import Callable, Mapping
 
+from rlite import R_VERSION, __version__
 from rlite.values import Character, Double, Logical, Value
 from rlite.values.conversion import to_r
 from rlite.values.vectors import MAX_INTEGER
@@ -33,6 +35,17 @@ _MACHINE = {
     "sizeof.longdouble": 0,
     "sizeof.pointer": 8,
 }
+_VERSION = {
+    "major": R_VERSION.partition(".")[0],
+    "minor": R_VERSION.partition(".")[2],
+    "language": "R",
+    "version.string": f"R version {R_VERSION} (rlite {__version__})",
+}
+_PLATFORM = {
+    "OS.type": "windows" if os.name == "nt" else "unix",
+    "file.sep": "/",
+    "path.sep": os.pathsep,
+}
 
 OBJECTS: Mapping[str, Callable[[], Value]] = {
     "pi": lambda: Double.of(math.pi),
@@ -43,4 +56,8 @@ OBJECTS: Mapping[str, Callable[[], Value]] = {
     "month.name": lambda: Character.of(MONTHS),
     "month.abb": lambda: Character.of([month[:3] for month in MONTHS]),
     ".Machine": lambda: to_r(_MACHINE),
+    ".Platform": lambda: to_r(_PLATFORM),
+    "R.version": lambda: to_r(_VERSION),
+    "version": lambda: to_r(_VERSION),
+    "R.version.string": lambda: to_r(_VERSION["version.string"]),
 }
