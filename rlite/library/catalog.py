@@ -49,6 +49,7 @@ REEXPORTS: dict[str, dict[str, tuple[str, ...]]] = {
         "tidyselect": (*_SELECTORS, "where"),
     },
     "forcats": _PIPE,
+    "haven": {"forcats": ("as_factor",)},
     "purrr": {**_PIPE, "rlang": ("set_names",)},
     "stringr": _PIPE,
     "tibble": _PIPE,
