@@ -49,7 +49,9 @@ REEXPORTS: dict[str, dict[str, tuple[str, ...]]] = {
         "tidyselect": (*_SELECTORS, "where"),
     },
     "forcats": _PIPE,
-    "haven": {"forcats": ("as_factor",)},
+    "haven": {"forcats": ("as_factor",), "tibble": ()},
+    # These pass on no names, but their results need tibble's methods.
+    **{reader: {"tibble": ()} for reader in ("arrow", "readr", "readxl")},
     "purrr": {**_PIPE, "rlang": ("set_names",)},
     "stringr": _PIPE,
     "tibble": _PIPE,
