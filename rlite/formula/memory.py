@@ -1,0 +1,68 @@
+"""What a term must remember of the data that it was fitted to, so that it predicts rightly.
+
+In `I(x - mean(x))` or `poly(x, 2)`, the mean and the basis belong to the fit. Recomputed on new
+rows, they would give other columns. So such calls are rewritten with their results built in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rlite.formula.frame import Evaluate
+from rlite.formula.terms import Terms
+from rlite.values import Call, Environment, Symbol, Value
+
+# Functions that sum up a whole variable.
+_SUMMARIES = frozenset(
+    {"mean", "sd", "var", "median", "mad", "IQR", "quantile", "fivenum", "min", "max", "range"}
+    | {"sum", "weighted.mean", "colMeans", "cor", "cov", "unique", "levels"}
+)
+# Functions whose result says how to repeat it, through `makepredictcall`.
+_BASES = frozenset({"scale", "poly", "ns", "bs", "standard_units"})
+
+
+def remembering_code(
+    terms: Terms,
+    variables: Sequence[Value],
+    scope: Environment,
+    evaluate: Evaluate,
+    repeat: Callable[[Value, Call], Value],
+) -> Sequence[Value]:
+    """The code for each variable on new rows. `repeat` is R's `makepredictcall`."""
+    if "remembers" not in terms.cache:
+        terms.cache["remembers"] = any(
+            name in _SUMMARIES or name in _BASES
+            for code in terms.variables[terms.has_response :]
+            for name in function_names(code)
+        )
+    if not terms.cache["remembers"]:
+        return terms.variables
+
+    def fixed(code: Value, value: Value | None = None) -> Value:
+        if not isinstance(code, Call) or code.head == "function":
+            return code
+        name = _function_name(code)
+        if name in _SUMMARIES:
+            return evaluate(code, scope)
+        inner = code.with_args([fixed(arg) for arg in code.args])
+        return repeat(value or evaluate(code, scope), inner) if name in _BASES else inner
+
+    pairs = zip(terms.variables, variables, strict=True)
+    return [
+        code if at < terms.has_response else fixed(code, value)
+        for at, (code, value) in enumerate(pairs)
+    ]
+
+
+def function_names(code: Value) -> Iterator[str]:
+    if isinstance(code, Call):
+        yield _function_name(code)
+        for arg in code.args:
+            yield from function_names(arg)
+
+
+def _function_name(call: Call) -> str:
+    function = call.function
+    if isinstance(function, Call) and function.head == "::":
+        function = function.args[-1]
+    return function.name if isinstance(function, Symbol) else ""

@@ -1,0 +1,138 @@
+"""A design matrix that never exists whole: a recipe for each column, cooked a block at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlite.numerics.arrays import Floats, Indices
+
+# A block should fit in the processor's second-level cache.
+_BLOCK_CELLS = 49_152
+_FEWEST_ROWS, _MOST_ROWS = 4096, 16_384
+
+
+class Numbers(NamedTuple):
+    """A numeric variable: all of `data`, or the rows that `selection` picks from it."""
+
+    data: NDArray[Any]
+    selection: Indices | None = None
+
+    def read(self, rows: slice) -> NDArray[Any]:
+        return self.data[rows] if self.selection is None else self.data.take(self.selection[rows])
+
+
+class Coded(NamedTuple):
+    """One column of a factor's coding: each row has `table[code]`. A negative code counts as 0."""
+
+    codes: NDArray[np.int32]
+    table: Floats
+
+    def read(self, rows: slice) -> Floats:
+        return self.table.take(self.codes[rows], mode="clip")
+
+
+# A column is the product of its factors. The empty product is the intercept.
+Column: TypeAlias = Sequence[Numbers | Coded]
+
+
+class Grouping(NamedTuple):
+    """Columns that depend only on a row's group, and so need never be spelled out row by row."""
+
+    codes: NDArray[np.int32]
+    # One row for each code, and one column for each of `positions`.
+    table: Floats
+    positions: Indices
+
+
+class Design:
+    """`height` rows of some columns. If there is an intercept, it is the first.
+
+    With a `grouping`, blocks hold only the other, dense columns.
+    """
+
+    __slots__ = ("height", "columns", "has_intercept", "grouping", "dense")
+
+    def __init__(
+        self, height: int, columns: Sequence[Column], grouping: Grouping | None = None
+    ) -> None:
+        self.height = height
+        self.columns = columns
+        self.has_intercept = bool(columns) and not columns[0]
+        self.grouping = grouping
+        self.dense: Indices | slice = slice(None)
+        if grouping is not None:
+            self.dense = np.setdiff1d(np.arange(len(columns)), grouping.positions)
+
+    @staticmethod
+    def from_matrix(matrix: Floats) -> Design:
+        """The design with these columns. A first column of ones is taken as the intercept."""
+        columns: list[Column] = [[Numbers(column)] for column in matrix.T]
+        if columns and (matrix[:, 0] == 1).all():
+            columns[0] = ()
+        return Design(len(matrix), columns)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def extended(self, *columns: Floats) -> Design:
+        """This design with more columns on the right."""
+        more = [(Numbers(column),) for column in columns]
+        return Design(self.height, [*self.columns, *more], self.grouping)
+
+    def restricted(self, positions: Sequence[int]) -> Design:
+        """The design of some of these columns, in increasing order."""
+        grouping = self.grouping
+        if grouping is not None:
+            kept = np.isin(grouping.positions, positions)
+            places = np.searchsorted(positions, grouping.positions[kept])
+            grouping = Grouping(grouping.codes, grouping.table[:, kept], places)
+        columns = [self.columns[at] for at in positions]
+        return Design(self.height, columns, grouping if grouping and kept.sum() > 1 else None)
+
+    def blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """The dense columns, some rows at a time. Each block overwrites the one before."""
+        columns = self.columns
+        if not isinstance(self.dense, slice):
+            columns = [columns[at] for at in self.dense.tolist()]
+        width = len(columns)
+        step = min(max(_BLOCK_CELLS // (width or 1), _FEWEST_ROWS), _MOST_ROWS, self.height or 1)
+        block = np.empty((width, step))
+        for start in range(0, self.height, step):
+            if start + step > self.height:
+                block = np.empty((width, self.height - start))
+            rows = slice(start, start + step)
+            for at, factors in enumerate(columns):
+                block[at] = factors[0].read(rows) if factors else 1.0
+                for factor in factors[1:]:
+                    block[at] *= factor.read(rows)
+            yield rows, block.T
+
+    def products(self, matrix: Floats, shift: Floats) -> Iterator[tuple[slice, Floats]]:
+        """`(X - shift) @ matrix`, some rows at a time. `matrix` may be a vector."""
+        dense_part, dense_shift, grouping = matrix[self.dense], shift[self.dense], self.grouping
+        by_group = None if grouping is None else grouping.table @ matrix[grouping.positions]
+        for rows, block in self.blocks():
+            block -= dense_shift
+            product = block @ dense_part
+            if grouping is not None and by_group is not None:
+                product += by_group.take(grouping.codes[rows], axis=0, mode="clip")
+            yield rows, product
+
+    def times(self, coefficients: Floats, shift: Floats) -> Floats:
+        """`(X - shift) @ coefficients`."""
+        result = np.empty(self.height)
+        for rows, product in self.products(coefficients, shift):
+            result[rows] = product
+        return result
+
+    def to_matrix(self) -> Floats:
+        """The whole matrix, for a user who asks for it."""
+        matrix = np.empty((self.height, self.width), order="F")
+        for rows, block in Design(self.height, self.columns).blocks():
+            matrix[rows] = block
+        return matrix

@@ -1,0 +1,100 @@
+"""One step of iterative refinement, for fits whose triangle shows that digits are at risk.
+
+The residuals and X'Wr are computed as if in twice the working precision, and the correction
+solves the semi-normal equations R'R d = X'Wr (Björck, 1987).
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats
+from rlite.numerics.design import Design
+from rlite.numerics.error_free import exact_sum, split_for_summing, two_product, two_sum
+from rlite.numerics.least_squares import Solution
+
+# Refining costs several fits. A small problem gets it to keep 13 digits; a large one only if it is
+# ill-conditioned, or if the residuals are so small that the printed digits are in doubt.
+_SMALL_CELLS = 200_000
+_ILL_CONDITIONED = 300.0
+_RISK_IF_SMALL, _RISK_IF_LARGE = 300.0, 1e9
+
+
+def digits_are_at_risk(solution: Solution) -> bool:
+    if not solution.rank or not solution.norms.item(-1):
+        return False
+    norms = solution.norms[:-1]
+    # Each is the square root of a column's variance inflation.
+    inflations = np.hypot.reduce(solution.inverse, axis=1) * norms
+    condition = inflations.item(inflations.argmax())
+    size = math.hypot(solution.norms.item(-1), *(solution.shifted_coefficients * norms).tolist())
+    is_small = solution.triangle.rows * solution.rank <= _SMALL_CELLS
+    bearable = (_RISK_IF_SMALL if is_small else _RISK_IF_LARGE) * math.sqrt(
+        solution.residual_sum_of_squares
+    )
+    return bool(condition > _ILL_CONDITIONED or condition * size > bearable)
+
+
+def refine(
+    solution: Solution, design: Design, response: Floats, weights: Floats | None
+) -> tuple[Solution, Floats]:
+    """A more accurate solution, and its residuals."""
+    first = solution.padded(solution.shifted_coefficients)
+    residuals, gradient = _residuals_and_gradient(design, response, weights, solution, first)
+    correction = solution.inverse @ (gradient[solution.kept] @ solution.inverse)
+    if not np.isfinite(correction).all():  # Splitting overflows on numbers near the largest.
+        return solution, solution.residuals(design, response)
+    residuals -= design.times(solution.padded(correction), solution.shift)
+    shifted = solution.shifted_coefficients + correction
+    coefficients = shifted.copy()
+    if design.has_intercept:
+        # The slopes' low parts matter here, since the intercept may be a small difference.
+        shift = solution.shift[solution.kept]
+        high, low = two_product(shift, solution.shifted_coefficients)
+        parts = [solution.response_shift, first[0], correction[0], *-high, *-low]
+        coefficients[0] = math.fsum([*parts, *(-shift * correction)])
+    total = float(residuals @ (residuals if weights is None else weights * residuals))
+    refined = solution._replace(
+        shifted_coefficients=shifted, coefficients=coefficients, residual_sum_of_squares=total
+    )
+    return refined, residuals
+
+
+def _residuals_and_gradient(
+    design: Design,
+    response: Floats,
+    weights: Floats | None,
+    solution: Solution,
+    coefficients: Floats,
+) -> tuple[Floats, Floats]:
+    system, grouping = design.extended(response), design.grouping
+    multipliers = np.append(-coefficients, 1.0)[system.dense]
+    residuals = np.empty(design.height)
+    by_block, by_group = [], []
+    for rows, block in system.blocks():
+        x, x_low = two_sum(block, -solution.triangle.shift[system.dense])
+        terms, errors = two_product(x, multipliers)
+        if grouping is not None:
+            fit = (grouping.table @ coefficients[grouping.positions])[grouping.codes[rows]]
+            terms = np.column_stack([terms, -fit])
+        r, r_low = exact_sum(terms, axis=1)
+        r, r_low = two_sum(r, r_low + errors.sum(axis=1) + x_low @ multipliers)
+        residuals[rows] = r
+        if weights is not None:
+            r, error = two_product(r, weights[rows])
+            r_low = r_low * weights[rows] + error
+        terms, errors = two_product(x, r[:, None])
+        high, low = exact_sum(terms, axis=0)
+        by_block += [high, low + errors.sum(axis=0) + r_low @ x + r @ x_low]
+        if grouping is not None:
+            coarse, fine = split_for_summing(r, axis=0)
+            codes, count = grouping.codes[rows], len(grouping.table)
+            by_group += [np.bincount(codes, part, count) for part in (coarse, fine + r_low)]
+    gradient = np.empty(system.width)
+    gradient[system.dense] = np.add(*exact_sum(np.array(by_block), axis=0))
+    if grouping is not None:
+        totals = np.add(*exact_sum(np.array(by_group), axis=0))
+        gradient[grouping.positions] = totals[1:] @ grouping.table[1:]
+    return residuals, gradient[:-1]
