@@ -95,7 +95,12 @@ def pairwise_association_matrix(
         complete = ~(np.isnan(a) | np.isnan(b))
         return measure(a[complete], b[complete], method)
 
-    return _each_pair(x, y, on_complete_rows)
+    if method != "pearson" or len(x) == 1:
+        return _each_pair(x, y, on_complete_rows)
+    matrix = _masked_pearson_matrix(x, y, scaled)
+    for i, j in np.argwhere(np.isnan(matrix)).tolist():
+        matrix[i, j] = on_complete_rows(x[i], (y or x)[j])
+    return matrix
 
 
 def covariance_to_correlation(covariances: Floats) -> Floats:
@@ -189,6 +194,26 @@ def _pearson_matrix(x: Columns, y: Columns | None, scaled: bool) -> Floats:
             _warn_constant()
         spread[spread == 0] = np.nan
         matrix = (matrix / np.outer(spread, spread)).clip(-1, 1)
+    return matrix if y is None else matrix[: len(x), len(x) :]
+
+
+def _masked_pearson_matrix(x: Columns, y: Columns | None, scaled: bool) -> Floats:
+    """All pairs from a few matrix products, with NaN wherever those would lose digits."""
+    data = np.array([*x, *(y or ())])
+    present = ~np.isnan(data)
+    with np.errstate(all="ignore"):
+        means = data.sum(axis=1, where=present) / present.sum(axis=1)
+        deviations, ones = np.where(present, data - means[:, None], 0), present.astype(np.float64)
+        counts, sums, raw_squares = ones @ ones.T, deviations @ ones.T, deviations**2 @ ones.T
+        products = deviations @ deviations.T - sums * sums.T / counts
+        squares = raw_squares - sums * sums / counts
+        spread = np.sqrt(squares)
+        matrix = (products / (spread * spread.T)).clip(-1, 1) if scaled else products / (counts - 1)
+    if scaled:
+        np.fill_diagonal(matrix, 1)
+    low, high = _SAFE_SQUARES
+    is_sound = (squares > raw_squares / 2) & (squares > low) & (squares < high)
+    matrix = np.where(is_sound & is_sound.T, matrix, np.nan)
     return matrix if y is None else matrix[: len(x), len(x) :]
 
 

@@ -73,6 +73,16 @@ def test_a_matrix_of_many_blocks_agrees_with_numpy():
     np.testing.assert_array_equal(covariances, covariances.T)
 
 
+def test_pairwise_deletion_keeps_its_digits_when_an_outlier_is_dropped():
+    columns = np.random.default_rng(2).normal(size=(3, 40))
+    columns[0, 0], columns[1, 0], columns[2, 5:9] = 1e12, np.nan, np.nan
+    matrix = pairwise_association_matrix(list(columns), None, "pearson", scaled=True)
+    for i, j in [(0, 1), (0, 2), (1, 2)]:
+        pair = columns[[i, j]]
+        expected = np.corrcoef(pair[:, ~np.isnan(pair).any(axis=0)])[0, 1]
+        assert matrix[i, j] == matrix[j, i] == pytest.approx(expected, rel=1e-12)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_pairwise_deletion_changes_nothing_in_complete_data(method):
     columns = list(related_samples(3))

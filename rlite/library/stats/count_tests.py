@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -13,15 +14,16 @@ from rlite.library.stats.correlation import variables_of
 from rlite.library.stats.htest import CHI_SQUARED_FIELDS, Htest, as_htest
 from rlite.library.stats.samples import Level, data_name, numbers, require_same_length
 from rlite.numerics.arrays import Floats
-from rlite.stats.inference import counts, exact_tables
-from rlite.stats.inference.result import Alternative
+from rlite.numerics.random.stream import RandomStream
+from rlite.stats.inference import counts, exact_tables, simulation
+from rlite.stats.inference.result import Alternative, HypothesisTest
 from rlite.values import Atomic, Double, Integer, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.conversion import shaped
 from rlite.values.factors import as_factor, codes_of, drop_unused_levels, levels_of
 from rlite.values.frames import is_frame
-from rlite.values.vectors import MAX_INTEGER, check_length
+from rlite.values.vectors import MAX_INTEGER, NA_REAL, check_length
 
 _LONGEST_AXIS_NAME = 30
 
@@ -35,16 +37,16 @@ def chisq_test(
     p: Doubles | None = None,
     rescale_p: bool = False,
     simulate_p_value: bool = False,
-    B: Unsupported = None,
+    B: int = 2000,
 ) -> Htest:
     """Pearson's test of independence in a table or of two factors, or of counts against `p`.
 
     The result also holds the `observed` and `expected` counts, `residuals` and `stdres`.
+    `simulate.p.value = TRUE` takes the p-value from `B` simulations.
 
     > chisq.test(table(mtcars$am, mtcars$vs))
     > chisq.test(c(89, 37, 30, 4), p = c(9, 3, 3, 1) / 16)
     """
-    _refuse_simulation(simulate_p_value)
     observed = ctx.apply("as.matrix", x) if is_frame(x) else x
     dim = observed.dim or ()
     if len(dim) > 2:
@@ -56,14 +58,18 @@ def chisq_test(
             raise RError("'p' applies only to a vector of counts")
         observed = _two_way_table(ctx, observed, y)
         fit = counts.fit_independence(_positive_counts(observed))
-        test = counts.independence_test(fit, correct=correct)
+        test = counts.independence_test(fit, correct=correct and not simulate_p_value)
         expected = shaped(Double.of(fit.expected), fit.expected.shape)
         expected = expected.with_attr("dimnames", observed.attrs.get("dimnames"))
     else:
         cells = _positive_counts(observed)
         fit = counts.fit_probabilities(cells, _probabilities(p, len(cells), rescale_p))
         test, expected = counts.goodness_of_fit_test(fit), Double.of(fit.expected, observed.names)
-    counts.warn_if_sparse(fit.expected)
+    if simulate_p_value:
+        test = simulation.simulate_pearson(test, fit, _simulated_counts(ctx, fit, _replicates(B)))
+        test = test._replace(parameter={"df": NA_REAL})
+    else:
+        counts.warn_if_sparse(fit.expected)
     return (
         as_htest(test, data_name(ctx, "x", "y"), CHI_SQUARED_FIELDS)
         .with_field("observed", observed)
@@ -87,15 +93,15 @@ def fisher_test(
     conf_int: bool = True,
     conf_level: Level = 0.95,
     simulate_p_value: bool = False,
-    B: Unsupported = None,
+    B: int = 2000,
 ) -> Htest:
     """Fisher's exact test of independence in a table or of two factors.
 
-    For a 2 x 2 table it tests the odds ratio `or`, and estimates it.
+    For a 2 x 2 table it tests the odds ratio `or`, and estimates it. For a larger one,
+    `simulate.p.value = TRUE` judges it against `B` random tables.
 
     > fisher.test(matrix(c(3, 1, 1, 3), 2))
     """
-    _refuse_simulation(simulate_p_value)
     cells = _counts(_two_way_table(ctx, x, y))
     if cells.max() > MAX_INTEGER:
         raise RError("'x' has entries too large to be integer")
@@ -109,6 +115,11 @@ def fisher_test(
         fields = f"{'conf.int' * conf_int} estimate null.value {fields}"
     elif alternative != "two.sided" or or_ != 1:
         raise RError("'alternative' and 'or' apply only to a 2 x 2 table")
+    elif simulate_p_value:
+        cells = cells.round()[table.any(axis=1)][:, table.any(axis=0)]
+        draws = simulation.tables_like(cells, _replicates(B), ctx.state(RandomStream))
+        test = HypothesisTest(exact_tables.METHOD, math.nan, alternative=alternative)
+        test = simulation.simulate_fisher(test, cells, draws)
     else:
         test = exact_tables.larger_table_test(table)
     return as_htest(test, data_name(ctx, "x", "y"), f"p.value {fields}")
@@ -183,9 +194,18 @@ def _probabilities(p: Floats | None, count: int, rescale: bool) -> Floats:
     return p / total if rescale else p
 
 
-def _refuse_simulation(wanted: bool) -> None:
-    if wanted:
-        raise RError(
-            "simulate.p.value = TRUE is not supported",
-            "For a table of small counts, fisher.test() gives an exact p-value.",
-        )
+def _simulated_counts(ctx: Context, fit: counts.CountFit, replicates: int) -> Iterator[Floats]:
+    if fit.observed.ndim == 2:
+        return simulation.tables_like(fit.observed, replicates, ctx.state(RandomStream))
+    size, total = len(fit.observed), float(fit.observed.sum())
+    draws = (
+        doubles(ctx.apply("sample.int", size, total, True, fit.expected / total))
+        for _ in range(replicates)
+    )
+    return (np.bincount(each.astype(np.intp) - 1, minlength=size) + 0.0 for each in draws)
+
+
+def _replicates(count: int) -> int:
+    if count < 1:
+        raise RError("'B' must be at least 1")
+    return check_length(count)

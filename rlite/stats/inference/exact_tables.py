@@ -18,7 +18,7 @@ from rlite.stats.inference.result import (
     tail_area,
 )
 
-_METHOD = "Fisher's Exact Test for Count Data"
+METHOD = "Fisher's Exact Test for Count Data"
 # Tables whose chances agree this closely count as equally likely.
 _TIE = 1e-7
 _MOST_CELLS = 20_000_000
@@ -71,7 +71,7 @@ def two_by_two_test(
     else:
         estimate = _solve_odds(lambda odds: float(cell.chances(odds) @ cell.moves))
     return HypothesisTest(
-        _METHOD,
+        METHOD,
         min(tail[alternative](odds_ratio), 1.0),
         alternative=alternative,
         null_value={"odds ratio": odds_ratio},
@@ -88,7 +88,7 @@ def larger_table_test(table: Indices) -> HypothesisTest:
     """
     table = table[table.any(axis=1)][:, table.any(axis=0)]
     if min(table.shape) < 2:
-        return HypothesisTest(_METHOD, 1.0, alternative="two.sided")
+        return HypothesisTest(METHOD, 1.0, alternative="two.sided")
     if table.shape[0] > table.shape[1]:
         table = table.T
     table = table[:, table.sum(axis=0).argsort()]
@@ -105,7 +105,7 @@ def larger_table_test(table: Indices) -> HypothesisTest:
         _require_feasible(cells := cells + len(endings), _MOST_CELLS)
         mass_up_to = np.append(0, masses.cumsum())
         p_value += np.exp(endings) @ mass_up_to[logs.searchsorted(threshold - endings)]
-    return HypothesisTest(_METHOD, min(float(p_value), 1.0), alternative="two.sided")
+    return HypothesisTest(METHOD, min(float(p_value), 1.0), alternative="two.sided")
 
 
 def _add_column(
@@ -166,5 +166,5 @@ def _require_feasible(work: int, limit: int) -> None:
     if work > limit:
         raise RError(
             "the table is too large for the exact test",
-            "With counts this large, use chisq.test().",
+            "Give simulate.p.value = TRUE, or use chisq.test().",
         )

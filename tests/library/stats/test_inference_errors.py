@@ -16,7 +16,7 @@ CAUSES = {
     "t.test(1:5, conf.lvl = 0.9)": "conf.lvl",
     "shapiro.test(1:5001)": "5001",
     "chisq.test(c(5, 9), p = c(0.5, 0.6))": "sum to 1.1",
-    "chisq.test(c(5, 9), simulate.p.value = TRUE)": "not supported",
+    "chisq.test(c(5, 9), simulate.p.value = TRUE, B = 0)": "at least 1",
     "fisher.test(matrix(500:535, 6))": "too large",
     "prop.test(12, 10)": "greater than",
     "acf(airquality$Ozone, plot = FALSE)": "na.pass",
