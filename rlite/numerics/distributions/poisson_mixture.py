@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.distributions.saddle_point import (
     log_poisson_term,
@@ -22,6 +23,7 @@ from rlite.numerics.distributions.tails import (
 # Enough strides on each side of the largest term for the rest to fall below rounding.
 _STRIDES = np.arange(-70.0, 71.0)
 _BLOCK = 1024
+_LARGEST_NCP = 1e10
 
 
 def log_mixture(log_term: Callable[..., Floats], mean: Reals, *parameters: Reals) -> Floats:
@@ -47,6 +49,8 @@ def log_mixture(log_term: Callable[..., Floats], mean: Reals, *parameters: Reals
         blocks = np.split(table[..., np.newaxis], range(_BLOCK, table.shape[1], _BLOCK), axis=1)
         return np.concatenate([log_sum(*block) for block in blocks])
 
+    if np.any((2 * mean > _LARGEST_NCP) & (mean < np.inf)):
+        raise RError("'ncp' is too large", f"The limit is {_LARGEST_NCP:g}.")
     unknown = np.full(np.broadcast(mean, *parameters).shape, np.nan)
     return patch(unknown, (mean >= 0) & (mean < np.inf), in_blocks, mean, *parameters)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices
+from rlite.numerics.arrays import Floats
 from rlite.numerics.random.rejection import Forecast, Sampler, Window
 from rlite.numerics.random.stream import RandomStream
 
@@ -50,7 +50,7 @@ class Exponential:
         for more, bound in enumerate(_LOG_TWO_SERIES[1:], start=2):
             least = np.minimum(least, window.all_uniforms[starts + more])
             values[starts], lengths[starts] = whole[starts] + least * _LOG_TWO, more + 1
-            going = rest[starts] > bound
+            going = np.flatnonzero(rest[starts] > bound)
             starts, least = starts[going], least[going]
         return Forecast(values, lengths)
 
@@ -86,7 +86,7 @@ class SmallShapeGamma:
 _QUOTIENT_SERIES = (0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, 2.4511e-4, 2.424e-4)
 _LOWEST_UNDER_HAT = -0.71874483771719
 # For fewer rejections in a window than this, arrays cost more than they save.
-_WORTH_FORESEEING = 100
+_WORTH_FORESEEING = 30
 
 
 class _LaplaceHat(NamedTuple):
@@ -121,8 +121,10 @@ class LargeShapeGamma:
         rejected = doubtful[~(np.log1p(-u[doubtful]) <= self._log_quotient(t[doubtful], np))]
         lengths[rejected] = 0
         if rejected.size > _WORTH_FORESEEING:
-            t[rejected], ends = self._forecast_under_hat(window, rejected + 3)
-            lengths[rejected] = np.maximum(ends - rejected, 0)
+            retries = self._forecast_under_hat(window).retried()
+            rejected = rejected[rejected + 3 < window.size]
+            t[rejected], more = retries.values[rejected + 3], retries.lengths[rejected + 3]
+            lengths[rejected] = (3 + more) * (more > 0)
         return Forecast((self.root + 0.5 * t) ** 2, lengths)
 
     def _draw_under_hat(self, stream: RandomStream) -> float:
@@ -132,22 +134,13 @@ class LargeShapeGamma:
             if t >= _LOWEST_UNDER_HAT and self._hat.height * abs(u) <= self._excess(t, jump, math):
                 return t
 
-    def _forecast_under_hat(self, window: Window, starts: Indices) -> tuple[Floats, Indices]:
-        """The point accepted from each start, and where it ends; 0 if that is past the window."""
-        jumps, lengths = Exponential.forecast(window)
-        points, ends, active = np.zeros(starts.size), np.zeros_like(starts), np.arange(starts.size)
-        while active.size > _WORTH_FORESEEING // 2:
-            known = (starts < window.size) & (lengths.take(starts, mode="clip") > 0)
-            active, starts = active[known], starts[known]
-            jump, after = jumps[starts], starts + lengths[starts]
-            u = 2 * window.all_uniforms[after] - 1
-            t = self._hat.centre + np.copysign(self._hat.spread * jump, u)
-            done = (t >= _LOWEST_UNDER_HAT) & (
-                self._hat.height * np.abs(u) <= self._excess(t, jump, np)
-            )
-            points[active[done]], ends[active[done]] = t[done], after[done] + 1
-            active, starts = active[~done], after[~done] + 1
-        return points, ends
+    def _forecast_under_hat(self, window: Window) -> Forecast:
+        jump, lengths = Exponential.forecast(window)
+        u = 2 * window.all_uniforms[np.arange(window.size) + lengths] - 1
+        t = self._hat.centre + np.copysign(self._hat.spread * jump, u)
+        excess = self._excess(np.maximum(t, _LOWEST_UNDER_HAT), jump, np)
+        t[(t < _LOWEST_UNDER_HAT) | (self._hat.height * np.abs(u) > excess)] = np.nan
+        return Forecast(t, lengths + (lengths > 0))
 
     def _log_quotient(self, t: Real, maths: ModuleType) -> Real:
         """The log of the wanted density of t over the normal one; `maths` is math or numpy."""

@@ -23,6 +23,7 @@ class LargeMeanPoisson:
         self.sd = math.sqrt(mean)
         # From here up, the Poisson probabilities exceed those of the rounded normal.
         self.always_accepted = math.floor(mean - 1.1484)
+        self._known_masses: dict[int, tuple[float, float]] = {}
 
     def draw(self, stream: RandomStream) -> float:
         count = math.floor(self.mean + self.sd * stream.normal())
@@ -35,7 +36,8 @@ class LargeMeanPoisson:
             t = 1.8 + math.copysign(jump, u)
             if t > -0.6744:
                 count = math.floor(self.mean + self.sd * t)
-                excess = math.exp(self._log_mass(count)) - math.exp(self._log_normal_mass(count))
+                log_wanted, log_normal = self._log_masses(count)
+                excess = math.exp(log_wanted) - math.exp(log_normal)
                 if 0.1069 / self.mean * abs(u) <= excess * math.exp(jump):
                     return count
 
@@ -50,7 +52,13 @@ class LargeMeanPoisson:
         return Forecast(counts, lengths)
 
     def _rejection_chance(self, count: int) -> float:
-        return -math.expm1(self._log_mass(count) - self._log_normal_mass(count))
+        log_wanted, log_normal = self._log_masses(count)
+        return -math.expm1(log_wanted - log_normal)
+
+    def _log_masses(self, count: int) -> tuple[float, float]:
+        if count not in self._known_masses:
+            self._known_masses[count] = self._log_mass(count), self._log_normal_mass(count)
+        return self._known_masses[count]
 
     def _log_mass(self, count: int) -> float:
         if count < 1000:

@@ -23,6 +23,7 @@ REACH = 16
 _WINDOW = 16384
 _FEW = 64
 _DOUBLINGS = 3
+_RETRY_DOUBLINGS = 7
 
 
 class Window:
@@ -53,23 +54,25 @@ class Forecast(NamedTuple):
 
     def then(self, second: Forecast, combine: Callable[[Floats, Floats], Floats]) -> Forecast:
         """The forecast for one draw followed by another."""
-        first, second, size = self._retried(), second._retried(), self.lengths.size
+        first, second, size = self.retried(), second.retried(), self.lengths.size
         after = np.arange(size) + first.lengths
         values = combine(first.values, second.values.take(after, mode="clip"))
         lengths = second.lengths.take(after, mode="clip")
         known = (first.lengths > 0) & (lengths > 0) & (after < size) & ~np.isnan(values)
         return Forecast(values, (first.lengths + lengths) * known)
 
-    def _retried(self) -> Forecast:
-        """The same, with each rejected attempt carried on through the next few."""
-        values, lengths = self.values.copy(), self.lengths.copy()
-        starts = np.flatnonzero(np.isnan(values))
-        for _ in range(3):
-            starts = starts[np.isnan(values[starts]) & (starts + lengths[starts] < lengths.size)]
-            after = starts + lengths[starts]
-            values[starts] = values[after]
-            lengths[starts] = (lengths[starts] + lengths[after]) * (lengths[after] > 0)
-        return Forecast(values, lengths)
+    def retried(self) -> Forecast:
+        """The same, with each rejected attempt carried on to the one that is accepted."""
+        positions = np.arange(self.lengths.size)
+        after = positions + self.lengths
+        rejected = np.isnan(self.values)
+        if not rejected.any():
+            return self
+        last = np.where(rejected & (after < positions.size), after, positions)
+        for _ in range(_RETRY_DOUBLINGS):
+            last = last[last]
+        settled = ~rejected & (self.lengths > 0)
+        return Forecast(self.values[last], (after[last] - positions) * settled[last])
 
 
 class Sampler(Protocol):
