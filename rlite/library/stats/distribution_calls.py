@@ -92,13 +92,14 @@ def draw(ctx: Context, variate: Callable[..., Floats], n: int, *parameters: Doub
     """`n` draws from the session's stream, with the parameters recycled."""
     if n == 0:
         return Double(np.empty(0))
-    if all(map(len, parameters)):
-        draws = Double(variate(ctx.state(RandomStream), n, *_columns(parameters, n)))
-    else:
-        draws = Double.missing(n)
-    if draws.has_na():
-        warn("NAs produced", "A parameter is missing or outside its range.")
-    return draws
+    if not all(map(len, parameters)):
+        warn("NAs produced", "A parameter is empty.")
+        return Double.missing(n)
+    draws = Double(variate(ctx.state(RandomStream), n, *_columns(parameters, n)))
+    if not draws.has_na():
+        return draws
+    warn("NAs produced", "A parameter is missing or outside its range.")
+    return Double(np.where(draws.is_na(), np.nan, draws.data))
 
 
 def draw_counts(

@@ -217,7 +217,7 @@ class Coin:
         return float(stream.uniform() >= 0.5)
 
     def forecast(self, window: Window) -> Forecast:
-        return Forecast((window.uniforms() >= 0.5) * 1.0, np.full(window.size, 1))
+        return Forecast(np.floor(2 * window.uniforms()), np.full(window.size, 1))
 
 
 def beta_sampler(a: float, b: float) -> Sampler:

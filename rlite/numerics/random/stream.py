@@ -31,7 +31,7 @@ def _seeded_state(seed: int) -> list[int]:
 
 
 def to_uniforms(words: Words) -> Floats:
-    uniforms: Floats = words * _WORD_SCALE
+    uniforms: Floats = np.multiply(words, _WORD_SCALE)
     np.maximum(uniforms, _SMALLEST, out=uniforms)
     return uniforms
 

@@ -1,0 +1,10 @@
+# A fair coin gives probabilities that lie half way between two printed values.
+dbinom(0:10, 10, 0.5)
+pbinom(0:10, 10, 0.5)
+dbinom(0:12, 12, 0.5)
+dbinom(0:8, 8, 0.25)
+round(dbinom(0:5, 5, 0.5), 4)
+round(dbinom(0:4, 4, 0.5), 3)
+round(pbinom(0:5, 5, 0.5), 4)
+for (k in 0:9) print(dbinom(k, 9, 0.5))
+for (k in 0:11) print(pbinom(k, 11, 0.5))

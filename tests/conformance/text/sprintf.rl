@@ -1,0 +1,11 @@
+# Flags, stars, missing values and the errors of sprintf.
+sprintf("%s", list(1, "a", 1:2)); sprintf("%s|%d", factor("a"), factor("a")); sprintf("%s", as.Date("2020-01-02"))
+sprintf("%05s|%05d|%-5d|%+d", "a", NA, 3L, 4); sprintf("% f|%+f|%010f", c(Inf, NA, NaN), Inf, -Inf)
+sprintf("%x %#x %o %#o %X %04x", 255L, 255L, 8L, 8L, -1L, 10L); sprintf("%a %.2A %a", 1, pi, -0.1)
+sprintf("%.2s|%5s|%5s", pi, "é", "東"); sprintf("%.f %.3d %#.3g %E %G", 2.6, 5L, 1, 1234.5, 1e-10)
+sprintf("%.*f", 0:2, pi); sprintf("%*s|", -4, "a"); sprintf("%1$d %1$s %2$*3$d", 1L, 2L, 4L)
+sprintf(c("%g", "%5.1f", "%e"), 1:6 / 2); sprintf("%d", NULL); sprintf(""); sprintf("%d%%", TRUE); sprintf("%f", NA)
+sprintf("%s", c(1e5, 123456.7, 1e-20, 0.1 + 0.2)); sprintf("%10s|%.1s", NA, NA); gettextf("%d rows", 3)
+attempt <- function(...) tryCatch(sprintf(...), error = conditionMessage, warning = conditionMessage)
+attempt("%d", 2.5); attempt("%d", 3e9); attempt("%f", "a"); attempt("%y", 1); attempt("%d %d", 1)
+attempt("100%"); attempt("a", 1); attempt("a", 1, 2); attempt("%d %d", 1:2, 1:3); attempt(1)
