@@ -68,6 +68,8 @@ def kernel_density(
     bins, step = np.linspace(
         start - margin * bandwidth, stop + margin * bandwidth, size, retstep=True
     )
+    if not 0 < step < math.inf:
+        raise RError("invalid grid", "'from' must be below 'to', and 'bw' must suit their size.")
     masses = _linear_bins((x - bins[0]) / step, 1 / len(x) if weights is None else weights, size)
     lags = np.fft.fftfreq(2 * size, 1 / (2 * size))
     heights = _kernel_heights(kernel, lags * step / bandwidth) / bandwidth

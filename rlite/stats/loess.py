@@ -21,7 +21,8 @@ except ImportError:
     ) from None
 
 _MOST_PREDICTORS = 4
-_FEWEST_ROWS_FOR_A_SURFACE = 10
+# With fewer rows, the robust iterations write past the end of an array.
+_FEWEST_ROBUST_ROWS = 7
 _OPERATOR_CELLS = 1 << 24
 _MOST_WORKSPACE = 2**31 - 1
 
@@ -163,11 +164,6 @@ def _check_data(x: Floats, y: Floats, weights: Floats) -> None:
         raise RError(f"only 1-{_MOST_PREDICTORS} predictors are allowed")
     if not len(y):
         raise RError("invalid 'x'", "There are no complete rows.")
-    if x.shape[1] > 1 and len(y) < _FEWEST_ROWS_FOR_A_SURFACE:
-        raise RError(
-            f"too few rows ({len(y)}) for loess",
-            f"Several predictors need at least {_FEWEST_ROWS_FOR_A_SURFACE}.",
-        )
     if not all(np.isfinite(part).all() for part in (x, y, weights)):
         raise RError("NA/NaN/Inf in the data", "loess needs finite values.")
     if weights.min() < 0 or not weights.any():
@@ -183,6 +179,11 @@ def _check_settings(settings: LoessSettings, n: int, predictors: int) -> None:
         raise RError("invalid 'span' or 'cell'", "Both must be positive numbers.")
     if settings.span > 1:
         raise RError("a 'span' above 1 is not supported", "With span = 1 each fit uses all rows.")
+    if settings.family == "symmetric" and n < _FEWEST_ROBUST_ROWS:
+        raise RError(
+            f"too few rows ({n}) for a robust loess fit",
+            f'It needs {_FEWEST_ROBUST_ROWS}. Use family = "gaussian", or lowess().',
+        )
     if settings.iterations < 1:
         raise RError("'iterations' must be at least 1")
     if any(settings.drop_square) and (settings.degree < 2 or predictors == 1):

@@ -23,6 +23,7 @@ CAUSES = {
     "density(airquality$Ozone)": "na.rm",
     "loess.smooth(cars$speed, cars$dist, span = 0.001)": "span is too small",
     "loess.smooth(cars$speed, cars$dist, span = 2)": "above 1",
+    "loess.smooth(1:5, c(2, 4, 3, 7, 6), span = 1)": "too few rows (5)",
     "smooth.spline(c(1, 2, 3), c(1, 5, 2))": "four unique",
     "splines::ns(cars$speed, df = 1e9)": "at most",
 }
