@@ -46,7 +46,8 @@ _FAMILIES = {
     "serif": ["DejaVu Serif", "serif"],
     "mono": ["DejaVu Sans Mono", "monospace"],
 }
-_ANCHORS = {0.0: "left", 0.5: "center", 1.0: "right"}
+_Anchor = Literal["left", "center", "right"]
+_ANCHORS: dict[float, _Anchor] = {0.0: "left", 0.5: "center", 1.0: "right"}
 _ENDS: dict[str, Literal["round", "butt", "projecting"]] = {
     "round": "round",
     "butt": "butt",
@@ -202,7 +203,7 @@ class _Painter(NamedTuple):
         place: Transform,
     ) -> Iterator[Artist]:
         place = Affine2D().translate(0, -vjust * label_height(label, font)) + place
-        anchor = "left"
+        anchor: _Anchor = "left"
         if isinstance(label, Maths):
             origin = Affine2D().translate(-hjust * label.width, label.descent).scale(font.size)
             place = origin + place

@@ -125,7 +125,7 @@ def draw_axis(canvas: Canvas, style: Style, axis: Axis) -> Floats:
     ticks = _along(canvas, side, at[inside])
     colour = style.fg if axis.colour is None else axis.colour
     if axis.lwd > 0:
-        ends = _along(canvas, side, np.clip(at[[0, -1]], *sorted(scale.limits())))
+        ends = _along(canvas, side, np.clip(at[[0, -1]], min(scale.limits()), max(scale.limits())))
         spine = Lines(*_xy(side, ends, base), colour, axis.lwd * THIN, axis.lty, style.lend)
         page.add(spine, clip=clip)
     if axis.lwd_ticks > 0:

@@ -45,7 +45,6 @@ class Canvas:
         self.stay_in_figure = False
         self.figure = self.layout.figure_rect()
         self.panel = Panel(self.layout.plot_rect(), _UNIT_SCALE, _UNIT_SCALE)
-        self.has_plot = False
         self._page: Page | None = None
         self._on_new_page = on_new_page
         self._is_describing = True
@@ -71,15 +70,24 @@ class Canvas:
             layout.figure = 1 if starts_page else layout.figure + 1
             layout.check_room()
         if starts_page:
-            self.start_page(Page(layout.page.width, layout.page.height, self.background))
+            self._turn_page()
         self.stay_in_figure = False
         self.move_to_figure()
         self.set_scales(Scale(-0.04, 1.04), Scale(-0.04, 1.04))
 
-    def start_page(self, page: Page) -> None:
-        """Go on to a page, which may have been drawn elsewhere."""
-        self._page, self.has_plot = page, True
-        self._on_new_page(page)
+    def whole_page(self) -> Page:
+        """A new page for a chart that does its own layout. The next plot starts another."""
+        self.layout.figure, self.stay_in_figure = self.layout.grid.figures, False
+        self._turn_page()
+        return self.page
+
+    def _turn_page(self) -> None:
+        self._page = Page(self.layout.page.width, self.layout.page.height, self.background)
+        self._on_new_page(self._page)
+
+    @property
+    def has_plot(self) -> bool:
+        return self._page is not None
 
     def move_to_figure(self) -> None:
         self.figure = self.layout.figure_rect()

@@ -68,7 +68,7 @@ def data_limits(values: Numbers, name: str, log: bool = False) -> Limits:
     """The range of the values that can be drawn on the axis called `name`."""
     values = floats(values)
     values = values[np.isfinite(values)]
-    if log and (hidden := np.count_nonzero(values <= 0)):
+    if log and (hidden := int(np.count_nonzero(values <= 0))):
         warn(f"{hidden} {name} value{'s' * (hidden > 1)} <= 0 omitted from logarithmic plot")
         values = values[values > 0]
     if not len(values):

@@ -67,7 +67,7 @@ def point_artists(mark: Points, xy: Floats, to_device: Transform, pixel: float) 
     looks = _Looks(
         symbols, floats(mark.size), floats(mark.width), pack(mark.colour), pack(mark.fill)
     )
-    if not all(map(len, looks)):
+    if not all(len(column) for column in looks):
         return
     drawn = (symbols >= _FIRST_CHARACTER) | np.isin(symbols, list(SHAPES))
     rows = np.flatnonzero(np.isfinite(xy[:, 0] + xy[:, 1]))

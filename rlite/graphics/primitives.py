@@ -120,7 +120,7 @@ def draw_straight_line(
     x_scale, y_scale = canvas.panel.x, canvas.panel.y
     x = _reach(canvas, style)[0]
     if untransformed and (x_scale.log or y_scale.log):
-        x = x_scale.value(np.linspace(*x_scale.fraction(x).tolist(), num=101))
+        x = x_scale.value(np.interp(np.linspace(0, 1, 101), [0, 1], x_scale.fraction(x)))
         draw_lines(canvas, style, x, intercept + slope * x)
         return
     y = intercept + slope * (np.log10(x) if x_scale.log else x)
@@ -148,7 +148,7 @@ def draw_polygons(canvas: Canvas, style: Style, paint: Paint, x: Floats, y: Floa
         count = len(shapes)
         density, angles = np.resize(paint.density, count), np.resize(floats(paint.angle), count)
         inks = np.resize(style.col if paint.fill is None else fills, count)
-        for at in np.flatnonzero(density > 0):
+        for at in np.flatnonzero(density > 0).tolist():
             spacing = POINTS_PER_INCH / density[at]
             lines = geometry.hatching(page_x[shapes[at]], page_y[shapes[at]], spacing, angles[at])
             canvas.add_in_points(_segments(style.series(at).but(col=inks[at]), *lines), style)

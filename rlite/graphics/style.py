@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,6 +81,17 @@ class Style(NamedTuple):
 
     def series(self, index: int) -> Style:
         """The style of one of several lines or groups."""
-        names = "col", "bg", "pch", "cex", "lwd", "lty", "font"
-        columns = {name: getattr(self, name) for name in names}
-        return self.but(**{name: each[index % len(each)] for name, each in columns.items()})
+        return self.reordered([index])
+
+    def reordered(self, indices: Sequence[int] | Indices) -> Style:
+        """The styles of some of the things, in a new order."""
+        at = np.asarray(indices)
+        return self._replace(
+            col=self.col[at % len(self.col)],
+            bg=self.bg[at % len(self.bg)],
+            pch=self.pch[at % len(self.pch)],
+            cex=self.cex[at % len(self.cex)],
+            lwd=self.lwd[at % len(self.lwd)],
+            lty=tuple(self.lty[index % len(self.lty)] for index in indices),
+            font=tuple(self.font[index % len(self.font)] for index in indices),
+        )

@@ -211,7 +211,7 @@ class DiagnosticPlots(NamedTuple):
             xlab="Factor Level Combinations",
             ylab=self._standardized_label,
             ylim=self._with_room_for_labels(y),
-            x_ticker=fixed_ticks(np.arange(count) + 0.5, self.cells.first_levels),
+            x_ticker=fixed_ticks(np.linspace(0.5, count - 0.5, count), self.cells.first_levels),
         )
         with self._panel(5, frame, [0, count], y):
             font = self.canvas.font(self.style)

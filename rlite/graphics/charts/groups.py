@@ -159,6 +159,15 @@ class DotRows(NamedTuple):
     style: Style
 
 
+def dot_rows(groups: Indices, headings: int) -> tuple[Indices, Floats, Floats]:
+    """The order of the rows from the bottom, their heights, and the height of each heading."""
+    order = np.argsort(-groups, kind="stable")
+    ordered = groups[order]
+    y = np.arange(1.0, len(order) + 1) + 2 * np.cumsum(np.diff(ordered, prepend=ordered[0]) != 0)
+    tops = [y[ordered == group].max(initial=-np.inf) + 1 for group in range(headings)]
+    return order, y, floats(tops)
+
+
 def draw_dot_chart(
     canvas: Canvas, style: Style, frame: Frame, dots: DotRows, headings: DotRows, guides: Style
 ) -> None:

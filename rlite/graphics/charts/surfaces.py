@@ -37,7 +37,7 @@ def _cell_edges(centres: Floats, count: int) -> Floats:
     if len(centres) == count + 1:
         return centres
     if count == 1:
-        return centres[0] + floats([-0.5, 0.5])
+        return centres + floats([-0.5, 0.5])
     half = np.diff(centres) / 2
     return np.concatenate([centres[:1] - half[0], centres[:-1] + half, centres[-1:] + half[-1]])
 
@@ -103,7 +103,8 @@ class View(NamedTuple):
     """The arguments of R's `persp`: the box that is shown and where the eye and the light are."""
 
     limits: tuple[Limits, Limits, Limits]
-    labels: tuple[Label, Label, Label]
+    # None leaves out the axes.
+    labels: tuple[Label, Label, Label] | None
     theta: float = 0.0
     phi: float = 15.0
     distance: float = math.sqrt(3)
@@ -188,7 +189,8 @@ def _draw_facets(canvas: Canvas, style: Style, surface: Surface, view: View, pai
 def _draw_edge_axes(canvas: Canvas, style: Style, view: View, edges: Floats) -> None:
     """Label the nearest lower edges along x and y, and the leftmost upright one."""
     matrix, centre = view.matrix(), np.mean(view.limits, axis=1)
-    for along, candidates in enumerate(edges.reshape(3, 4, 2, 3)):
+    for along, label in enumerate(view.labels or ()):
+        candidates = edges.reshape(3, 4, 2, 3)[along]
         x, y, _ = project(candidates.mean(axis=1), matrix)
         edge = candidates[np.argmin(x if along == 2 else y)]
         outward = edge.mean(axis=0) - centre
@@ -205,4 +207,4 @@ def _draw_edge_axes(canvas: Canvas, style: Style, view: View, edges: Floats) -> 
             draw_text(canvas, style, *places, tick_labels(values))
         x, y, _ = project(edge + (0.18 if view.ticks is None else 0.36) * outward, matrix)
         angle = (math.degrees(math.atan2(y[1] - y[0], x[1] - x[0])) + 90) % 180 - 90
-        draw_text(canvas, style.but(srt=angle), x.mean(), y.mean(), [view.labels[along]])
+        draw_text(canvas, style.but(srt=angle), x.mean(), y.mean(), [label])

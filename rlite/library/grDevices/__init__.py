@@ -1,0 +1,1 @@
+"""R's grDevices package: where plots go, and colours."""

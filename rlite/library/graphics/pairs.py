@@ -1,0 +1,242 @@
+"""Scatterplot matrices and conditioning plots."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.graphics.canvas import Canvas
+from rlite.graphics.charts import panels as charts
+from rlite.graphics.frame import data_limits
+from rlite.graphics.primitives import draw_lines, draw_xy
+from rlite.graphics.style import Style
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import (
+    NO_DOTS,
+    NO_LAZY_DOTS,
+    Context,
+    Dots,
+    LazyDots,
+    Promise,
+    Unsupported,
+)
+from rlite.library.base.factors import factor_of
+from rlite.library.graphics.arguments import Arguments, faces_of, finite_number, flag, numbers
+from rlite.library.graphics.coordinates import columns_of, coordinates, positions
+from rlite.library.graphics.formula_data import formula_data
+from rlite.library.graphics.labels import labels_of
+from rlite.library.grDevices.colours import Palette, colours_of
+from rlite.numerics.arrays import Floats, Mask
+from rlite.stats.smoothing import lowess
+from rlite.syntax.deparse import deparse_line
+from rlite.values import NULL, Call, Character, Double, Function, List, Value
+from rlite.values.conversion import to_r
+from rlite.values.factors import is_factor, levels_of
+from rlite.values.frame_indexing import rows_of
+
+_MOST_COLUMNS = 50
+
+
+def draw_smooth(
+    canvas: Canvas, style: Style, x: Floats, y: Floats, span: float, rounds: int
+) -> None:
+    """The lowess curve of the finite points."""
+    present = np.isfinite(x) & np.isfinite(y)
+    if present.any():
+        draw_lines(canvas, style, *lowess(x[present], y[present], span, rounds))
+
+
+@builtin("panel.smooth", visible=False)
+def panel_smooth(
+    ctx: Context,
+    x: Value,
+    y: Value,
+    dots: Dots = NO_DOTS,
+    col_smooth: Value | None = None,
+    span: float = 2 / 3,
+    iter: int = 3,
+) -> None:
+    """Add points and their lowess curve: a panel for `pairs` and `coplot`.
+
+    > pairs(trees, panel = panel.smooth)
+    """
+    if not (span > 0 and iter >= 0):
+        raise RError("'f' must be finite and > 0", "See 'span' and 'iter'.")
+    arguments, (across, up, _) = Arguments(ctx, dots.items()), coordinates(ctx, x, y)
+    canvas, style = arguments.canvas, arguments.style()
+    red = ctx.state(Palette).numbered(np.array([2.0]))
+    draw_xy(canvas, style, across, up)
+    curve = style.but(col=red if col_smooth is None else colours_of(ctx, col_smooth))
+    draw_smooth(canvas, curve, across, up, span, iter)
+
+
+def _panel_function(ctx: Context, panel: Value) -> Function:
+    function = panel if isinstance(panel, Function) else ctx.apply("match.fun", panel)
+    assert isinstance(function, Function)
+    return function
+
+
+def draw_pairs_of(arguments: Arguments, columns: Sequence[tuple[str, Value]]) -> None:
+    ctx, canvas = arguments.ctx, arguments.canvas
+    if len(columns) < 2:
+        raise RError("only one column in the argument to 'pairs'")
+    if len(columns) > _MOST_COLUMNS:
+        raise RError("figure margins too large", f"{len(columns)} variables do not fit on a page.")
+    for name, column in columns:
+        if isinstance(column, Character | List):
+            raise RError(
+                "non-numeric argument to 'pairs'", f"Leave out {name}, or make it a factor."
+            )
+    data = [positions(column) for _, column in columns]
+    usual = arguments.take("panel") or ctx.interpreter.library_function("points")
+    panels = {part: arguments.values.pop(f"{part}.panel", usual) for part in ("lower", "upper")}
+    panels["diag"] = arguments.take("diag.panel") or NULL
+    for name in "text.panel", "horInd", "verInd", "horOdd", "verOdd":
+        if arguments.take(name) is not None:
+            raise RError(f"rlite's pairs() lacks the argument '{name}'")
+    names = arguments.take("labels")
+    labels = (
+        labels_of(ctx, names)
+        if names
+        else [n or f"var {i + 1}" for i, (n, _) in enumerate(columns)]
+    )
+    chart = charts.Pairs(
+        data,
+        [*labels, *[""] * len(data)][: len(data)],
+        lower=None,
+        upper=None,
+        label_height=arguments.read(
+            "label.pos", finite_number, 0.5 + (panels["diag"] is not NULL) / 3
+        ),
+        label_cex=arguments.read("cex.labels", finite_number, None),
+        label_font=arguments.read("font.labels", faces_of, (1,))[0],
+        first_row_on_top=arguments.read("row1attop", flag, True),
+        gap=arguments.read("gap", finite_number, 1.0),
+        outer_margins=arguments.read("oma", lambda value: numbers(value, 4, 0).tolist(), None),
+        title_line=arguments.read("line.main", finite_number, 3.0),
+    )
+    frame, passed_on = arguments.frame(), dict(arguments.values)
+
+    def painter(part: str) -> charts.PanelPainter | None:
+        def paint(x: int, y: int) -> None:
+            given = [Double(data[at].copy()) for at in ((x,) if part == "diag" else (x, y))]
+            names = [*[""] * len(given), *passed_on]
+            ctx.invoke(_panel_function(ctx, panels[part]), [*given, *passed_on.values()], names)
+
+        return None if panels[part] is NULL else paint
+
+    chart = chart._replace(lower=painter("lower"), upper=painter("upper"), diagonal=painter("diag"))
+    charts.draw_pairs(canvas, arguments.known_style(), frame, chart)
+
+
+@builtin("pairs", method="default", visible=False)
+def pairs(
+    ctx: Context,
+    x: Value,
+    labels: Value | None = None,
+    panel: Value | None = None,
+    dots: Dots = NO_DOTS,
+) -> None:
+    """Draw every column of a matrix or data frame against every other.
+
+    `panel`, `lower.panel`, `upper.panel` and `diag.panel` are functions that draw one plot.
+
+    > pairs(iris[1:4], col = iris$Species, lower.panel = NULL)
+    """
+    draw_pairs_of(Arguments(ctx, dots.items()).add(labels=labels, panel=panel), columns_of(x))
+
+
+@builtin("pairs", method="formula", visible=False)
+def pairs_formula(
+    ctx: Context,
+    formula: Call,
+    data: Value | None = None,
+    dots: LazyDots = NO_LAZY_DOTS,
+    subset: Promise | None = None,
+    na_action: Unsupported = None,
+) -> None:
+    """Draw every variable of a formula against every other.
+
+    > pairs(~ mpg + wt + hp, data = mtcars)
+    """
+    found = formula_data(ctx, formula, data, dots, subset)
+    draw_pairs_of(found.arguments, found.columns)
+
+
+def _given(ctx: Context, name: str, values: Value, number: int, overlap: float) -> charts.Given:
+    title = f"Given : {name}"
+    if isinstance(values, Character) or is_factor(values):
+        factor = factor_of(ctx, values)
+        codes = np.arange(1.0, len(levels_of(factor)) + 1)
+        intervals = np.column_stack([codes - 0.5, codes + 0.5])
+        return charts.Given(title, positions(factor), intervals, labels_of(ctx, levels_of(factor)))
+    x = positions(values)
+    data_limits(x, "x")
+    return charts.Given(title, x, charts.overlapping_intervals(x, number, overlap))
+
+
+@builtin("coplot", visible=False)
+def coplot(
+    ctx: Context,
+    formula: Call,
+    data: Value | None = None,
+    given_values: Unsupported = None,
+    panel: Function | None = None,
+    rows: int | None = None,
+    columns: int | None = None,
+    show_given: bool = True,
+    dots: Dots = NO_DOTS,
+    number: int = 6,
+    overlap: float = 0.5,
+) -> None:
+    """Draw `y ~ x | a`, or `y ~ x | a * b`: a scatterplot for each level or slice of the givens.
+
+    > coplot(mpg ~ wt | factor(cyl), data = mtcars, panel = panel.smooth, rows = 1)
+    """
+    right = formula.args[-1]
+    if len(formula.args) != 2 or not (isinstance(right, Call) and right.head == "|"):
+        raise RError("invalid conditioning formula", "Write it as y ~ x | a.")
+    if not (1 <= number <= _MOST_COLUMNS and overlap < 1):
+        raise RError("invalid 'number' or 'overlap'")
+    conditions = right.args[1]
+    codes = [formula.args[0], right.args[0], conditions]
+    if isinstance(conditions, Call) and conditions.head in ("*", "+"):
+        codes[2:] = conditions.args
+    scope = ctx.env.child(dict(data.pairs())) if isinstance(data, List) else ctx.env
+    (ylab, y), (xlab, x), *rest = (
+        (deparse_line(code), ctx.evaluate(code, scope)) for code in codes
+    )
+    if any(len(values) != len(x) for _, values in rest):
+        raise RError("incompatible variable lengths")
+    across, up, titles = coordinates(ctx, x, y, xlab, ylab)
+    givens = [_given(ctx, name, values, number, overlap) for name, values in rest]
+    count = len(givens[0].intervals)
+    if len(givens) == 2:
+        rows, columns = len(givens[1].intervals), count
+    rows = rows or math.ceil(count / columns if columns else round(math.sqrt(count)))
+    columns = columns or math.ceil(count / max(rows, 1))
+    if not (
+        count <= rows * columns and 0 < min(rows, columns) <= max(rows, columns) <= _MOST_COLUMNS
+    ):
+        raise RError("rows * columns too small", f"There are {count} panels.")
+    arguments = Arguments(ctx, dots.items())
+    frame = arguments.frame(titles)
+    passed_on = {"col": to_r("black"), "pch": to_r(1)} | arguments.values
+
+    def paint(chosen: Mask) -> None:
+        at = np.flatnonzero(chosen)
+        own = [
+            rows_of(value, at) if len(value) == len(x) else value for value in passed_on.values()
+        ]
+        if len(at):
+            ctx.invoke(
+                panel or "points", [Double(across[at]), Double(up[at]), *own], ["", "", *passed_on]
+            )
+
+    style = arguments.known_style()
+    charts.draw_conditioned(
+        arguments.canvas, style, frame, (across, up), givens, (rows, columns), paint, show_given
+    )
