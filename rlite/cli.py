@@ -47,10 +47,14 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("file", nargs="?", help="the script, or - for standard input")
     run.add_argument("args", nargs=argparse.REMAINDER, help="what commandArgs() gives")
     run.set_defaults(command=_run, parser=run)
+
+    check = commands.add_parser("check", help="list what a script needs that rlite lacks")
+    check.add_argument("file", help="the script, or - for standard input")
+    check.set_defaults(command=_check)
     return parser
 
 
-_COMMANDS = ("run",)
+_COMMANDS = ("run", "check")
 
 
 def _with_command(argv: list[str]) -> list[str]:
@@ -86,3 +90,15 @@ def _run(arguments: argparse.Namespace) -> int:
             return 0 if session.run_script(text, name, arguments.keep_going) else 1
         except Quit as quit:
             return quit.status
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from rlite.check import check
+
+    text, name = _read_script(arguments.file)
+    findings = check(text, name)
+    for line, message, hint in findings:
+        print(f"{name}:{line}: {message}" + (hint and f"\n  {hint}"))
+    if not findings:
+        print(f"{name}: no problems found")
+    return 1 if findings else 0

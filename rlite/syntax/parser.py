@@ -6,6 +6,7 @@ import os
 import pkgutil
 import sys
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -38,9 +39,13 @@ def parse(text: str, name: str = "<text>") -> list[Statement]:
 
     Raises `ParseError`, or its subclass `IncompleteCodeError` if more lines could mend the text.
     """
+    return list(statements_in(text, name))
+
+
+def statements_in(text: str, name: str = "<text>") -> Iterator[Statement]:
+    """The statements one by one, so that those before a syntax error can be had."""
     parser = _parser()
     layout = Layout(Source(name, text))
-    statements = []
     try:
         state = parser.parse_interactive()
         for token in layout.significant(parser.lex(text)):
@@ -48,7 +53,7 @@ def parse(text: str, name: str = "<text>") -> list[Statement]:
                 state.feed_token(token)
                 continue
             expression = state.feed_token(Token("$END", ""))
-            statements.append(_statement(expression, layout))
+            yield _statement(expression, layout)
             state = parser.parse_interactive()
     except UnexpectedToken as error:
         if error.token.type == "$END":
@@ -57,7 +62,6 @@ def parse(text: str, name: str = "<text>") -> list[Statement]:
     except UnexpectedCharacters as error:
         position = Position(layout.source, error.line, error.column)
         raise diagnosis.unexpected_character(layout, error.char, position) from None
-    return statements
 
 
 def _statement(expression: Value, layout: Layout) -> Statement:

@@ -113,7 +113,7 @@ def _located(error: ParseError) -> str:
     if isinstance(error, IncompleteCodeError):
         line, column = len(lines) + 1, 0
     shown = [f"{number}: {text}" for number, text in enumerate(lines[:line], start=1)][-2:]
-    caret = "^".rjust(len(f"{line}: ") + column)
+    caret = "^".rjust(len(f"{line}: ") + column + bool(column))
     return "\n".join([f"{source.name}:{line}:{column}: {error.message}", *shown, caret])
 
 

@@ -32,7 +32,8 @@ def list2env(
     if not all(x.name_list()):
         raise RError("names(x) must be a character vector of the same length as x")
     env = envir or (parent or ctx.env).child()
-    env.frame.update(variables_of(x))
+    for name, value in variables_of(x).items():
+        env.set(name, value)
     return env
 
 
