@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -83,7 +83,7 @@ def read_variables(
     return variables
 
 
-def _value_labels(labels: Mapping[float | str, str], values: Atomic) -> Atomic | None:
+def _value_labels(labels: Mapping[Any, str], values: Atomic) -> Atomic | None:
     # Stata's labelled missing values, such as .a, are read as plain NA.
     usable = {
         k: v for k, v in labels.items() if isinstance(k, str) == isinstance(values, Character)

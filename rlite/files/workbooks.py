@@ -87,7 +87,8 @@ def read_sheet(
     with _opened(content, source) as workbook:
         names = workbook.sheet_names
         name = _chosen(names, 1 if sheet is None else sheet)
-        rows: Rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        rows: Rows = cells.to_python(skip_empty_area=False)
     rows = _table_rows(rows, options, remarks) if area is None else _area_rows(rows, area)
     if sheet is None and len(names) > 1 and (len(rows) < 3 or len(rows[0]) < 2):
         remarks.caution(
@@ -107,16 +108,11 @@ def read_sheet(
         guess_missing=options.missing is None,
         keep_leading_zeros=True,
     )
+    wanted: Sequence[Kind] = kinds(header, width) if kinds else ["guess"] * width
+    labels = [(header and header[at]) or f"...{at + 1}" for at in range(width)]
     columns = [
-        _column(
-            [row[at] for row in rows], label or f"...{at + 1}", kind, notation, options, remarks
-        )
-        for at, label, kind in zip(
-            range(width),
-            header or [""] * width,
-            kinds(header, width) if kinds else ["guess"] * width,
-            strict=True,
-        )
+        _column([row[at] for row in rows], labels[at], kind, notation, options, remarks)
+        for at, kind in enumerate(wanted)
     ]
     table = Table(header, columns)
     point_out_odd_rows(table, opening, remarks)
@@ -182,13 +178,13 @@ def _column(
 ) -> Atomic:
     words = {cell for cell in cells if isinstance(cell, str)}
     types = set(map(type, cells)) - {str}
-    if kind in ("guess", "double") and types and options.missing is None:
-        if types <= {float, int} and words <= {""}:
-            return Double(np.array([NA_REAL if cell == "" else cell for cell in cells], np.float64))
+    guessed = types if kind == "guess" else set()
+    if guessed and guessed <= {float, int} and words <= {""} and options.missing is None:
+        return Double(np.array([NA_REAL if cell == "" else cell for cell in cells], np.float64))
     is_absent = notation.missing.__contains__ if options.missing else means_missing
-    if kind == "guess" and types and types <= {date, datetime, time, timedelta}:
-        if all(not word.strip() or is_absent(word) for word in words):
-            return make_times(np.array([_seconds(cell) for cell in cells]))
+    has_text = any(word.strip() and not is_absent(word) for word in words)
+    if guessed and guessed <= {date, datetime, time, timedelta} and not has_text:
+        return make_times(np.array([_seconds(cell) for cell in cells]))
     texts = [_text(cell, options) for cell in cells]
     if types & {float, int} and "," in evident_marks(words):
         texts = [

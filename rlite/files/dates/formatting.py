@@ -114,4 +114,5 @@ def _field(clock: Clock, piece: str) -> list[str]:
 
 def _epoch_seconds(clock: Clock) -> Counts:
     time = clock.hour * 3600 + clock.minute * 60 + clock.second.astype(np.int64)
-    return clock.days * DAY + time - clock.offset
+    seconds: Counts = clock.days * DAY + time - clock.offset
+    return seconds

@@ -54,7 +54,8 @@ _SYNONYMS = {"e": "d", "k": "H", "l": "I", "B": "b", "A": "a"}
 _WORD_NUMBERS = {
     **{name[:3].lower(): number for number, name in enumerate(MONTHS, start=1)},
     **{name[:3].lower(): number for number, name in enumerate(WEEKDAYS)},
-    "am": 0, "pm": 12,
+    "am": 0,
+    "pm": 12,
 }
 
 

@@ -209,7 +209,7 @@ class BlockReader:
         return table, end - start
 
     def _checked(self, column: Atomic | Cells) -> Atomic | Cells | None:
-        """The column with its text trimmed, or `None` if its quotes or spaces need a closer look."""
+        """The column trimmed, or `None` if its quotes or spaces need a closer look."""
         if not isinstance(column, Cells):
             return column
         joined = "".join(column.texts)

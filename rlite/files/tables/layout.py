@@ -129,13 +129,15 @@ def count_titles(rows: Sequence[Row], ragged: bool = False) -> int:
         if not (is_sparse or not any(row) or (ragged and len(row) not in (width, width - 1))):
             break
         titles += 1
-    if not 0 < titles < len(rows):
+    if not 0 < titles < min(len(rows), _MAX_TITLE_ROWS):
         return 0
     above, candidate, below = rows[:titles], rows[titles], rows[titles + 1 :]
     if not any(map(any, above)) or names_numeric_columns(candidate, below):
         return titles
     # With no numbers to go by, only a lone phrase above a full row of names is a title.
-    is_phrase = _filled(above[0]) == 1 and not any(map(is_number, above[0]))
+    margin = next(at for at, cell in enumerate(candidate) if cell)
+    opening = [at for at, cell in enumerate(above[0]) if cell]
+    is_phrase = len(opening) == 1 and opening[0] <= margin and not any(map(is_number, above[0]))
     is_set_apart = width > 2 or not any(above[-1])
     has_names = all(_YEAR.fullmatch(cell) or not is_number(cell) for cell in candidate)
     return titles if is_phrase and is_set_apart and has_names else 0

@@ -36,6 +36,8 @@ class Connections:
         return Integer.of(self._last_number).with_class(connection.kind, "connection")
 
     def close(self) -> None:
+        if isinstance(sys.exception(), KeyboardInterrupt):
+            return  # Half of a new file must not replace the whole of an old one.
         for connection in self.by_number.values():
             try:
                 connection.flush()
@@ -117,9 +119,9 @@ def open_input(ctx: Context, file: Value) -> Input:
     return Input(content, os.path.basename(connection.description), connection.encoding)
 
 
-def text_input(text: Character) -> tuple[bytes, str]:
-    """Lines given in the script, as the content of a file, and what messages call them."""
-    return encode("\n".join([*text.strings(), ""])), "the text"
+def text_input(text: Character) -> Input:
+    """Lines given in the script, as if they were a file."""
+    return Input(encode("\n".join([*text.strings(), ""])), "the text", None)
 
 
 def write_text(
@@ -209,7 +211,7 @@ def text_connection(
     > read.csv(textConnection("x,y\\n1,2"))
     """
     if open_[:1] in ("", "r"):
-        content, source = text_input(object_)
+        content, source, _ = text_input(object_)
         connection = Connection(source, "textConnection", lambda: content)
         return ctx.state(Connections).add(open_connection(ctx, connection, "r"))
     if len(object_) > 1 or not open_.startswith("w"):

@@ -32,7 +32,7 @@ _STEP = re.compile(r"(?:([-+]?\d+) +)?([a-zA-Z]+)")
 
 
 class _Step(NamedTuple):
-    count: int
+    size: int
     unit: str
 
     @staticmethod
@@ -50,16 +50,16 @@ class _Step(NamedTuple):
     def least_seconds(self) -> float:
         """A length that no step falls short of, with its sign."""
         if self.unit in _MONTHS_IN:
-            return self.count * _MONTHS_IN[self.unit] * 27 * DAY
-        return self.count * SECONDS_IN.get(self.unit, DAY - 3600)
+            return self.size * _MONTHS_IN[self.unit] * 27 * DAY
+        return self.size * SECONDS_IN.get(self.unit, DAY - 3600)
 
     def taken(self, start: float, times: Floats, zone: Zone) -> Floats:
         """Where so many steps from a moment lead. Months and years keep the time on the clock."""
         if self.unit in SECONDS_IN:
             return start + times * self.least_seconds
         clock = clock_at(np.array([start]), zone)
-        months = times * self.count * _MONTHS_IN.get(self.unit, 0)
-        days = times * self.count * (self.unit == "DSTdays")
+        months = times * self.size * _MONTHS_IN.get(self.unit, 0)
+        days = times * self.size * (self.unit == "DSTdays")
         fields = (clock.year, clock.month + months, clock.day + days, clock.hour, clock.minute)
         return moment_of(wall_seconds([*(f.astype(float) for f in fields), clock.second]), zone)
 
@@ -68,7 +68,7 @@ class _Step(NamedTuple):
         if reach < 0:
             raise RError("wrong sign in 'by' argument")
         moments = self.taken(start, np.arange(check_length(reach + 2), dtype=float), zone)
-        return moments[moments <= end] if self.count > 0 else moments[moments >= end]
+        return moments[moments <= end] if self.size > 0 else moments[moments >= end]
 
 
 def _as_class_of(seconds: Floats, template: Value) -> Double:
@@ -149,7 +149,7 @@ def _period_starts(seconds: Floats, unit: str, zone: Zone, monday: bool = True) 
         wall = (clock.days - (unit == "weeks") * ((clock.weekday - monday) % 7)) * float(DAY)
     else:
         return seconds - (seconds + clock.offset) % SECONDS_IN[unit]
-    return np.where(clock.known, moment_of(wall, zone), NA_REAL)
+    return np.where(clock.known, moment_of(wall.astype(float), zone), NA_REAL)
 
 
 @builtin("trunc", method="Date")
@@ -183,8 +183,8 @@ def round_time(ctx: Context, x: Value, units: str = "secs") -> Value:
     return nearest if x.inherits("Date") else as_posixlt(ctx, nearest)
 
 
-@builtin("cut", method="Date")
-@builtin("cut", method="POSIXt")
+@builtin("cut", method="Date", snake_case=("ordered_result",))
+@builtin("cut", method="POSIXt", snake_case=("ordered_result",))
 def cut_time(
     ctx: Context,
     x: Value,
@@ -207,7 +207,7 @@ def cut_time(
         raise RError("'x' has no dates to cut")
     if isinstance(breaks, Character) and len(breaks) == 1:
         step = _Step.read(breaks.strings()[0], "breaks")
-        step = _Step(step.count, "DSTdays") if step.unit == "days" else step
+        step = _Step(step.size, "DSTdays") if step.unit == "days" else step
         first = _period_starts(finite.min(keepdims=True), step.unit, zone, start_on_monday)[0]
         count = len(step.up_to(first, finite.max(), zone))
         edges = step.taken(first, np.arange(count + 1.0), zone)
@@ -217,5 +217,5 @@ def cut_time(
     else:
         edges = np.sort(_moments(ctx, breaks, x))
     labels = labels or time_as_character(ctx, _as_class_of(edges[:-1], x))
-    options = {"right": right, "include_lowest": include_lowest, "ordered_result": ordered_result}
-    return ctx.apply("cut", seconds, edges, labels=labels, **options)
+    groups = ctx.apply("cut", seconds, edges, labels, right=right, include_lowest=include_lowest)
+    return groups.with_class("ordered", "factor") if ordered_result and groups.classes else groups

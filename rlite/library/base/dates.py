@@ -9,11 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, caution
 from rlite.files.dates.parsing import guess_times, parse_times
 from rlite.files.dates.vectors import make_dates, make_times, zone_named
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Strings
+from rlite.library.base.process import EnvironmentVariables
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import (
     DAY,
@@ -31,6 +32,8 @@ from rlite.values.coercion import as_character, doubles
 from rlite.values.grouping import distinct
 
 _UTC = zone_named("UTC")
+# What a spreadsheet makes of the years from 1995 to 2036.
+_SERIALS = (35_000, 50_000)
 _WALL_FIELDS = ("year", "mon", "mday", "hour", "min", "sec")
 
 
@@ -43,7 +46,7 @@ def zone_name_of(x: Value) -> str:
 
 
 def session_zone(ctx: Context, name: str) -> Zone:
-    return zone_named(name or as_character(ctx.apply("Sys.getenv", "TZ")).strings()[0])
+    return zone_named(name or ctx.state(EnvironmentVariables).get("TZ", ""))
 
 
 def seconds_of(ctx: Context, x: Value) -> Floats:
@@ -111,6 +114,8 @@ def as_date(
         if format_ and origin is None and not _is_blank(x):
             raise RError("a format applies only to text", "Use as.Date(as.character(x), format).")
         days = doubles(x) + (doubles(as_date(ctx, origin))[:1] if origin else 0)
+        if origin is None:
+            _point_out_serials(days)
     else:
         seconds = _read(_text_of(x, "Date"), format_, tryFormats, _UTC, optional, dates_only=True)
         days = np.floor(seconds / DAY)
@@ -198,6 +203,15 @@ def strptime(ctx: Context, x: Value, format_: Character, tz: str = "") -> Value:
     > strptime("1 March 2024, 14:30", "%d %B %Y, %H:%M", tz = "UTC")
     """
     return as_posixlt(ctx, as_character(ctx.apply("as.character", x)), tz, format_)
+
+
+def _point_out_serials(days: Floats) -> None:
+    known = days[~np.isnan(days)]
+    if len(known) and ((known > _SERIALS[0]) & (known < _SERIALS[1])).all():
+        caution(
+            f"{known[0]:.0f} days after 1970 is in the year {1970 + known[0] // 365.25:.0f}",
+            'For a spreadsheet\'s serial numbers, pass origin = "1899-12-30".',
+        )
 
 
 def _is_blank(x: Value) -> bool:
@@ -331,4 +345,4 @@ def sys_timezone(ctx: Context) -> str:
 
     > zone <- Sys.timezone()
     """
-    return as_character(ctx.apply("Sys.getenv", "TZ")).strings()[0] or time.tzname[0]
+    return ctx.state(EnvironmentVariables).get("TZ") or time.tzname[0]

@@ -109,8 +109,8 @@ def scan(
         raise RError("invalid 'sep' or 'dec' value: must be one byte")
     wanted_lines = max(skip, 0) + nlines if nlines > 0 else None
     if text is not None:
-        content, source = text_input(text)
-        lines = split_lines(content.decode())[:wanted_lines]
+        content, source, _ = text_input(text)
+        lines = split_lines(content[:].decode())[:wanted_lines]
     elif file is None or (isinstance(file, Character) and file.tolist() == [""]):
         raise RError("scan() cannot read from the keyboard", "Give the values as text =.")
     else:

@@ -12,8 +12,17 @@ from rlite.values.coercion import as_character, as_list, as_logical
 from rlite.values.grouping import distinct
 
 _LETTERS = {
-    "c": "character", "i": "integer", "n": "number", "d": "double", "l": "logical",
-    "f": "factor", "D": "date", "T": "datetime", "?": "guess", "_": "skip", "-": "skip",
+    "c": "character",
+    "i": "integer",
+    "n": "number",
+    "d": "double",
+    "l": "logical",
+    "f": "factor",
+    "D": "date",
+    "T": "datetime",
+    "?": "guess",
+    "_": "skip",
+    "-": "skip",
 }
 _FIRST_NUMBER = re.compile(r"-?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 

@@ -59,7 +59,7 @@ def read_csv(
     show_col_types: bool = False,
     skip_empty_rows: bool = True,
     delim: str | None = None,
-) -> List:
+) -> Value:
     """Read a table into a tibble, with the same care for messy files as `read.csv`.
 
     Names stay as written, numbers are doubles, and ISO dates and times are recognised. Types are
@@ -115,7 +115,11 @@ def read_delim(ctx: Context, file: Value, delim: str | None = None, *, others: L
 
     > readr::read_delim(I("x|y\\n1|2"), "|")
     """
-    arguments = [file, NULL if delim is None else Character.of(delim), *others.promises]
+    arguments: list[Value | Promise] = [
+        file,
+        NULL if delim is None else Character.of(delim),
+        *others.promises,
+    ]
     return ctx.invoke("read_csv", arguments, ["file", "delim", *others.names])
 
 
@@ -146,7 +150,7 @@ def locale(
 
 def _input(ctx: Context, file: Value) -> Input:
     if isinstance(file, Character) and (file.inherits("AsIs") or "\n" in "".join(file.strings())):
-        return Input(*text_input(file), None)
+        return text_input(file)
     return open_input(ctx, file)
 
 

@@ -30,7 +30,7 @@ _EPOCH_SERIAL = 25569
 def read_excel(
     ctx: Context,
     path: Value,
-    sheet: str | int | None = None,
+    sheet: int | str | None = None,
     range_: str | None = None,
     col_names: Atomic | None = None,
     col_types: Strings | None = None,

@@ -95,7 +95,7 @@ def read_table(
     """
     is_plain = ctx.generic == "read.table"
     if text is not None:
-        content, source = text_input(text)
+        content, source, _ = text_input(text)
     elif file is not None:
         content, source, declared = open_input(ctx, file)
         fileEncoding = fileEncoding or declared or ("latin1" if encoding == "latin1" else "")
@@ -123,18 +123,15 @@ def read_table(
     )
 
     def classes_for(header: list[str] | None, width: int) -> list[str | None]:
+        if colClasses is None or not len(colClasses):
+            return [None] * width
         return _classes(colClasses, _names(header, width, col_names, check_names))
 
-    table = read_delimited(
-        content, source, options, colClasses and (lambda *shape: _kinds(classes_for(*shape)))
-    )
+    table = read_delimited(content, source, options, lambda *shape: _kinds(classes_for(*shape)))
     names = _names(table.header, len(table.columns), col_names, check_names)
     classes = classes_for(table.header, len(names))
-    if (
-        unknown := [name for name in colClasses.name_list() if name and name not in names]
-        if colClasses
-        else []
-    ):
+    named = colClasses.name_list() if colClasses else []
+    if unknown := [name for name in named if name and name not in names]:
         warn("not all columns named in 'colClasses' exist", f"There is no {listed(unknown)}.")
     keeps_text = _kept_as_text(as_is, names, stringsAsFactors)
     columns = [
@@ -168,9 +165,7 @@ def _names(header: list[str] | None, width: int, given: list[str] | None, check:
     return ["row.names"] * has_row_names + (make_names(names, unique=True) if check else names)
 
 
-def _classes(given: Character | None, names: list[str]) -> list[str | None]:
-    if given is None or not len(given):
-        return [None] * len(names)
+def _classes(given: Character, names: list[str]) -> list[str | None]:
     if given.names is None:
         return given.recycled(len(names)).tolist()
     by_name = dict(zip(given.name_list(), given.tolist(), strict=True))

@@ -93,7 +93,7 @@ def write_table(
     for number, (_, values) in enumerate(pairs, start=1):
         columns.append(column(_cells(ctx, values, dec), is_text(values), number in chosen))
     style = Style(sep, eol, na, '""' if qmethod == "double" else '\\"')
-    text = delimited_text(names and column(names), columns, style)
+    text = delimited_text(column(names) if names else None, columns, style)
     write_text(ctx, file, text, append, fileEncoding)
 
 
@@ -122,7 +122,8 @@ def _cells(ctx: Context, column: Value, decimal: str) -> Character:
     if not isinstance(column, Double):
         return cells
     if column.has_na():
-        cells = Character(np.where(column.is_na(), None, cells.data))
+        cells = Character(cells.data.copy())
+        cells.data[column.is_na()] = None
     if decimal != ".":
         cells = Character.of([cell and cell.replace(".", decimal) for cell in cells.tolist()])
     return cells

@@ -1,0 +1,23 @@
+# The arguments of read.table and its relatives, on clean text.
+str(read.csv(text = "a,b,c,d,e\n1,2147483648,0x1A,T,\n-2,1,1e3,F,\nNA,3,Inf,NA,"))
+read.csv(text = 'id,note\n1,"two\nlines"\n2,"a ""quoted"" word"\n3," padded "')$note
+read.table(text = 'a b\n"x \\"y\\"" 1 # note\n\n# more\nz 2', header = TRUE)
+read.table(text = "1 2 3\n4 5", fill = TRUE)
+read.table(text = "1 2 3\n4 5 6", col.names = c("x y", "b", "b"))
+read.csv2(text = "x;y\n1,5;a\n2,250;b")
+read.csv(text = "x,y\n1,2\n3,4\n5,6", skip = 1, header = FALSE, nrows = 2)
+str(read.csv(text = "x,y,z,w\n1,a,2024-01-05,9", colClasses = c("numeric", "factor", "Date", "NULL")))
+str(read.csv(text = "x,y\na,b", as.is = "y"))
+read.csv(text = "x,y\na,1\nb,2", row.names = "x"); read.csv(text = "y\na,1\nb,2", row.names = NULL)
+read.csv(text = "x,y\n1, a\n2,b ", strip.white = FALSE)$y
+str(read.csv(text = "x,y\n1,N/A\n2,3\n3,-", na.strings = "-"))
+read.csv(text = "x,y")
+read.csv(text = "x\n1\n\n3", blank.lines.skip = FALSE)
+read.delim(text = "x\ty\n\ta\n2\t")
+names(read.csv(text = ",a,a,\n1,2,3,4"))
+str(type.convert(list(a = c("1", NA), b = c("x", "NA"), c = c("1.5", "")), as.is = FALSE))
+tryCatch(read.csv("nowhere.csv"), warning = conditionMessage)
+tryCatch(read.csv(text = "x\n1\na", colClasses = "numeric"), error = conditionMessage)
+scan(text = "a 'b c'\nd", what = "", quiet = TRUE); scan(text = "1,,3", sep = ",", quiet = TRUE)
+str(scan(text = "skip\na 1\nb 2", what = list(name = "", n = 0L), skip = 1, quiet = TRUE))
+scan(text = "1 2 3 4", n = 2, quiet = TRUE)
