@@ -28,6 +28,16 @@ def round_to(x: Floats, digits: int) -> Floats:
     if len(x) > _BLOCK:
         blocks = (x[start : start + _BLOCK] for start in range(0, len(x), _BLOCK))
         return np.concatenate([round_to(block, digits) for block in blocks])
+    if 0 < digits <= _DIGITS and len(x) and abs(x.item(np.abs(x).argmax())) * 10.0**digits < 1e9:
+        # Unless a value is close to halfway, there is no doubt which is nearer.
+        scaled = x * 10.0**digits
+        nearest = np.rint(scaled)
+        if not np.count_nonzero(np.abs(scaled - nearest) > 0.499999):
+            return nearest / 10.0**digits
+    return _nearer_neighbour(x, digits)
+
+
+def _nearer_neighbour(x: Floats, digits: int) -> Floats:
     scale, further = 10.0 ** min(digits, _MAX_EXPONENT), 10.0 ** max(digits - _MAX_EXPONENT, 0)
     with np.errstate(all="ignore"):
         size = np.abs(x)

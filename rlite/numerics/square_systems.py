@@ -18,8 +18,8 @@ def solve(a: Floats, b: Floats, tolerance: float) -> Floats:
             f"Lapack routine dgesv: system is exactly singular: U[{zero_pivot},{zero_pivot}] = 0",
             _DEPENDENT,
         )
-    if tolerance > 0 and np.isfinite(size := lapack.dlange("1", a)):
-        reciprocal, _ = lapack.dgecon(factors, size)
+    if tolerance > 0 and np.isfinite(size := np.linalg.norm(a, 1)):
+        reciprocal, _ = lapack.dgecon(factors, float(size))
         if reciprocal < tolerance:
             raise RError(
                 f"system is computationally singular: reciprocal condition number = {reciprocal:g}",
@@ -50,7 +50,7 @@ def log_determinant(a: Floats) -> tuple[float, int]:
 def reciprocal_condition(a: Floats) -> float:
     """An estimate of one over the condition number in the 1-norm."""
     factors, _, zero_pivot = lapack.dgetrf(a)
-    return 0.0 if zero_pivot else float(lapack.dgecon(factors, lapack.dlange("1", a))[0])
+    return 0.0 if zero_pivot else float(lapack.dgecon(factors, float(np.linalg.norm(a, 1)))[0])
 
 
 def cholesky(a: Floats) -> Floats:
@@ -69,7 +69,7 @@ def inverse_from_cholesky(triangle: Floats) -> Floats:
     upper, zero = lapack.dpotri(triangle)
     if zero:
         raise RError(f"element ({zero}, {zero}) is zero, so the inverse cannot be computed")
-    return np.triu(upper) + np.triu(upper, 1).T
+    return np.where(np.tri(len(upper), dtype=bool), upper.T, upper)
 
 
 def condition_estimate(triangle: Floats) -> float:

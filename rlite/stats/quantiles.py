@@ -55,7 +55,7 @@ def five_numbers(x: Floats) -> Floats:
     places = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
     ordered = np.sort(x)
     below, above = np.floor(places).astype(np.intp), np.ceil(places).astype(np.intp)
-    return 0.5 * (ordered[below] + ordered[above])
+    return np.multiply(0.5, ordered[below] + ordered[above], dtype=np.float64)
 
 
 def _ranks_and_weights(count: int, probabilities: Floats, kind: int) -> tuple[Floats, Floats]:
@@ -63,7 +63,8 @@ def _ranks_and_weights(count: int, probabilities: Floats, kind: int) -> tuple[Fl
     if kind <= 3:
         place = count * probabilities - (0.5 if kind == 3 else 0)
         rank = np.floor(place * (1 + _FUZZ))
-        on_a_value = {1: 0.0, 2: 0.5, 3: rank % 2}[kind]
+        # On a value exactly, stay there, go halfway to the next, or take the one of even rank.
+        on_a_value = rank % 2 if kind == 3 else (kind - 1) / 2
         return rank, np.where(place > rank, 1.0, on_a_value)
     a, b = _PLOTTING_POSITIONS[kind]
     place = a + probabilities * (count + 1 - a - b)

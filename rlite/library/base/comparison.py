@@ -113,7 +113,9 @@ class _Comparison(NamedTuple):
 
     def _names(self, target: Character | None, current: Character | None) -> Iterator[str]:
         if target and current:
-            yield from (f"Names: {each}" for each in self._vectors(target, current))
+            common = np.arange(min(len(target), len(current)))
+            found = self._vectors(target.take(common), current.take(common))
+            yield from (f"Names: {each}" for each in found)
         elif target:
             yield "names for target but not for current"
         elif current:

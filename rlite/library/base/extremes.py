@@ -8,7 +8,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Dots
-from rlite.library.base.totals import na_if_any, pooled
+from rlite.library.base.totals import na_if_any, pooled, summarised
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import as_double, coerce, common_type
 from rlite.values.collation import collation_ranks
@@ -21,7 +21,7 @@ def maximum(values: Dots, na_rm: bool = False) -> Atomic:
 
     > max(c(3, 9), 4)
     """
-    return _extreme(pooled(values.values, na_rm, text_allowed=True), largest=True)
+    return _extreme(pooled(summarised(values), na_rm, text_allowed=True), largest=True)
 
 
 @builtin("min", group="Summary")
@@ -30,7 +30,7 @@ def minimum(values: Dots, na_rm: bool = False) -> Atomic:
 
     > min(c(3, 9), 4)
     """
-    return _extreme(pooled(values.values, na_rm, text_allowed=True), largest=False)
+    return _extreme(pooled(summarised(values), na_rm, text_allowed=True), largest=False)
 
 
 @builtin("range", group="Summary")
@@ -39,7 +39,7 @@ def range_(values: Dots, na_rm: bool = False, finite: bool = False) -> Value:
 
     > range(c(3, 9, 4))
     """
-    parts = [combine([x], recursive=True) if isinstance(x, List) else x for x in values.values]
+    parts = [combine([x], recursive=True) if isinstance(x, List) else x for x in summarised(values)]
     x = pooled(parts, na_rm or finite, text_allowed=True)
     if finite and isinstance(x, Double):
         x = Double(x.data[np.isfinite(x.data)])
@@ -70,7 +70,7 @@ def pmax(values: Dots, na_rm: bool = False) -> Atomic:
 
     > pmax(c(-1, 2, -3), 0)
     """
-    return _parallel_extreme(values.values, na_rm, largest=True)
+    return _parallel_extreme(summarised(values), na_rm, largest=True)
 
 
 @builtin("pmin")
@@ -79,7 +79,7 @@ def pmin(values: Dots, na_rm: bool = False) -> Atomic:
 
     > pmin(c(5, 20, 8), 10)
     """
-    return _parallel_extreme(values.values, na_rm, largest=False)
+    return _parallel_extreme(summarised(values), na_rm, largest=False)
 
 
 def _extreme(x: Atomic, largest: bool) -> Atomic:

@@ -1,5 +1,6 @@
 """Folding, filtering and searching with a function, and making new functions from old."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,8 +10,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.calls import Names, Native
 from rlite.interpreter.machine import Dispatch, Interpreter
 from rlite.interpreter.matching import match_arguments
-from rlite.interpreter.parameters import Context, Strings
-from rlite.library.base.applying import elements_of, map_together
+from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Strings
+from rlite.library.base.iteration import Results, call_each, elements_of, fold, map_together
 from rlite.library.base.selection import pick
 from rlite.values import (
     MISSING,
@@ -25,9 +26,8 @@ from rlite.values import (
     Value,
 )
 from rlite.values.coercion import as_logical
-from rlite.values.combining import combine, unlist
+from rlite.values.combining import unlist
 from rlite.values.environments import Argument, box, value_of
-from rlite.values.simplifying import simplify
 from rlite.values.vectors import NO_ATTRIBUTES
 
 
@@ -52,16 +52,11 @@ def reduce(
         elements.insert(0, init)
     if not elements:
         return NULL
-    result = box(elements[0])
-    steps = [result]
-    for element in elements[1:]:
-        result = ctx.invoke(f, [element, result] if right else [result, element], ("", ""))
-        if accumulate:
-            steps.append(result)
+    steps = fold(ctx, f, elements, right)
     if not accumulate:
-        return result
-    history = List(steps[::-1] if right else steps)
-    is_flat = simplify and all(len(step) == 1 for step in steps)
+        return box(deque(steps, maxlen=1)[0])
+    history = Results(list(steps)[:: -1 if right else 1]).as_list()
+    is_flat = simplify and all(len(step) == 1 for step in history.items)
     return unlist(history, recursive=False) if is_flat else history
 
 
@@ -71,8 +66,9 @@ def filter_(ctx: Context, f: Function, x: Value) -> Value:
 
     > names(Filter(is.numeric, iris))
     """
-    answers = [ctx.invoke(f, [element], ("",)) for element in elements_of(ctx, x)[0]]
-    return pick(ctx, x, np.flatnonzero(as_logical(combine(answers, recursive=True)).is_true()))
+    answers = Results(call_each(ctx, f, elements_of(ctx, x)[0], NO_LAZY_DOTS))
+    flags = answers.as_numbers() or unlist(answers.as_list(), use_names=False)
+    return pick(ctx, x, np.flatnonzero(as_logical(flags).is_true()))
 
 
 @builtin("Find")
@@ -155,7 +151,7 @@ class _Vectorized(Native):
         ctx = Context(machine, call, env)
         results = map_together(ctx, self._function, vectors, tags, fixed, self._named)
         machine.visible = True
-        return simplify(results) if self._flat else results
+        return results.simplified() if self._flat else results.as_list()
 
 
 def _matches(ctx: Context, f: Function, x: Value, right: bool) -> Iterator[tuple[int, Value]]:

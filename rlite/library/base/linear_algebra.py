@@ -2,6 +2,7 @@
 
 import math
 import sys
+from typing import Literal
 
 import numpy as np
 from scipy import linalg
@@ -16,7 +17,14 @@ from rlite.values import Atomic, Character, Double, List, Logical, Value
 from rlite.values.conversion import matrix, to_r
 
 _EPSILON = sys.float_info.epsilon
-_NORMS = {"O": 1, "1": 1, "I": math.inf, "F": "fro", "E": "fro", "2": 2}
+_NORMS: dict[str, float | Literal["fro"]] = {
+    "O": 1,
+    "1": 1,
+    "I": math.inf,
+    "F": "fro",
+    "E": "fro",
+    "2": 2,
+}
 
 
 @builtin("solve", method="default")

@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Integers
-from rlite.library.base.totals import pooled
+from rlite.library.base.totals import pooled, summarised
 from rlite.numerics.arrays import Indices
 from rlite.values import (
     NULL,
@@ -33,7 +33,7 @@ def any_(values: Dots, na_rm: bool = False) -> bool | Logical:
 
     > any(c(1, 5) > 4)
     """
-    flags = _pooled_flags(values.values)
+    flags = _pooled_flags(summarised(values))
     if np.count_nonzero(flags.is_true()):
         return True
     return Logical.missing(1) if flags.has_na() and not na_rm else False
@@ -45,7 +45,7 @@ def all_(values: Dots, na_rm: bool = False) -> bool | Logical:
 
     > all(c(1, 5) > 4)
     """
-    flags = _pooled_flags(values.values)
+    flags = _pooled_flags(summarised(values))
     if np.count_nonzero(flags.data) < len(flags):
         return False
     return Logical.missing(1) if flags.has_na() and not na_rm else True

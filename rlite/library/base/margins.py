@@ -1,6 +1,7 @@
 """Sums, means and adjustments along the rows or columns of a matrix."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rlite.library.base.matrices import axes_of, numbers_of, numeric_matrix
 from rlite.library.base.matrix_parts import shape_of
 from rlite.numerics.arrays import Floats
 from rlite.numerics.summation import column_means, column_totals
-from rlite.values import Atomic, Double, Function, Logical, Value, Vector
+from rlite.values import Atomic, Double, Function, Integer, Logical, Value, Vector
 from rlite.values.attributes import describe
 from rlite.values.binding import permuted
 from rlite.values.coercion import as_double, doubles
@@ -53,6 +54,27 @@ def col_means(ctx: Context, x: Value, na_rm: bool = False, dims: int = 1) -> Val
     > colMeans(cars)
     """
     return _reduce(ctx, x, na_rm, dims, by_row=False, average=True)
+
+
+@builtin("max.col")
+def max_col(
+    ctx: Context, m: Value, ties_method: Literal["random", "first", "last"] = "random"
+) -> Integer:
+    """The column of the largest number in each row. Ties are broken at random by default.
+
+    > max.col(rbind(c(1, 5, 2), c(7, 3, 4)))
+    """
+    numbers = numbers_of(numeric_matrix(ctx, m))
+    if not numbers.size:
+        return Integer.missing(len(numbers))
+    tied = numbers == numbers.max(axis=1, keepdims=True)
+    counts = tied.sum(axis=1)
+    wanted = counts.copy() if ties_method == "last" else np.ones_like(counts)
+    if ties_method == "random" and (several := counts > 1).any():
+        draws = doubles(ctx.apply("runif", several.sum()))
+        wanted[several] = np.ceil(draws * counts[several])
+    columns = (tied.cumsum(axis=1) < wanted[:, np.newaxis]).sum(axis=1) + 1
+    return Integer.of(np.where(counts > 0, columns, Integer.na))
 
 
 @builtin("sweep")

@@ -18,6 +18,8 @@ from rlite.values.factors import is_factor
 from rlite.values.indexing import drop_extents
 from rlite.values.matching import match_positions
 
+_NA = Logical.missing(1)
+
 
 def _extent(value: Value) -> int:
     if not len(value) or isinstance(value, Character):
@@ -66,7 +68,7 @@ def axes_of(x: Value, margin: Value, count: int) -> list[int]:
 
 @builtin("matrix")
 def matrix(
-    data: Value | None = None,
+    data: Value = _NA,
     nrow: Extent | None = None,
     ncol: Extent | None = None,
     byrow: bool = False,
@@ -93,7 +95,7 @@ def matrix(
 
 
 @builtin("array")
-def array(data: Value | None = None, dim: Integers | None = None, dimnames: Value = NULL) -> Value:
+def array(data: Value = _NA, dim: Integers | None = None, dimnames: Value = NULL) -> Value:
     """An array of any number of dimensions, filled with the first index moving fastest.
 
     > array(1:8, c(2, 2, 2))
@@ -185,9 +187,7 @@ def _with_other_attributes(result: Vector, x: Value) -> Value:
     return result.with_attrs({**result.attrs, **others}) if others else result
 
 
-def _elements(data: Value | None) -> Vector:
-    if data is None:
-        return Logical.missing(1)
+def _elements(data: Value) -> Vector:
     if not isinstance(data, Vector):
         raise RError(f"'data' must be of a vector type, was '{data.typeof}'")
     return as_character(data) if is_factor(data) else data

@@ -162,10 +162,9 @@ def diag(
     if count and not len(x):
         raise RError("'x' must have positive length")
     entries = x if isinstance(x, Atomic) and not isinstance(x, Character) else as_double(x)
-    cells = np.zeros(check_length(rows * columns), dtype=entries.dtype)
+    cells = np.zeros(check_length(rows * columns), dtype=entries.data.dtype)
     cells[np.arange(count) * (rows + 1)] = entries.recycled(count).data
-    labels = x.names if names and rows == columns == len(x) else None
-    return shaped(entries.kind(cells), (rows, columns), (labels, labels))
+    return shaped(entries.kind(cells), (rows, columns))
 
 
 @builtin("diag<-")

@@ -11,6 +11,7 @@ from rlite.numerics.arrays import Indices
 from rlite.values import NULL, Atomic, Integer, List, Value, Vector
 from rlite.values.attributes import describe, set_attribute
 from rlite.values.frames import is_frame
+from rlite.values.indexing import select
 
 A = TypeVar("A", bound=Atomic)
 
@@ -19,8 +20,7 @@ def pick(ctx: Context, x: Value, positions: Indices) -> Value:
     """`x[positions + 1]`, by way of the class's own method if it has one."""
     if not isinstance(x, Vector) or "class" in x.attrs or "dim" in x.attrs:
         return ctx.apply("[", x, positions + 1)
-    picked, names = x.take(positions), x.names
-    return picked if names is None else picked.with_names(names.take(positions))
+    return select(x, positions)
 
 
 def without_na(x: A) -> A:

@@ -50,7 +50,9 @@ def seq(
     end = None if to is None else _number(to, "to")
     step = None if by is None else _number(by, "by")
     if count is not None:
-        return _of_length(start, end, step, count)
+        numbers = _of_length(start, end, step, count)
+        is_whole = ctx.generic == "seq.int" and not (numbers.data % 1).any()
+        return _typed(doubles(numbers)) if is_whole else numbers
     start, end = 1.0 if start is None else start, 1.0 if end is None else end
     return ctx.apply(":", start, end) if step is None else _by_step(start, end, step)
 
@@ -152,6 +154,6 @@ def _steps(count: int, step: float) -> Floats:
 
 
 def _typed(numbers: Floats, *given: float) -> Atomic:
-    if all(isinstance(number, int) for number in given):
-        return from_array(numbers.astype(np.int64))
+    if all(isinstance(number, int) for number in given) and (abs(numbers) <= MAX_INTEGER).all():
+        return Integer(numbers.astype(np.int32))
     return Double(numbers)

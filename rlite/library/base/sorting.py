@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Doubles, Flags, Integers
 from rlite.library.base.selection import pick, without_na
+from rlite.library.base.totals import refuse_misspelt_flag
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.ranks import average_ranks
 from rlite.values import NULL, Atomic, Character, Double, Integer, Logical, Value, check_length
@@ -57,8 +58,7 @@ def sort(
     if isinstance(x, Double | Integer) and not x.attrs and na_last is None and not index_return:
         ordered = np.sort(without_na(x).data)
         return x.kind(ordered[::-1].copy() if decreasing else ordered)
-    if not isinstance(x, Atomic) and "class" not in x.attrs:
-        raise RError("'x' must be atomic", f"It is {describe(x)}.")
+    _check_atomic(x)
     positions = order_by([_sort_key(ctx, x)], decreasing, na_last)
     result = pick(ctx, x, positions)
     if index_return:
@@ -67,7 +67,6 @@ def sort(
 
 
 @builtin("order")
-@builtin("sort.list")
 def order(
     ctx: Context,
     keys: Dots,
@@ -81,9 +80,7 @@ def order(
 
     > order(c(2, 1, 2), c(9, 5, 1))
     """
-    for name in filter(None, keys.names):
-        if hint := did_you_mean(name, ("decreasing", "na.last")):
-            raise RError(f"unused argument ({name})", hint)
+    refuse_misspelt_flag(keys, ("decreasing", "na.last"))
     columns = [_sort_key(ctx, key) for key in keys.values]
     if not columns:
         return Integer.of(())
@@ -93,6 +90,18 @@ def order(
         raise RError("length(decreasing) must match the number of order arguments")
     directions = False if decreasing is None else np.resize(decreasing, len(columns)).tolist()
     return Integer.of(order_by(columns, directions, na_last) + 1)
+
+
+@builtin("sort.list")
+def sort_list(
+    ctx: Context, x: Value, *, na_last: NaLast = True, decreasing: bool = False
+) -> Integer:
+    """`order` with one key. Despite its name, it does not sort lists.
+
+    > sort.list(c(30, 10, 20))
+    """
+    _check_atomic(x)
+    return Integer.of(order_by([_sort_key(ctx, x)], decreasing, na_last) + 1)
 
 
 @builtin("rank")
@@ -186,6 +195,11 @@ def tabulate(bin_: Value, nbins: int | None = None) -> Integer:
     bins = as_integer(bin_).data
     count = check_length(bins.max(initial=1) if nbins is None else nbins)
     return Integer.of(np.bincount(bins[(bins > 0) & (bins <= count)], minlength=count + 1)[1:])
+
+
+def _check_atomic(x: Value) -> None:
+    if not isinstance(x, Atomic) and "class" not in x.attrs:
+        raise RError("'x' must be atomic", f"It is {describe(x)}.")
 
 
 def _sort_key(ctx: Context, x: Value) -> Atomic:

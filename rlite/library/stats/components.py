@@ -43,7 +43,7 @@ def prcomp(
     numbers = finite_matrix(data)
     _, singular, directions = np.linalg.svd(numbers, full_matrices=False)
     deviations = singular / np.sqrt(max(len(numbers) - 1, 1))
-    count = len(singular) if tol is None else np.count_nonzero(singular > tol * singular[0])
+    count = len(singular) if tol is None else int((singular > tol * singular[0]).sum())
     if rank__ is not None:
         if rank__ < 1:
             raise RError("'rank.' must be at least 1")

@@ -53,6 +53,17 @@ def filter_(
     return as_series(to_r(filtered.T if len(x.dim or ()) == 2 else filtered[0]), Clock.of(x))
 
 
+@builtin("toeplitz")
+def toeplitz(x: Atomic) -> Value:
+    """The symmetric matrix whose first row is `x` and whose diagonals are constant.
+
+    > toeplitz(0.5^(0:2))
+    """
+    check_length(len(x) ** 2)
+    steps = np.arange(len(x))
+    return shaped(x.take(np.abs(np.subtract.outer(steps, steps)).ravel()), (len(x), len(x)))
+
+
 @builtin("embed")
 def embed(x: Atomic, dimension: int = 1) -> Value:
     """A matrix whose columns are a series and its first `dimension - 1` lags.

@@ -67,8 +67,8 @@ class _Problem:
         return matrix((second + second.T) / 2, self.names, self.names)
 
     def _call(self, function: Function, point: Floats, length: int) -> Floats:
-        arguments = [Double(point * self.scales).with_names(self.names), *self.dots.promises]
-        result = doubles(self.ctx.invoke(function, arguments, ("", *self.dots.names)))
+        par, dots = Double(point * self.scales).with_names(self.names), self.dots
+        result = doubles(self.ctx.invoke(function, [par, *dots.promises], ("", *dots.names)))
         if len(result) != length:
             what = "objective function" if function is self.fn else "gradient"
             raise RError(f"{what} in optim evaluates to length {len(result)} not {length}")

@@ -8,7 +8,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
-from rlite.library.base.applying import call_each
+from rlite.library.base.iteration import call_each
 from rlite.library.base.selection import pick
 from rlite.library.base.sequences import seq_len
 from rlite.values import Function, List, Value, Vector, check_length
@@ -16,6 +16,7 @@ from rlite.values.attributes import is_numeric
 from rlite.values.coercion import doubles
 from rlite.values.combining import concatenate
 from rlite.values.conversion import shaped
+from rlite.values.environments import box
 from rlite.values.factors import is_factor
 
 
@@ -67,7 +68,7 @@ def combn(
         cells = shaped(x.take(positions), (m, count))
         return cells.with_attrs({**x.attrs, **cells.attrs}) if is_factor(x) else cells
     results = [pick(ctx, x, row) for row in positions.reshape(count, m)]
-    results = results if FUN is None else call_each(ctx, FUN, results, dots)
+    results = results if FUN is None else list(map(box, call_each(ctx, FUN, results, dots)))
     if not simplify:
         return List(results)
     first, cells = results[0], concatenate(results)

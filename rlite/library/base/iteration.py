@@ -1,0 +1,115 @@
+"""Calling an R function many times over, with as little as possible spent between calls.
+
+Plain numbers go in and come out as bare Python scalars, and become a vector only at the end.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.errors import warn
+from rlite.interpreter.calls import invoke
+from rlite.interpreter.parameters import Context, LazyDots
+from rlite.values import (
+    Atomic,
+    Call,
+    Character,
+    Double,
+    Function,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    Symbol,
+    Value,
+)
+from rlite.values.coercion import as_list
+from rlite.values.environments import Operand, box
+from rlite.values.simplifying import simplify
+
+# What `substitute` and `sys.call` show inside the function that is applied.
+_ELEMENT = Call("[[", (Symbol("X"), Symbol("i")))
+_CALL = Call("FUN", (_ELEMENT, Symbol("...")))
+_VECTOR_TYPES: dict[type, type[Atomic]] = {float: Double, int: Integer, bool: Logical}
+
+
+class Results(NamedTuple):
+    items: list[Operand]
+    names: Character | None = None
+
+    def as_list(self) -> List:
+        return List(list(map(box, self.items))).with_names(self.names)
+
+    def as_numbers(self) -> Atomic | None:
+        """The results as a vector, if all are bare scalars of one type."""
+        types = set(map(type, self.items))
+        if len(types) != 1 or (kind := _VECTOR_TYPES.get(types.pop())) is None:
+            return None
+        return kind(np.array(self.items, dtype=kind.dtype)).with_names(self.names)
+
+    def simplified(self, higher: bool = False) -> Value:
+        return self.as_numbers() or simplify(self.as_list(), higher)
+
+
+def elements_of(ctx: Context, x: Value) -> tuple[Sequence[Operand], Character | None]:
+    """What a function is applied to, and the names."""
+    if isinstance(x, Atomic) and "class" not in x.attrs:
+        is_plain = not isinstance(x, Character) and not x.has_na()
+        return x.tolist() if is_plain else x.elements(), x.names
+    items = x if isinstance(x, List) else as_list(ctx.apply("as.list", x))
+    return items.items, items.names
+
+
+def call_each(
+    ctx: Context, function: Function, elements: Iterable[Operand], dots: LazyDots
+) -> list[Operand]:
+    machine, env, rest, names = ctx.interpreter, ctx.env, dots.promises, ("", *dots.names)
+    return [
+        invoke(machine, function, _CALL, env, [Promise(_ELEMENT, env, None, x), *rest], names)
+        for x in elements
+    ]
+
+
+def map_over(ctx: Context, function: Function, x: Value, dots: LazyDots, use_text: bool) -> Results:
+    """A function of each element. With `use_text`, text that has no names serves as its own."""
+    elements, names = elements_of(ctx, x)
+    if names is None and use_text and isinstance(x, Character):
+        names = x.bare()
+    return Results(call_each(ctx, function, elements, dots), names)
+
+
+def map_together(
+    ctx: Context,
+    function: Function,
+    vectors: Sequence[Value],
+    tags: Sequence[str],
+    fixed: List | None,
+    use_names: bool,
+) -> Results:
+    """A function of the corresponding elements of some vectors, which are recycled."""
+    columns = [elements_of(ctx, vector)[0] for vector in vectors]
+    lengths = [len(column) for column in columns]
+    count = max(lengths, default=0) if all(lengths) else 0
+    if count and any(count % length for length in lengths):
+        warn("longer argument not a multiple of length of shorter")
+    rest, names = (fixed.items, (*tags, *fixed.name_list())) if fixed else ([], tuple(tags))
+    machine, env = ctx.interpreter, ctx.env
+    rows = islice(zip(*map(cycle, columns), strict=False), count)
+    items = [invoke(machine, function, _CALL, env, [*row, *rest], names) for row in rows]
+    if not use_names or not vectors:
+        return Results(items)
+    labels = vectors[0].names or (vectors[0] if isinstance(vectors[0], Character) else None)
+    return Results(items, labels and labels.take(np.arange(count)))
+
+
+def fold(
+    ctx: Context, function: Function, elements: Sequence[Operand], right: bool
+) -> Iterator[Operand]:
+    """The first element, then the function of each result and the next element."""
+    machine, env, result = ctx.interpreter, ctx.env, elements[0]
+    yield result
+    for element in elements[1:]:
+        pair = (element, result) if right else (result, element)
+        yield (result := invoke(machine, function, _CALL, env, pair, ("", "")))
