@@ -229,7 +229,7 @@ def _instance(kind: type[Value], operand: Operand) -> Value:
         return value
     if value is NULL and kind in _EMPTY:
         return _EMPTY[kind]
-    raise WrongKindError(_DESCRIPTIONS.get(kind.__name__, f"of type {kind.typeof}"))
+    raise WrongKindError(_DESCRIPTIONS.get(kind.__name__) or f"of type {kind.typeof}")
 
 
 class _UnsupportedArgument:
