@@ -109,7 +109,7 @@ def _size_label(x: Value) -> str:
 def _texts(strings: Sequence[str | None]) -> list[str]:
     """Text is quoted only if some of it would be unclear without."""
     if any(text is not None and _NEEDS_QUOTES.search(text) for text in strings):
-        return [" <NA>" if text is None else quoted(text) for text in strings]
+        return ["<NA>" if text is None else quoted(text) for text in strings]
     return ["<NA>" if text is None else escape(text) for text in strings]
 
 
@@ -140,10 +140,17 @@ def _rounded(number: float, decimals: int) -> float:
 
 
 def _is_exact(number: float, decimals: int) -> bool:
-    """Whether so many decimals show the number in full, rounding noise aside."""
-    return abs(number - round(number, decimals)) <= 2 * math.ulp(
-        2.0 ** round(math.log2(abs(number) or 1))
-    )
+    """Whether so many decimals show the number in full, but for its last bit or two."""
+    scaled = abs(number) * 10.0 ** min(decimals, 300)
+    return not scaled or abs(scaled - round(scaled)) <= 2.0 ** (round(math.log2(scaled)) - 51)
+
+
+def _mantissa(number: float, power: int) -> float:
+    """Taken through logarithms, whose rounding decides whether R shows 1.2e-12 or 1.20e-12."""
+    quotient = float(Decimal(repr(number)).scaleb(-power))
+    if _is_exact(quotient, 0):
+        return quotient
+    return math.copysign(10 ** (math.log10(abs(number)) - power), number)
 
 
 def _exponent(number: float) -> int:
@@ -156,7 +163,7 @@ def _scientific(numbers: Sequence[float | None], figures: int) -> list[str]:
         for x in numbers
     ]
     mantissas = [
-        x if x is None or power is None else float(Decimal(repr(x)).scaleb(-power))
+        x if x is None or power is None else _mantissa(x, power)
         for x, power in zip(numbers, powers, strict=True)
     ]
     known = [power for power in powers if power is not None]

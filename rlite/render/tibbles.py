@@ -132,7 +132,7 @@ class TibbleView(View):
         return [
             line
             for label, (_, text) in zip(labels, self._headings, strict=True)
-            for line in self._comment([label, *text.split(" ")])
+            for line in self._comment([label, *text.split(" ")] if text else [label.rstrip(), ""])
         ]
 
     def _footer(self, shown: int, abbreviated: Sequence[str]) -> list[str]:

@@ -14,6 +14,8 @@ from rlite.values.factors import codes_of, levels_of
 from rlite.values.grouping import distinct, groups_of_rows
 from rlite.values.vectors import NA_POSITION, Atomic, Character, Integer, check_length
 
+_BLOCK = 1 << 15
+
 
 class Partition:
     """The group of each row, counted from 0. A stray row, coded -1, is in no group."""
@@ -57,11 +59,16 @@ class Partition:
         return order[rows - int(self.sizes.sum()) :]
 
     @cached_property
+    def slots(self) -> Indices:
+        """Where each row is in `order`, which puts pieces end to end back in the rows' order."""
+        slots = np.full(len(self.codes), NA_POSITION, dtype=np.intp)
+        slots[self.order] = np.arange(len(self.order))
+        return slots
+
+    @cached_property
     def places(self) -> Indices:
         """The place of each row within its group, from 0."""
-        places = np.zeros(len(self.codes), dtype=np.intp)
-        places[self.order] = np.arange(len(self.order)) - self.starts.repeat(self.sizes)
-        return places
+        return self.slots - np.append(self.starts, 0).take(self.codes)
 
     @cached_property
     def members(self) -> list[Indices]:
@@ -77,11 +84,14 @@ class Partition:
         first[self.codes[::-1]] = np.arange(len(self.codes) - 1, -1, -1)
         return first[:-1]
 
-    def reordered(self, groups: Indices) -> Partition:
-        """Only these groups, numbered in this order."""
+    def reordered(self, groups: Indices, in_place: bool = False) -> Partition:
+        """Only these groups, numbered in this order. In place, this partition is used up."""
         numbers = np.full(self.count + 1, -1, dtype=np.intp)
         numbers[groups] = np.arange(len(groups))
-        chosen = Partition(numbers.take(self.codes), len(groups))
+        codes = self.codes if in_place else np.empty_like(self.codes)
+        for start in range(0, len(codes), _BLOCK):
+            codes[start : start + _BLOCK] = numbers.take(self.codes[start : start + _BLOCK])
+        chosen = Partition(codes, len(groups))
         for known in ("first", "sizes"):
             if known in vars(self):
                 vars(chosen)[known] = vars(self)[known][groups]
@@ -125,7 +135,7 @@ def by_sorted_keys(
     order = np.lexsort([key_ranks(key, code_points) for key in reversed(values)])
     if drop_na:
         order = order[~np.any([key.is_na() for key in values], axis=0)[order]]
-    return groups.reordered(order)
+    return groups.reordered(order, in_place=True)
 
 
 def key_ranks(x: Atomic, code_points: bool = False) -> Indices:

@@ -37,6 +37,8 @@ def reduce_groups(name: str, x: Value, groups: Partition, na_rm: bool = False) -
     if not groups.count or sizes.min() < fewest:
         return None
     result = reduce(known, codes, sizes)
+    if name == "sum" and isinstance(result, Double) and not isinstance(x, Double):
+        return None  # The integers overflow.
     if absent is not None and not na_rm:
         if isinstance(x, Double) and not is_na_real(x.data[absent]).all():
             return None

@@ -10,7 +10,7 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     NULL,
@@ -290,6 +290,8 @@ def as_plain_data_frame(
     """
     classes = x.classes
     frame = x.without_attrs("groups")
+    if "tbl_df" in classes and isinstance(row_names_of(x), Integer):
+        frame = frame.with_attr("row.names", RowNumbers(height(x)))
     if "data.frame" in classes:
         frame = frame.with_class(*classes[classes.index("data.frame") :])
     return frame if row_names is None else _with_given_row_names(frame, row_names)
@@ -297,7 +299,7 @@ def as_plain_data_frame(
 
 def to_frame(ctx: Context, x: Value) -> List:
     """`as.data.frame(x)`, for the verbs that accept anything that it accepts."""
-    frame = x if is_frame(x) else ctx.apply("as.data.frame", x)
+    frame = x if is_frame(x) else ctx.apply("as.data.frame", Promise(Symbol("x"), ctx.env, None, x))
     if not is_frame(frame):
         raise _no_frame(x)
     return frame

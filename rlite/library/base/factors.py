@@ -232,17 +232,17 @@ def set_levels(x: Value, value: Value) -> Value:
 
 
 @builtin("droplevels", method="factor")
-def droplevels(x: Integer, exclude: Value = NULL) -> Integer:
+def droplevels(ctx: Context, x: Atomic, exclude: Value = NULL) -> Integer:
     """A factor without the levels that do not occur, and without those in `exclude`.
 
     > droplevels(iris$Species[1:3])
     """
-    return without_levels(drop_unused_levels(x), exclude)
+    return without_levels(drop_unused_levels(factor_of(ctx, x)), exclude)
 
 
 @builtin("droplevels", method="data.frame")
 def droplevels_of_frame(
-    x: DataFrame, except_: Integers | None = None, exclude: Value = NULL
+    ctx: Context, x: DataFrame, except_: Integers | None = None, exclude: Value = NULL
 ) -> List:
     """A data frame whose factors, but for the columns numbered in `except`, lose unused levels.
 
@@ -250,7 +250,7 @@ def droplevels_of_frame(
     """
     spared = [] if except_ is None else except_.tolist()
     columns = [
-        droplevels(column, exclude) if is_factor(column) and number not in spared else column
+        droplevels(ctx, column, exclude) if is_factor(column) and number not in spared else column
         for number, column in enumerate(x.items, start=1)
     ]
     return List(columns, x.attrs)

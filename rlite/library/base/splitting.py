@@ -24,7 +24,6 @@ from rlite.values.ordering import order_by
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys, crossed
 from rlite.values.reductions import reduce_groups, sum_groups
 from rlite.values.stacking import stack_columns
-from rlite.values.vectors import NA_POSITION
 
 
 def pieces_of(x: Value, groups: Partition) -> list[Value]:
@@ -117,8 +116,7 @@ def _replace_groups(x: Value, groups: Partition, pieces: Sequence[Value]) -> Val
         warn("number of items to replace is not a multiple of replacement length")
     fitted = [rows_of(piece, np.arange(size) % height(piece)) for piece, size in filled]
     rows = len(groups.codes)
-    sources = np.arange(rows)
-    sources[groups.order] = rows + np.arange(len(groups.order))
+    sources = np.where(groups.codes < 0, np.arange(rows), rows + groups.slots)
     flat = x if is_frame(x) else x.without_attrs("dim", "dimnames")
     replaced = rows_of(stack_columns([flat, *fitted]), sources)
     return replaced.with_attrs({**x.attrs, **replaced.without_attrs("row.names").attrs})
@@ -134,8 +132,7 @@ def unsplit(ctx: Context, value: List, f: Value, drop: bool = False) -> Value:
     pieces = value.items
     if not pieces or [height(piece) for piece in pieces] != groups.sizes.tolist():
         raise RError("the pieces do not have the sizes of the groups")
-    sources = np.full(len(groups.codes), NA_POSITION)
-    sources[groups.order] = np.arange(len(groups.order))
+    sources = groups.slots
     whole = rows_of(stack_columns(pieces), sources)
     if not is_frame(whole) or groups.has_strays:
         return whole

@@ -160,6 +160,18 @@ def group_split(ctx: Context, _tbl: DataFrame, dots: LazyDots, _keep: bool = Tru
     return List(group_tables(frame, groups_of_frame(frame), _keep))
 
 
+@builtin("nest_by")
+def nest_by(ctx: Context, _data: DataFrame, dots: LazyDots, _key: str = "data") -> List:
+    """A row-wise tibble with a row for each group, and that group's other columns in `data`.
+
+    > mtcars %>% nest_by(cyl) %>% summarise(n = nrow(data))
+    """
+    frame = grouped_by(ctx, _data, capture_dots(ctx, dots), add=True)
+    groups = groups_of_frame(frame)
+    tables = List(group_tables(frame, groups, with_keys=False))
+    return by_rows(make_tibble([*groups.keys.pairs(), (_key, tables)]), group_names(frame))
+
+
 @builtin("group_map")
 def group_map(ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool = False) -> List:
     """A list of what a function gives for the rows, and the keys, of each group.

@@ -107,7 +107,7 @@ class DataMask:
             return recycled(pieces[0], len(rows.codes), name)
         sized = zip(pieces, rows.sizes.tolist(), strict=True)
         stacked = combine_pieces([recycled(piece, size, name) for piece, size in sized], name)
-        return take(stacked, rows.starts.take(rows.codes) + rows.places)
+        return take(stacked, rows.slots)
 
     def for_groups(self, name: str, quosure: Quosure) -> tuple[Value, Partition]:
         """The values of some code for each group end to end, and the group of each."""

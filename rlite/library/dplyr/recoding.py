@@ -41,7 +41,7 @@ def first_case(cases: Sequence[tuple[Mask, Value]], default: Value | None, size:
 
 
 def _where(condition: Value, size: int, name: str) -> Mask:
-    if not isinstance(condition, Logical):
+    if not isinstance(condition, Logical) or len(condition) != height(condition):
         raise RError(f"{name} must be a logical vector, not {describe(condition)}.")
     recycled(condition, size, name)
     return condition.recycled(size).is_true()
@@ -116,7 +116,7 @@ def coalesce(ctx: Context, dots: LazyDots) -> Value:
     > coalesce(c(1, NA, NA), c(9, 2, NA), 0)
     """
     vectors = [x for _, x in evaluate_dots(ctx, dots) if x is not NULL]
-    if not vectors or not all(isinstance(x, Atomic) for x in vectors):
+    if not vectors or not all(isinstance(x, Atomic) and not x.dim for x in vectors):
         raise RError("`...` must be one or more vectors.")
     size = common_size(vectors)
     known = [~as_logical(ctx.apply("is.na", recycled(x, size, "..."))).is_true() for x in vectors]

@@ -181,5 +181,5 @@ def add_count(
     mask = mask_for(ctx, frame)
     counts = take(_tallies(ctx, mask, wt), mask.groups.rows.codes)
     return _with_counts(
-        with_columns(x, frame.pairs()), _count_name(name, frame.name_list()), counts, sort
+        shaped_like(x, frame.pairs(), height(x)), _count_name(name, frame.name_list()), counts, sort
     )

@@ -9,7 +9,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Doubles
 from rlite.library.dplyr.masks import current_mask
 from rlite.library.dplyr.rows import sortable
-from rlite.library.tibble.columns import combine_pieces, common_size, recycled, take
+from rlite.library.tibble.columns import cast_like, combine_pieces, common_size, recycled, take
 from rlite.numerics.arrays import Floats, Indices
 from rlite.values import (
     NA_REAL,
@@ -42,7 +42,7 @@ def _taken_or(x: Value, positions: Indices, default: Value | None) -> Value:
     """The elements at some positions, with a default for those past the end."""
     if default is None:
         return take(x, positions)
-    padded = combine_pieces([x, recycled(default, 1, "default")], "default")
+    padded = combine_pieces([x, cast_like(recycled(default, 1, "default"), x)], "default")
     return take(padded, np.minimum(positions, height(x)))
 
 

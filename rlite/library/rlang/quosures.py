@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rlite.errors import RError
+from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
 from rlite.library.base.frame_scopes import scope_of
@@ -198,9 +198,33 @@ def eval_tidy(
     return ctx.evaluate(code, mask_of(scope_of(columns, home), home))
 
 
+class _DataPronoun(Environment):
+    """`.data`, which has only the columns."""
+
+    __slots__ = ()
+
+    def get(self, name: str) -> Value | None:
+        if name not in self.frame:
+            raise RError(f"Column `{name}` not found in `.data`.", did_you_mean(name, self.frame))
+        return super().get(name)
+
+
+class _EnvPronoun(Environment):
+    """`.env`, which has every variable but the columns."""
+
+    __slots__ = ()
+
+    def get(self, name: str) -> Value | None:
+        value = self.parent.find(name) if self.parent else None
+        if value is None:
+            raise RError(f"object '{name}' not found")
+        return value
+
+
 def mask_of(columns: Environment, env: Environment) -> Environment:
     """Where code runs: it sees the columns, then `env`, and can name them `.data` and `.env`."""
-    return Environment(Environment(env, columns.frame), {".data": columns, ".env": env})
+    pronouns = {".data": _DataPronoun(None, columns.frame), ".env": _EnvPronoun(env)}
+    return Environment(Environment(env, columns.frame), pronouns)
 
 
 @builtin("quo")

@@ -62,8 +62,8 @@ def _each(
     texts = as_text(ctx, string).bare()
     if len(pattern) == 1:
         return map_text(kind, partial(function, pattern_of(pattern)), texts)
-    size = common_size([texts, pattern])
-    recycled(pattern, size, "pattern")
+    size = common_size([texts, pattern.bare()])
+    recycled(pattern.bare(), size, "pattern")
     patterns = [pattern_of(one.with_attrs(pattern.attrs)) for one in pattern.elements()]
     pairs = zip(patterns, texts.recycled(size).tolist(), strict=True)
     return kind.of([None if text is None else function(own, text) for own, text in pairs])

@@ -15,9 +15,9 @@ import numpy as np
 from rlite.errors import RError, note
 from rlite.numerics.arrays import Indices
 from rlite.render.tibble_cells import type_label
-from rlite.values import NULL, Atomic, Character, List, Logical, Value, Vector
+from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_character
+from rlite.values.coercion import as_character, as_integer
 from rlite.values.combining import concatenate
 from rlite.values.factors import is_factor
 from rlite.values.frame_indexing import rows_of, take_rows
@@ -25,7 +25,7 @@ from rlite.values.frames import height, is_frame, make_frame
 from rlite.values.lazy import RowNumbers
 from rlite.values.names import make_names
 from rlite.values.stacking import stack_columns
-from rlite.values.vectors import NA_POSITION
+from rlite.values.vectors import MAX_INTEGER, NA_POSITION
 
 NameRepair: TypeAlias = Literal["check_unique", "unique", "universal", "minimal"]
 
@@ -67,6 +67,14 @@ def take(column: Value, positions: Indices) -> Value:
     if is_frame(column):
         return take_rows(column, positions, RowNumbers(len(positions)))
     return rows_of(column, positions)
+
+
+def cast_like(value: Value, column: Value) -> Value:
+    """A filler for a column. Whole numbers do not turn a column of integers into doubles."""
+    if not isinstance(value, Double) or not isinstance(column, Integer) or column.classes:
+        return value
+    is_whole = (value.data % 1 == 0) & (abs(value.data) <= MAX_INTEGER)
+    return as_integer(value) if not value.attrs and np.all(is_whole | value.is_na()) else value
 
 
 def combine_pieces(pieces: Sequence[Value], name: str = "") -> Value:

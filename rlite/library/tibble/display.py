@@ -98,7 +98,7 @@ def glimpse(ctx: Context, x: Value, width: int | None = None) -> Value:
     for name, column in zip(align(list(map(backticked, x.name_list()))), x.items, strict=True):
         start = f"$ {name} <{type_label(column)}> "
         values = ", ".join(_glimpsed(ctx, take(column, first)))
-        lines.append(start + shortened(values, max(width - display_width(start), 1)))
+        lines.append(start + shortened(values, max(width - 1 - display_width(start), 1)))
     ctx.show(Text("\n".join(lines) + "\n"))
     return x
 

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from rlite.errors import did_you_mean, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, Dots
+from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.tibble.groups import shaped_like
 from rlite.values import NULL, Logical, Value
 from rlite.values.frames import height, is_frame
 
 
 @builtin("[", method="tbl_df")
-def subset_tibble(ctx: Context, x: DataFrame, dots: Dots, drop: bool = False) -> Value:
+def subset_tibble(ctx: Context, x: DataFrame, dots: LazyDots, drop: bool = False) -> Value:
     """Rows and columns of a tibble, which stay a tibble even if there is one column.
 
     > as_tibble(cars)[1:2, "dist"]
     """
-    options = {"drop": Logical.of(False)} if len(dots.values) == 2 else {}
-    arguments = [x.with_class("data.frame"), *dots.values, *options.values()]
+    options = {"drop": Logical.of(False)} if len(dots) == 2 else {}
+    arguments = [x.with_class("data.frame"), *dots.promises, *options.values()]
     part = ctx.invoke("[", arguments, ["", *dots.names, *options])
     if not is_frame(part):
         return part

@@ -16,13 +16,12 @@ from rlite.library.dplyr.recoding import first_case
 from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import capture_dots
 from rlite.library.stats.missing import incomplete_rows
-from rlite.library.tibble.columns import make_tibble, recycled, repaired, take
+from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repaired, take
 from rlite.library.tibble.groups import groups_by, is_grouped
 from rlite.library.tidyselect.selection import select_dots
 from rlite.numerics.arrays import Indices, Mask
-from rlite.values import NULL, Atomic, Integer, List, Promise, Value, check_length
-from rlite.values.attributes import describe, is_numeric
-from rlite.values.coercion import as_integer, doubles
+from rlite.values import NULL, Atomic, List, Promise, Value, check_length
+from rlite.values.attributes import describe
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frames import height, is_frame, make_frame
 
@@ -54,9 +53,7 @@ def replace_na(data: Value, replace: Value) -> Value:
         raise RError(f"Can't replace missing values in {describe(data)}.")
     if not data.has_na():
         return data
-    value = recycled(replace, 1, "replace")
-    if isinstance(data, Integer) and is_numeric(value) and doubles(value) % 1 == 0:
-        value = as_integer(value)
+    value = cast_like(recycled(replace, 1, "replace"), data)
     return first_case([(~data.is_na(), data)], value, len(data)).with_attr("names", data.names)
 
 
@@ -92,7 +89,6 @@ def fill(
 
 def _grid(axes: list[tuple[str, Value]]) -> List:
     """Every combination of the values or rows, the last varying fastest."""
-    axes = [(name, x) for name, x in axes if x is not NULL]
     extents = [height(x) for _, x in axes]
     rows = check_length(math.prod(extents))
     columns: list[tuple[str, Value]] = []
@@ -120,7 +116,9 @@ def _axes(ctx: Context, data: List, dots: LazyDots) -> list[tuple[str, Value]]:
     mask, axes = ungrouped_mask(ctx, data), []
     for name, quosure in capture_dots(ctx, dots):
         (x,) = mask.each_group(quosure)
-        axes.append((name if is_frame(x) else name or quosure.label, x))
+        if x is not NULL:
+            label = name if is_frame(x) else name or quosure.label
+            axes.append((label, recycled(x, height(x), label)))
     return axes
 
 
@@ -150,9 +148,7 @@ def expand(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
     """
     if is_grouped(data):
         raise RError(f"{ctx.generic}() of grouped data is not supported", "Call ungroup() first.")
-    return _grid(
-        [(name, _sorted_distinct(x)) for name, x in _axes(ctx, data, dots) if x is not NULL]
-    )
+    return _grid([(name, _sorted_distinct(x)) for name, x in _axes(ctx, data, dots)])
 
 
 @builtin("complete")

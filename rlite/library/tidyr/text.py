@@ -15,8 +15,9 @@ from rlite.library.stringr.matching import pattern_of, split_texts
 from rlite.library.tidyr.nesting import unnested
 from rlite.library.tidyselect.selection import select_dots, select_name
 from rlite.values import NULL, Character, List, Promise, Value
-from rlite.values.attributes import is_numeric
+from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, as_integer
+from rlite.values.frames import height, is_frame
 
 Extra = Literal["warn", "drop", "merge"]
 Fill = Literal["warn", "right", "left"]
@@ -24,6 +25,8 @@ _NOT_ALPHANUMERIC = "[^[:alnum:]]+"
 
 
 def _texts(ctx: Context, column: Value) -> Character:
+    if is_frame(column) or len(column) != height(column):
+        raise RError(f"Can't use {describe(column)} as a column of text.")
     return as_character(ctx.apply("as.character", column))
 
 

@@ -13,7 +13,14 @@ from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.base.splitting import apply_to_groups, pieces_of
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, filled_in
-from rlite.library.tibble.columns import combine_pieces, make_tibble, recycled, repaired, take
+from rlite.library.tibble.columns import (
+    cast_like,
+    combine_pieces,
+    make_tibble,
+    recycled,
+    repaired,
+    take,
+)
 from rlite.library.tibble.groups import (
     Groups,
     columns_named,
@@ -30,6 +37,7 @@ from rlite.values.conversion import from_array
 from rlite.values.frames import height
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys, cell_rows
 from rlite.values.rows import row_keys
+from rlite.values.stacking import stack_columns
 
 
 def _labels(ctx: Context, column: Value) -> list[str]:
@@ -40,7 +48,7 @@ def _filled(values: Value, sources: Indices, fill: Value | None) -> list[Value]:
     """A column for each line of `sources`, with NA or `fill` in the cells that have no value."""
     if fill is not None:
         sources = np.minimum(sources, height(values))
-        values = combine_pieces([values, recycled(fill, 1, "fill")], "fill")
+        values = combine_pieces([values, cast_like(recycled(fill, 1, "fill"), values)], "fill")
     return [take(values, rows) for rows in sources]
 
 
@@ -159,7 +167,9 @@ def spread(
         raise RError("Each row of output must be identified by a unique combination of keys.")
     if fill is not None:
         sources[np.isin(sources, np.flatnonzero(row_keys([values])[0].is_na()))] = height(data)
-    wide = _filled(values, sources, fill)
+        values = stack_columns([values, recycled(fill, 1, "fill")])
+        sources = np.minimum(sources, height(data))
+    wide = _filled(values, sources, None)
     if convert:
         wide = [ctx.apply("type.convert", ctx.apply("as.character", x), as_is=True) for x in wide]
     labels = as_character(ctx.apply("as.character", take(keys, columns.first))).strings("<NA>")

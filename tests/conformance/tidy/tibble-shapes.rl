@@ -1,0 +1,23 @@
+# Tibbles that are too wide, odd numbers and text, list and matrix columns, and indexing.
+library(dplyr)
+library(tibble)
+print(as_tibble(mtcars) %>% mutate(a_very_long_column_name = mpg, z = "some text here"), n = 2)
+print(as_tibble(mtcars[1:2, ]), width = 30)
+print(as_tibble(cbind(mtcars, x = mtcars))[1:2, ], width = Inf)
+tibble(id = 1:2, txt = c(strrep("abcde ", 30), "x"), n = c(1.5, 2), other = strrep("z", 30))
+as_tibble(setNames(as.list(1:3), strrep(letters[1:3], c(30, 28, 26))))
+as_tibble(setNames(as.list(rep(0.00000012345, 9)), letters[1:9]))
+as_tibble(setNames(as.list(1:90), paste0("week", 1:90)))
+tibble(a = c(1e15, 1, NA), b = c(1e-10, -1, Inf), c = c(123456789012, 0.5, NaN), d = c(0, 1e-20, 1e120), e = c(999.9, 99.99, 9.9999))
+tibble(a = c(" x", NA), c = c("a\nb", 'q"'), f = factor(c("", "a ")), o = ordered(1:2), l = list(1:2, NULL), m = list(cars, mean))
+tibble(d = as.Date(c(NA, "2020-01-01")), dt = as.difftime(c(1.5, NA), units = "days"), m = matrix(1:4, 2), s = scale(1:2), df = tibble(x = 1:2, y = "a"))
+tibble(); tibble(.rows = 2); as_tibble(1:2); as_tibble(table(a = 1:2)); enframe(c(a = 1)); deframe(tibble(c("u", "v"), 1:2))
+print(group_by(tibble(x = 1:2000, y = 1), x, y), n = 0)
+glimpse(group_by(tibble(a = c("x", NA), f = factor(c("a,b", NA)), l = list(1:2, "a"), k = list(cars, NULL), `a b` = c(1.123456789, 1e-3), m = matrix(1:4, 2)), a))
+x <- as_tibble(mtcars[1:3, 1:3], rownames = NA); x
+x[5, ]; x[, 1, drop = TRUE]; x[2]; tail(x, 1); rbind(x[2, ], x[2, ]); cbind(x[1:2, ], a = 1)
+x[x$mpg > 22, ]$mp
+as.data.frame(split(as_tibble(cars[1:4, ]), 1:2)[[2]])
+add_row(x[1, ], mpg = 1, .before = 1); add_column(x[1, ], id = "a", .after = "mpg")
+column_to_rownames(rownames_to_column(mtcars[1:2, 1:2], "car"), "car")
+options(pillar.sigfig = 5); tibble(pi)
