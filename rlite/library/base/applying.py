@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Dots, LazyDots, Strings
-from rlite.library.base.iteration import Results, map_over, map_together
+from rlite.library.base.iteration import Results, call_each, map_over, map_together
 from rlite.values import (
     NULL,
     Atomic,

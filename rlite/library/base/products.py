@@ -83,12 +83,13 @@ def outer(
         )
     titles = [each.attrs.get("dimnames", NULL) for each in (X, Y)]
     axes = [name for each in (X, Y) for name in _axis_titles(each)]
-    return shaped(
+    array = shaped(
         cells,
         [extent for each in (X, Y) for extent in each.dim or (len(each),)],
         [labels for each in (X, Y) for labels in each.dimnames or (each.names,)],
         axes if any(each.names for each in titles) else None,
     )
+    return array.with_attrs({**element_attributes(cells), **array.attrs})
 
 
 @builtin("%o%")

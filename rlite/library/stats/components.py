@@ -11,7 +11,7 @@ from rlite.library.base.matrices import numbers_of, numeric_matrix
 from rlite.library.base.products import matrix_product
 from rlite.numerics.rounding import round_to
 from rlite.render.settings import PrintSettings
-from rlite.values import MISSING, NULL, Atomic, List, Logical, Value
+from rlite.values import MISSING, NULL, Atomic, Call, List, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.matching import match_positions
@@ -57,6 +57,19 @@ def prcomp(
     }
     scores = {"x": matrix_product(data, rotation)} if retx else {}
     return to_r(result | scores).with_class("prcomp")
+
+
+@builtin("prcomp", method="formula")
+def prcomp_formula(ctx: Context, formula: Call, data: Value = NULL, dots: Dots = NO_DOTS) -> Value:
+    """The principal components of the variables in a one-sided formula, from complete rows.
+
+    > prcomp(~ speed + dist, cars, scale. = TRUE)
+    """
+    if len(formula.args) != 1:
+        raise RError("response not allowed in formula")
+    frame = ctx.apply("model.frame", formula, data=data)
+    variables = ctx.apply("as.matrix", frame, rownames_force=True)
+    return ctx.invoke("prcomp", [variables, *dots.values], ["", *dots.names])
 
 
 @builtin("predict", method="prcomp")

@@ -13,7 +13,7 @@ from rlite.numerics.arrays import Floats
 from rlite.stats import quantiles
 from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Value
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_double, doubles, element_attributes
+from rlite.values.coercion import as_double, as_integer, doubles, element_attributes
 from rlite.values.factors import is_factor
 from rlite.values.frames import is_frame
 from rlite.values.ordering import order_by
@@ -48,7 +48,7 @@ def sd(x: Value, na_rm: bool = False) -> float:
 
 
 @builtin("weighted.mean", method="default")
-def weighted_mean(x: Doubles, w: Doubles | None = None, na_rm: bool = False) -> float:
+def weighted_mean(x: Double, w: Doubles | None = None, na_rm: bool = False) -> Double:
     """The mean of `x`, with each value counted in proportion to its weight.
 
     > weighted.mean(c(2, 4), c(3, 1))
@@ -58,11 +58,12 @@ def weighted_mean(x: Doubles, w: Doubles | None = None, na_rm: bool = False) -> 
         raise RError(
             "'x' and 'w' must have the same length", f"They have {len(x)} and {len(weights)}."
         )
-    kept = (weights != 0) & ~np.isnan(x) if na_rm else weights != 0
-    x, weights = x[kept], weights[kept]
-    if np.isnan(x).any() or np.isnan(weights).any():
-        return NA_REAL
-    return float(np.divide(summation.total(x * weights), summation.total(weights)))
+    kept = (weights != 0) & ~x.is_na() if na_rm else weights != 0
+    values, weights = x.data[kept], weights[kept]
+    mean = NA_REAL
+    if not np.isnan(values).any() and not np.isnan(weights).any():
+        mean = np.divide(summation.total(values * weights), summation.total(weights))
+    return Double.of(mean).with_attrs(element_attributes(x))
 
 
 @builtin("median", method="default")
@@ -95,7 +96,7 @@ def quantile(
     names: bool = True,
     type_: int = 7,
     digits: int = 7,
-) -> Double:
+) -> Atomic:
     """The values below which given shares of the sample lie; by default, the quartiles.
 
     `type` picks one of the nine definitions of Hyndman and Fan (1996).
@@ -107,14 +108,16 @@ def quantile(
         raise RError("'probs' outside [0,1]")
     if not 1 <= type_ <= 9:
         raise RError("'type' must be a whole number from 1 to 9")
-    sample = _sample(x)
+    if x.inherits("ordered") and type_ not in (1, 3):
+        raise RError("'type' must be 1 or 3 for ordered factors")
+    sample = _sample(x.bare() if x.inherits("ordered") else x)
     if sample.has_na() and not na_rm:
         raise RError("missing values and NaN's not allowed if 'na.rm' is FALSE")
     sample, result, asked = without_na(sample), Double.missing(len(probs)), ~np.isnan(probs)
     if len(sample):
         result.data[asked] = quantiles.quantiles(sample.data, probs[asked].clip(0, 1), type_)
-    result = result.with_attrs(element_attributes(x))
-    return result.with_names(_percentages(probs, digits)) if names and len(probs) else result
+    typed = (as_integer(result) if is_factor(x) else result).with_attrs(element_attributes(x))
+    return typed.with_names(_percentages(probs, digits)) if names and len(probs) else typed
 
 
 @builtin("IQR")

@@ -1,0 +1,8 @@
+m <- matrix(c(1, 2.5, 7, 1, NA, 2, 0, 0, 3), 3, dimnames = list(c("a", "b", "c"), NULL))
+dist(m)
+dist(m, "max", diag = TRUE)
+dist(m, "canberra", upper = TRUE)
+dist(m, "binary")
+dist(head(cars, 4), "minkowski", p = 3)
+as.matrix(dist(1:3))
+head(mahalanobis(cars, colMeans(cars), cov(cars)), 3)

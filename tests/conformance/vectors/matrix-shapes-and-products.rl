@@ -1,0 +1,26 @@
+m <- matrix(c(2, 7, 1, 8, 2, 8), 2, dimnames = list(r = c("a", "b"), c = c("x", "y", "z")))
+a <- array(1:24, 2:4)
+x <- c(b = 2, a = NA, c = 2, d = 1)
+f <- factor(c("u", "v", "u", NA))
+tb <- table(mtcars$cyl, mtcars$am)
+diag(c(a = 1, b = 2))
+diag(c(a = 1, b = 2), names = TRUE)
+diag(cor(cars))
+diag(1:2, 2, 3)
+diag(0)
+diag(5, 2)
+diag(2.5)
+t(m)
+t(x)
+t(tb)
+t(table(f))
+aperm(a)[, , 1]
+aperm(tb)
+aperm(m, c("c", "r"))
+drop(m[1, , drop = FALSE])
+t(m) %*% m
+crossprod(m)
+tcrossprod(m)
+m %*% 1:3
+c(p = 1, q = 2) %*% m
+asplit(matrix(1:4, 2, dimnames = list(c("a", "b"), NULL)), 1)
