@@ -69,7 +69,7 @@ def inverse_from_cholesky(triangle: Floats) -> Floats:
     upper, zero = lapack.dpotri(triangle)
     if zero:
         raise RError(f"element ({zero}, {zero}) is zero, so the inverse cannot be computed")
-    return np.where(np.tri(len(upper), dtype=bool), upper.T, upper)
+    return np.asarray(np.triu(upper) + np.triu(upper, 1).T, dtype=np.float64)
 
 
 def condition_estimate(triangle: Floats) -> float:

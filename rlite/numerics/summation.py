@@ -10,18 +10,15 @@ is too small for its errors to matter.
 """
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-
-Real = TypeVar("Real", float, Floats)
+from rlite.numerics.error_free import Real, halves, two_sum
 
 _SHORT = 400
 # Small enough that a block and its scratch space stay in the processor's cache.
 _BLOCK = 1 << 15
-_SPLITTER = 2.0**27 + 1
 _HUGE = 2.0**960
 
 
@@ -45,12 +42,17 @@ def mean(x: Floats) -> float:
 def variance(x: Floats) -> float:
     """The sample variance of two or more values, from their deviations about the mean."""
     centre = mean(x)
-    if len(x) <= _SHORT:
-        squares = total(np.square(x - centre))
-    else:
-        deviations = (x[start : start + _BLOCK] - centre for start in range(0, len(x), _BLOCK))
-        squares = total(np.array([np.square(block, out=block).sum() for block in deviations]))
-    return squares / (len(x) - 1)
+    if len(x) <= _SHORT and abs(centre) < _HUGE:
+        # The variance of a few short decimals can lie just halfway between two printed values.
+        with np.errstate(all="ignore"):
+            deviations, lost = two_sum(x, np.array(-centre))
+            high, low = halves(deviations)
+            rest = low @ (high + deviations) + 2 * (lost @ deviations)
+            rounded, remainder = _sum_and_remainder(high * high)
+        if rounded < _HUGE:
+            return _quotient(rounded, remainder + float(rest), len(x) - 1.0)
+    blocks = (x[start : start + _BLOCK] - centre for start in range(0, len(x), _BLOCK))
+    return total(np.array([np.square(block, out=block).sum() for block in blocks])) / (len(x) - 1)
 
 
 def column_totals(x: Floats) -> Floats:
@@ -75,7 +77,7 @@ def running_totals(x: Floats) -> Floats:
         block = x[start : start + _BLOCK]
         with np.errstate(all="ignore"):
             sums = np.concatenate(([carried], block)).cumsum()
-            errors = _rounding_error(sums[:-1], block, sums[1:])
+            _, errors = two_sum(sums[:-1], block)
         if not math.isfinite(sums[-1]):
             errors[~np.isfinite(errors)] = 0
         errors[0] += drift
@@ -137,30 +139,16 @@ def _sum_block_of_columns(x: Floats) -> tuple[Floats, Floats]:
         part -= cuts
         leading = part.sum(axis=0)
         rest = np.subtract(x, part, out=part).sum(axis=0)
-        rounded = leading + rest
-        remainder = _rounding_error(leading, rest, rounded)
+        rounded, remainder = two_sum(leading, rest)
         if (unusual := ~(bounds < _HUGE)).any():
             rounded[unusual], remainder[unusual] = x[:, unusual].sum(axis=0), 0
     return rounded, remainder
 
 
-def _rounding_error(a: Floats, b: Floats, rounded_sum: Floats) -> Floats:
-    """Exactly what was lost in adding `a` and `b` (Knuth's two-sum)."""
-    b_kept = rounded_sum - a
-    return (a - (rounded_sum - b_kept)) + (b - b_kept)
-
-
 def _quotient(rounded: Real, remainder: Real, count: Real) -> Real:
     """A two-part sum over a count, rounded once (Dekker, 1971)."""
     guess = rounded / count
-    guess_high, guess_low = _halves(guess)
-    count_high, count_low = _halves(count)
+    guess_high, guess_low = halves(guess)
+    count_high, count_low = halves(count)
     left = rounded - guess_high * count_high - guess_low * count_high - guess * count_low
     return guess + (left + remainder) / count
-
-
-def _halves(x: Real) -> tuple[Real, Real]:
-    """Two numbers of 26 bits that add up to `x`, so that their products are exact."""
-    scaled = x * _SPLITTER
-    high = scaled - (scaled - x)
-    return high, x - high

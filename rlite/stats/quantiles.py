@@ -6,6 +6,7 @@ import sys
 import numpy as np
 
 from rlite.numerics.arrays import Floats
+from rlite.numerics.selection import order_statistics
 from rlite.numerics.summation import mean
 
 # Hyndman and Fan (1996) put the k-th smallest of n values at (k - a) / (n + 1 - a - b).
@@ -23,9 +24,8 @@ _FUZZ = 4 * sys.float_info.epsilon
 def quantiles(x: Floats, probabilities: Floats, kind: int = 7) -> Floats:
     """Sample quantiles by one of Hyndman and Fan's nine definitions. `x` is not empty."""
     rank, weight = _ranks_and_weights(len(x), probabilities, kind)
-    ordered = np.sort(x)
-    lower = ordered.take(rank.astype(np.intp) - 1, mode="clip")
-    upper = ordered.take(rank.astype(np.intp), mode="clip")
+    places = np.concatenate([rank - 1, rank - (weight <= 0)]).astype(np.intp)
+    lower, upper = order_statistics(x, np.minimum(places, len(x) - 1).clip(0)).reshape(2, -1)
     with np.errstate(invalid="ignore"):
         between = np.where(weight == 1, upper, (1 - weight) * lower + weight * upper)
     return np.where((weight > 0) & (lower != upper), between, lower)
@@ -33,11 +33,7 @@ def quantiles(x: Floats, probabilities: Floats, kind: int = 7) -> Floats:
 
 def median(x: Floats) -> float:
     """The middle value, or the mean of the middle two. `x` is not empty."""
-    half = len(x) // 2
-    parted = np.partition(x, half)
-    if len(x) % 2:
-        return float(parted[half])
-    return mean(np.array([parted[:half].max(), parted[half]]))
+    return mean(order_statistics(x, np.array([(len(x) - 1) // 2, len(x) // 2])))
 
 
 def trimmed_mean(x: Floats, trim: float) -> float:
@@ -53,9 +49,9 @@ def five_numbers(x: Floats) -> Floats:
     count = len(x)
     hinge = (count + 3) // 2 / 2
     places = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
-    ordered = np.sort(x)
-    below, above = np.floor(places).astype(np.intp), np.ceil(places).astype(np.intp)
-    return np.multiply(0.5, ordered[below] + ordered[above], dtype=np.float64)
+    around = np.concatenate([np.floor(places), np.ceil(places)]).astype(np.intp)
+    numbers: Floats = order_statistics(x, around).reshape(2, -1).mean(axis=0)
+    return numbers
 
 
 def _ranks_and_weights(count: int, probabilities: Floats, kind: int) -> tuple[Floats, Floats]:
