@@ -88,9 +88,11 @@ def _calls(code: Iterable[Value]) -> Iterator[Call]:
 
 
 def _as_replacement(target: Call) -> Call:
-    if not target.head:
+    if not target.head or not target.args:
         return target
-    return Call(f"{target.head}<-", target.args, target.arg_names, target.position)
+    inner, *others = target.args
+    arguments = [_as_replacement(inner) if isinstance(inner, Call) else inner, *others]
+    return Call(f"{target.head}<-", arguments, target.arg_names, target.position)
 
 
 class _Checker:

@@ -224,3 +224,12 @@ def on_exit(
     if frame is not None:
         kept, new = frame.on_exit if add else (), [] if expr is None else [expr.expression]
         frame.on_exit = [*kept, *new] if after else [*new, *kept]
+
+
+@builtin("hasArg")
+def has_arg(ctx: Context, name: Promise) -> bool:
+    """Whether the current function was given an argument of this name, even through `...`.
+
+    > (function(...) hasArg(weights))(weights = 1)
+    """
+    return "".join(as_character(name.expression).strings()) in match_call(ctx).arg_names

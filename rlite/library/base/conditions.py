@@ -60,14 +60,13 @@ def condition_call(c: List) -> Value:
     return NULL if call is MISSING else call
 
 
-def call_text(condition: Value) -> str:
+def call_text(call: Value) -> str:
     """The first line of a condition's call, or "" if it has none."""
-    call = call_of(condition)
     return "" if call is NULL else deparse(call, max_lines=1)[0]
 
 
 def _described(condition: Value, label: str) -> str:
-    call = call_text(condition)
+    call = call_text(call_of(condition))
     return f"{label}{call and ' in ' + call}: {message_of(condition)}"
 
 

@@ -14,11 +14,12 @@ from rlite.syntax.parser import Statement, parse
 from rlite.values import Call, Character, Expression, Function, Value
 from rlite.values.coercion import as_character
 
-_EVERY = USUAL | {"quoteExpressions", "useSource", "warnIncomplete"}
+_FAITHFUL = USUAL | {"quoteExpressions", "useSource", "warnIncomplete"}
+EVERY_OPTION = _FAITHFUL | {"digits17"}
 _CONTROL_SETS = {
-    **{option: {option} for option in _EVERY | {"digits17", "hexNumeric"}},
-    "all": _EVERY | {"digits17"},
-    "exact": _EVERY | {"hexNumeric"},
+    **{option: frozenset({option}) for option in EVERY_OPTION | {"hexNumeric"}},
+    "all": EVERY_OPTION,
+    "exact": _FAITHFUL | {"hexNumeric"},
 }
 
 
@@ -87,7 +88,7 @@ def dput(ctx: Context, x: Value, file: Value | None = None, control: Control = U
     > dput(head(women, 2))
     """
     scipen = PrintSettings.from_options(ctx.options).scipen
-    lines = deparse(x, 70, control, scipen=scipen)
+    lines = deparse(x, control=control, scipen=scipen)
     ctx.apply("cat", "\n".join([*lines, ""]), file=file or "")
     return x
 

@@ -11,6 +11,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.calls import Jump
 from rlite.interpreter.conditions import (
     Restart,
+    call_of,
     condition_of,
     message_of,
     muffled,
@@ -135,7 +136,7 @@ def try_(ctx: Context, expr: Promise, silent: bool = False, outFile: Value | Non
     """
 
     def recover(condition: Value) -> Value:
-        text = ctx.state(_Handling).last_error = _error_text(condition)
+        text = ctx.state(_Handling).last_error = _error_text(condition, ctx.call)
         if not silent and outFile is None:
             ctx.interpreter.console.message(text)
         elif not silent:
@@ -143,12 +144,13 @@ def try_(ctx: Context, expr: Promise, silent: bool = False, outFile: Value | Non
         ctx.set_visible(False)
         return Character.of(text).with_class("try-error").with_attr("condition", condition)
 
-    body = _forcing(ctx, expr, ctx.call)
+    body = _forcing(ctx, expr, _INSIDE_TRY_CATCH)
     return with_handlers(ctx.interpreter, body, [("error", recover)], exits=True)
 
 
-def _error_text(condition: Value) -> str:
-    call, message = call_text(condition), message_of(condition)
+def _error_text(condition: Value, try_call: Call) -> str:
+    blamed, message = call_of(condition), message_of(condition)
+    call = call_text(try_call if blamed is _INSIDE_TRY_CATCH else blamed)
     if not call:
         return f"Error : {message}\n"
     is_long = len(call) + len(message.partition("\n")[0]) > _TRY_WIDTH

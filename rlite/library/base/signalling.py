@@ -6,6 +6,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.conditions import (
     Warnings,
+    call_of,
     error_from,
     make_condition,
     message_of,
@@ -141,5 +142,14 @@ def warnings(ctx: Context) -> None:
     > warnings()
     """
     for condition in ctx.state(Warnings).previous:
-        call = call_text(condition)
+        call = call_text(call_of(condition))
         ctx.interpreter.console.message(f"{call and f'In {call} : '}{message_of(condition)}\n")
+
+
+@builtin("ngettext")
+def ngettext(n: int, msg1: str, msg2: str, domain: Value = NULL) -> str:
+    """The singular or the plural form of a message.
+
+    > ngettext(3, "row", "rows")
+    """
+    return msg1 if n == 1 else msg2

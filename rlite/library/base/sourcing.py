@@ -1,14 +1,17 @@
-"""Running another script."""
+"""Running the code in a file, and writing variables as such code."""
 
 from __future__ import annotations
 
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Unsupported
+from rlite.interpreter.parameters import Context, Strings, Unsupported
 from rlite.interpreter.running import print_value
-from rlite.library.base.deparsing import read_source
+from rlite.library.base.deparsing import EVERY_OPTION, Control, read_source
+from rlite.library.base.evaluation import eval_
+from rlite.library.base.variables import get
 from rlite.syntax.deparse import deparse
 from rlite.syntax.parser import parse
-from rlite.values import NULL, Character, Environment, Value
+from rlite.values import NULL, Character, Environment, Expression, Value
+from rlite.values.names import backticked
 
 
 @builtin("source", visible=False)
@@ -66,3 +69,37 @@ def source(
 
 def _truncated(text: str, limit: float) -> str:
     return f"{text[: int(max(limit, 0))]} .... [TRUNCATED] " if len(text) > limit else text
+
+
+@builtin("dget")
+def dget(ctx: Context, file: Value) -> Value:
+    """The value that `dput` wrote to a file. Like `source`, it runs the code that it reads.
+
+    > saved <- tempfile()
+    > dput(list(slope = 3.9), saved)
+    > dget(saved)
+    """
+    name, text = read_source(ctx, file)
+    return eval_(ctx, Expression([one.expression for one in parse(text, name)]), ctx.env.child())
+
+
+@builtin("dump", visible=False)
+def dump(
+    ctx: Context,
+    list_: Strings,
+    file: Value | None = None,
+    append: bool = False,
+    control: Control = EVERY_OPTION,
+    envir: Environment | None = None,
+) -> list[str]:
+    """Write assignments of the named variables for `source` to read, by default to dumpdata.R.
+
+    > slope <- 3.9
+    > dump("slope", "")
+    """
+    lines = []
+    for name in list_:
+        value = get(ctx, Character.of(name), envir=envir)
+        lines += [f"{backticked(name)} <-", *deparse(value, control=control)]
+    ctx.apply("cat", "\n".join([*lines, ""]), file=file or "dumpdata.R", append=append)
+    return list_

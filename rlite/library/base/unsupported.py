@@ -16,6 +16,7 @@ from rlite.interpreter.parameters import LazyDots
 @builtin("validObject")
 @builtin("new")
 @builtin("slot")
+@builtin("@")
 def s4_classes(dots: LazyDots) -> None:
     """Not supported: rlite has S3 classes, but not S4.
 

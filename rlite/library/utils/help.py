@@ -84,7 +84,7 @@ def help_(ctx: Context, topic: Promise | None = None, package: Promise | None = 
 
     > help(quote)
     """
-    _show_help(ctx, topic and _name_given(topic), package and _name_given(package))
+    _show_help(ctx, *(None if one is None else _name_given(one) for one in (topic, package)))
 
 
 @builtin("?", visible=False)

@@ -1,0 +1,28 @@
+# Building calls, taking functions apart, and asking about the current call.
+why <- function(expr) tryCatch(expr, error = conditionMessage)
+f <- function(a, b = 2, ...) list(sys.call(), match.call(), nargs(), missing(b), ...names())
+f(b = 1, 2, z = 3)
+(function(x, ...) match.call(expand.dots = FALSE))(1, p = q, 3)$...$p
+match.call(function(first, second) NULL, quote(g(sec = 1, 2)))
+(function(...) sapply(substitute(list(...))[-1], deparse))(a + 1, b)
+substitute(y ~ v, list(v = as.name("odd name")))
+terms <- list(quote(a), b = 2); bquote(f(..(terms), .(1 + 1)), splice = TRUE)
+eval(bquote(function(x, k = .(3)) x * k))(2)
+cl <- call("round", pi, digits = 2); cl; eval(cl)
+as.call(list(as.name("max"), 1, 5)); str2lang("a$b[1]"); str2expression(c("1", "x <- 2"))
+all.names(y ~ log(x) + x); all.vars(expression(a + b, f(a)))
+do.call("paste", list("a", "b", sep = "-")); do.call(class, list(quote(x)), quote = TRUE)
+do.call(function(x) deparse(substitute(x)), list(as.name("pi")))
+g <- function(x, p = 2) x^p
+formals(g)$p <- 3; body(g) <- quote(x^p + 1); g; g(2); formalArgs(g); args(g)
+as.function(alist(u = , v = 1, u + v))(1)
+(function(n) if (n < 2) 1 else n * Recall(n - 1))(5)
+pick <- function(type = c("linear", "log", "logit")) match.arg(type)
+pick(); pick("log"); pick("li"); pick(NULL); why(pick("lo")); why(pick(c("a", "b"))); why(pick(1))
+match.arg(c("li", "logi"), c("linear", "logit"), several.ok = TRUE)
+switch("E", A = 4, E = 0); switch(NA_character_, `NA` = "na", "other"); why(switch(1:2, "a"))
+early <- function() { eval(quote(return(1))); 2 }; early()
+withVisible(identity(invisible(1)))$visible
+why(parse(text = "x y")); why(parse(text = "1\n2+")); why(str2lang("1; 2"))
+Reduce(`&&`, list(TRUE, NA, FALSE)); mapply(`if`, c(TRUE, FALSE), "a", "b"); sapply(1:2, `(`)
+(function(x, ...) c(hasArg(x), hasArg("w"), hasArg(z)))(1, w = 2)
