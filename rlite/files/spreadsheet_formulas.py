@@ -19,4 +19,6 @@ def with_text_marks(texts: list[str]) -> list[str]:
 
 
 def without_text_marks(texts: list[str]) -> list[str]:
+    if "'" not in "".join(texts):
+        return texts
     return [text[1:] if text[:1] == "'" and _FORMULA.match(text) else text for text in texts]

@@ -59,9 +59,8 @@ def test_a_sink_replaces_its_file_only_when_it_ends(r, tmp_path):
     "write", ['write.csv(d, "t.csv", row.names = FALSE)', 'readr::write_csv(d, "t.csv")']
 )
 def test_formulas_are_marked_as_text_and_read_back(r, tmp_path, write):
-    r(
-        f"d <- data.frame(`=name` = c({repr(FORMULAS + ORDINARY)[1:-1]}), n = -1, check.names = FALSE)"
-    )
+    texts = repr(FORMULAS + ORDINARY)[1:-1]
+    r(f"d <- data.frame(`=name` = c({texts}), n = -1, check.names = FALSE)")
     r(write)
     with open(tmp_path / "t.csv", newline="") as file:
         cells = [row[0] for row in csv.reader(file)]

@@ -31,7 +31,7 @@ from rlite.values.vectors import MAX_INTEGER
 # Small enough that a block is still in the processor's cache when it is converted and copied.
 BLOCK_BYTES = 1 << 20
 _TEXT = pa.dictionary(pa.int32(), pa.string())
-_BREAKS = re.compile(r"[\n\r\0]")
+_IRREGULAR = ("\n", "\r", "\0", '\\"')
 
 
 class _Numbers:
@@ -213,14 +213,14 @@ class BlockReader:
         if not isinstance(column, Cells):
             return column
         joined = "".join(column.texts)
-        if _BREAKS.search(joined) or '\\"' in joined:
+        if any(mark in joined for mark in _IRREGULAR):
             return None
         if not self._dialect.separator:
             is_split_otherwise = " " if self._separator == "\t" else "\t"
             return None if "" in column.texts or is_split_otherwise in joined else column
         if '"' in joined and any(text.lstrip().startswith('"') for text in column.texts):
             return None
-        if not self._dialect.strip:
+        if not self._dialect.strip or not any(space in joined for space in PADDING):
             return column
         trimmed = [text.strip(PADDING) for text in column.texts]
         if trimmed == column.texts:

@@ -27,6 +27,7 @@ _TRUTH = frozenset({"T", "F", "TRUE", "FALSE", "true", "false", "True", "False"}
 _WITH_UNIT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%€]")
 _FEW_STRAYS = 3
 _FEW_LABELS = 30
+_MANY_WORDS = 100
 
 
 class Cells(NamedTuple):
@@ -72,27 +73,43 @@ def plain_column(cells: Cells, notation: Notation) -> Atomic | None:
 
 
 def text_column(cells: Cells, notation: Notation) -> Character:
-    missing = set(notation.missing)
-    texts = Character.of([None if text in missing else text for text in cells.texts])
-    return texts.take(cells.codes)
+    texts = np.array(cells.texts, dtype=object)
+    for spelling in notation.missing:
+        if spelling in cells.texts:
+            texts[[text == spelling for text in cells.texts]] = None
+    return Character(texts.take(cells.codes))
 
 
 def typed_column(
     cells: Cells, name: str, kind: Kind, notation: Notation, remarks: Remarks
 ) -> Atomic:
     """The column as the kind asked for, with numbers repaired and oddities pointed out."""
-    if kind != "character":
+    if kind == "character":
+        return text_column(cells._replace(texts=without_text_marks(cells.texts)), notation)
+    if kind != "guess" or not _is_plainly_text(cells, notation):
         column = plain_column(cells, notation) or _repaired(cells, name, notation, remarks)
         if kind != "guess":
             return _required(column, cells, name, kind, notation, remarks)
         if column is not None:
             return column
         _point_out_strays(cells, name, notation, remarks)
-        if not unicodedata.is_normalized("NFC", "\n".join(cells.texts)):
-            cells = cells.rewritten([unicodedata.normalize("NFC", text) for text in cells.texts])
-            remarks.assume("joined accents to their letters", name)
-        _point_out_twins(cells, name, remarks)
-    return text_column(cells._replace(texts=without_text_marks(cells.texts)), notation)
+    if not unicodedata.is_normalized("NFC", "\n".join(cells.texts)):
+        cells = cells.rewritten([unicodedata.normalize("NFC", text) for text in cells.texts])
+        remarks.assume("joined accents to their letters", name)
+    _point_out_twins(cells, name, remarks)
+    return typed_column(cells, name, "character", notation, remarks)
+
+
+def _is_plainly_text(cells: Cells, notation: Notation) -> bool:
+    """Whether a column opens with so many words that its other cells need no look."""
+    words = (
+        text
+        for text in cells.texts[: 2 * _MANY_WORDS]
+        if text not in notation.missing
+        and _plain_number(text, notation.decimal) is None
+        and not (numbers.is_number(text) or _WITH_UNIT.fullmatch(text))
+    )
+    return len(cells.texts) > _MANY_WORDS and len(list(words)) > _MANY_WORDS
 
 
 def _present(cells: Cells, notation: Notation) -> list[int]:

@@ -167,6 +167,11 @@ def names_numeric_columns(row: Row, below: Sequence[Row]) -> bool:
     return any(cell and not means_missing(cell) for cell in cells)
 
 
+def looks_like_units(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row under the header holds only words, or only dashes, where numbers belong."""
+    return set(row) - {""} == {"-"} or names_numeric_columns(row, below)
+
+
 def looks_like_data(header: Row, below: Sequence[Row]) -> bool:
     """Whether a supposed header has measurements, not years or labels, above the numbers."""
     if not any(map(is_number, header)):

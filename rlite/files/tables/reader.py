@@ -35,6 +35,7 @@ Kinds: TypeAlias = Callable[[list[str] | None, int], Sequence[Kind]]
 
 # Below this size, splitting in Python takes less time than importing pyarrow.
 LARGE_BYTES = 1 << 17
+_END_BYTES = 1 << 16
 _MANY_ROWS = 5000
 _OTHER_FORMATS = {
     b"PK\x03\x04": "an Excel workbook or a zip archive. Try readxl::read_excel()",
@@ -168,6 +169,7 @@ def _split_blocks(
         opening = plain_column(Cells.of(cells), notation)
         if not isinstance(opening, Integer | Double) and (opening is None or not opening.has_na()):
             text_columns.add(at)
+    content, empty_rows = _without_empty_end(content, start, layout.dialect.separator)
     reader = BlockReader(content, start, width, layout.dialect, notation)
     columns = reader.read(text_columns, remarks.source)
     if columns is None:
@@ -179,9 +181,21 @@ def _split_blocks(
     first = columns[0]
     if options.max_rows and options.max_rows < len(first[0] if isinstance(first, Cells) else first):
         return None
+    if empty_rows:
+        remarks.assume(f"skipped {counted(empty_rows, 'empty row')}")
     if reader.has_trimmed and options.strip is None:
         remarks.assume("trimmed spaces around values")
     return columns[: layout.width]
+
+
+def _without_empty_end(content: Content, start: int, separator: str) -> tuple[Content, int]:
+    """The content less the rows of bare separators that spreadsheets leave, and their number."""
+    mark = separator.encode()
+    end = content[max(start, len(content) - _END_BYTES) :]
+    filled, _, empty = end[len(end.rstrip(mark + b"\r\n")) :].partition(b"\n")
+    count = sum(mark in line for line in empty.split(b"\n")) if mark else 0
+    is_all_empty = len(filled) + 1 + len(empty) >= len(end)
+    return (content[: -len(empty)], count) if count and not is_all_empty else (content, 0)
 
 
 def _split_records(
@@ -280,7 +294,7 @@ def point_out_odd_rows(table: Table, opening: Sequence[Sequence[str]], remarks: 
             f"the column names look like data: {listed(table.header)}",
             "If the file has no header, pass header = FALSE (col_names = FALSE in readr).",
         )
-    elif layouts.names_numeric_columns(opening[0], opening[1:]):
+    elif layouts.looks_like_units(opening[0], opening[1:]):
         remarks.caution(
             f"row 1 looks like units or a second header: {listed(list(filter(None, opening[0])))}",
             "It is kept as data. Remove it from the file, or pass over it with skip =.",

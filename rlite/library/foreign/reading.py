@@ -1,5 +1,6 @@
 """Reading Stata and SPSS files into data frames."""
 
+from rlite.errors import warn
 from rlite.files.labelled import Variable, is_fully_labelled, labelled_factor, read_variables
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
@@ -9,11 +10,23 @@ from rlite.values.coercion import as_integer
 from rlite.values.frames import make_frame
 
 
-def _plain_column(variable: Variable, use_labels: bool) -> Value:
+def _stata_column(variable: Variable, use_labels: bool) -> Value:
     values, labels = variable.values, variable.value_labels
     if use_labels and labels and is_fully_labelled(values, labels):
         return labelled_factor(values, labels)
     return as_integer(values) if variable.is_whole and not values.attrs else values
+
+
+def _spss_column(variable: Variable, use_labels: bool) -> Value:
+    values, labels = variable.values, variable.value_labels
+    if not use_labels or labels is None:
+        return values
+    if not is_fully_labelled(values, labels):
+        warn(
+            f"Undeclared level(s) added in variable: {variable.name}",
+            "It is now a factor; use.value.labels = FALSE keeps the numbers.",
+        )
+    return labelled_factor(values, labels)
 
 
 @builtin("read.dta")
@@ -34,7 +47,7 @@ def read_dta(
     frame = make_frame(
         (
             v.name.replace("_", ".") if convert_underscore else v.name,
-            _plain_column(v, convert_factors),
+            _stata_column(v, convert_factors),
         )
         for v in variables
     )
@@ -52,7 +65,7 @@ def read_spss(
     """
     content, source, _ = open_input(ctx, file)
     variables = read_variables(content, source, "spss")
-    columns = {v.name: _plain_column(v, use_value_labels) for v in variables}
+    columns = {v.name: _spss_column(v, use_value_labels) for v in variables}
     labels = Character.of([v.label for v in variables], columns)
     result = make_frame(columns) if to_data_frame else List.named(columns)
     return result.with_attr("variable.labels", labels)
