@@ -70,9 +70,11 @@ def test_given_arguments_win(r, read, content, arguments, code, expected):
     [
         ('part,n\n5" pipe,1\n7" pipe,2\n', "d$n", "1 2"),
         ("tags,n\na;b;c,1\nd;e;f,2\n", "names(d)", '"tags" "n"   '),
+        ('picks,x\n"1,2",0.5\n3,1.5\n', "d$picks", '"1,2" "3"  '),
         ("name\nAnn Lee\nBob Ray\n", "ncol(d)", "1"),
         ("ip,n\n192.168.100.200,1\n", "class(d$ip)", '"character"'),
         ("grade,n\nA,1\n-,2\n", "d$grade", '"A" "-"'),
+        ("Ann,,\nBob,1,2\nCy,3,4\nDi,5,6\n", "nrow(d)", "3"),
         (",,note\na,b,c\nd,e,f\n", "nrow(d)", "2"),
         ("country,2019,2020\nA,1.5,2\nB,3,4\nC,5,6\n", "names(d)[2]", '"X2019"'),
     ],
@@ -81,6 +83,11 @@ def test_what_only_looks_messy_is_left_alone(r, read, content, code, expected):
     read(content)
     assert r(code) == f"[1] {expected}\n"
     assert r.messages == ""
+
+
+def test_a_lone_column_of_decimal_commas_is_not_row_names(r, read):
+    read("x\n1,5\n2,5\n3,25\n")
+    assert r("d$x") == "[1] 1.50 2.50 3.25\n"
 
 
 def test_an_apostrophe_opens_no_quote(r, read):
@@ -96,7 +103,6 @@ def test_an_apostrophe_opens_no_quote(r, read):
         (CLEAN + "Total,4340.75,26\n", "row of totals"),
         (CLEAN.replace("staff\n", "staff\n,EUR,people\n"), "units"),
         (CLEAN.partition("\n")[2], "header = FALSE"),
-        ("Ann,,\nBob,1,2\nCy,3,4\nDi,5,6\n", ""),
         ("x,n\n$5,1\n$7.50,2\n", "carry a unit"),
         ("g\nnorth\nnorth\nnorth\nNorth\n", "'North' in row 4"),
     ],

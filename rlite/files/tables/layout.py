@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from rlite.errors import RError
-from rlite.files.tables.numbers import evident_marks, is_number, means_missing
+from rlite.files.tables.numbers import evident_marks, fits, is_number, means_missing
 from rlite.files.tables.options import Options, Remarks, counted
 from rlite.files.tables.records import Dialect, Record, Splitter
 
@@ -46,7 +46,7 @@ def survey(head: str, options: Options, remarks: Remarks) -> Layout:
         remarks.assume(f"skipped the line sep={declared[1]}")
     if separator is None:
         separator = _likeliest_separator(head, options)
-        if separator != options.defaults.separator:
+        if separator != options.defaults.separator and separator in head:
             remarks.assume(f"took {_SEPARATORS[separator]} as the separator")
     dialect = _dialect(separator, options)
     records = _sample(head, dialect, line)
@@ -82,6 +82,8 @@ def _sample(head: str, dialect: Dialect, line: int = 1) -> list[Record]:
 def _likeliest_separator(head: str, options: Options) -> str:
     """The expected separator, unless another makes a more regular or more numeric table."""
     expected = options.defaults.separator
+    if expected == "," and options.header and _is_one_column_of_decimals(head):
+        return ";"
     rivals = [s for s in _SEPARATORS if s != expected and (s or " ") in head]
     if not rivals:
         return expected
@@ -93,6 +95,15 @@ def _likeliest_separator(head: str, options: Options) -> str:
         if is_plausible and score > best_score:
             best, best_score = rival, score
     return best
+
+
+def _is_one_column_of_decimals(head: str) -> bool:
+    """Whether one name stands above 1,5 and 2,25, which R takes for row names and values."""
+    name, *cells = head.split("\n")
+    cells = [cell for cell in cells if cell and not means_missing(cell)]
+    if "," in name or "," not in head or not all(fits(cell, ",") for cell in cells):
+        return False
+    return len(cells) < 5 or any(not cell.startswith(f"{n},") for n, cell in enumerate(cells, 1))
 
 
 def _regularity(head: str, separator: str, options: Options) -> tuple[float, float]:

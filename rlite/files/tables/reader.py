@@ -47,6 +47,7 @@ _OTHER_FORMATS = {
     b"X\n\0\0\0": "an R data file. Use readRDS()",
 }
 _WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
+_DECIMAL = re.compile(r"-?\d*\.\d+")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt", re.IGNORECASE)
 
 
@@ -136,6 +137,13 @@ def _text(data: bytes) -> str:
 
 def _notation(layout: Layout, options: Options) -> Notation:
     possible = ".," if options.decimal is None else options.decimal * (options.decimal in ".,")
+    cells = (cell for record in layout.sample for cell in record.fields)
+    if (
+        options.decimal is None
+        and layout.dialect.separator == ","
+        and any(map(_DECIMAL.fullmatch, cells))
+    ):
+        possible = "."  # Beside numbers like 2.5, "1,2" is a list.
     return Notation(
         options.missing_cells,
         layout.decimal,

@@ -112,6 +112,11 @@ def connection_for(ctx: Context, file: Value, encoding: str | None = None) -> Co
     return _file(ctx, file.data[0], encoding=encoding)
 
 
+def declared_encoding(name: str) -> str | None:
+    """The encoding that an argument names, or `None` if it is one that needs no naming."""
+    return None if name.lower() in ("", "unknown", "native.enc", "utf-8", "utf8") else name
+
+
 def open_input(ctx: Context, file: Value) -> Input:
     """All that is left to read in a file, a URL or a connection, decompressed."""
     connection = connection_for(ctx, file)
@@ -180,7 +185,7 @@ def file(
     """
     if ctx.generic == "url" and not (is_url(description) or description.startswith("file://")):
         raise RError("URL scheme unsupported by this method")
-    declared = None if encoding in ("native.enc", "") else encoding
+    declared = declared_encoding(encoding)
     connection = open_connection(ctx, _file(ctx, description, ctx.generic, declared), open_)
     return ctx.state(Connections).add(connection)
 

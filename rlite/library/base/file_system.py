@@ -15,7 +15,7 @@ from rlite.files.atomic import atomic_writer
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings, Unsupported
 from rlite.library.base.paths import locate
-from rlite.values import Character, Double, Logical
+from rlite.values import Character, Double, Logical, Value
 from rlite.values.coercion import as_logical
 from rlite.values.collation import collation_key
 
@@ -45,6 +45,17 @@ def file_exists(ctx: Context, paths: Dots) -> Logical:
     > file.exists("no-such-file.csv")
     """
     return Logical.of([bool(name) and os.path.exists(locate(ctx, name)) for name in _names(paths)])
+
+
+@builtin("file.choose")
+def file_choose(ctx: Context) -> Value:
+    """Ask at the prompt for the name of a file. In a script there is nobody to ask.
+
+    > try(file.choose(), silent = TRUE)
+    """
+    if not ctx.interpreter.interactive:
+        raise RError("file choice cancelled", 'A script must name its file, as in "survey.csv".')
+    return ctx.apply("readline", "Enter file name: ")
 
 
 @builtin("dir.exists")

@@ -1,7 +1,5 @@
 """Reading and writing lines and loose values."""
 
-from typing import Literal
-
 from rlite.errors import RError, warn
 from rlite.files.tables.columns import Cells, Kind, Notation, text_column, typed_column
 from rlite.files.tables.options import Remarks, counted
@@ -9,7 +7,7 @@ from rlite.files.tables.records import Dialect, Splitter
 from rlite.files.text import split_lines
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
-from rlite.library.base.connections import connection_for, text_input, write_text
+from rlite.library.base.connections import connection_for, declared_encoding, text_input, write_text
 from rlite.values import NULL, Atomic, Character, Double, List, Value
 from rlite.values.attributes import describe
 
@@ -28,7 +26,7 @@ def read_lines(
     n: int = -1,
     ok: bool = True,
     warn_: bool = True,
-    encoding: Literal["unknown", "UTF-8", "utf-8", "utf8", "latin1"] = "unknown",
+    encoding: str = "unknown",
     skipNul: bool = False,
 ) -> list[str]:
     """The lines of a file, a URL or a connection: all of them, or the next `n`.
@@ -37,7 +35,7 @@ def read_lines(
 
     > readLines(textConnection("one\\ntwo"))
     """
-    connection = connection_for(ctx, con or Character.of("stdin"))
+    connection = connection_for(ctx, con or Character.of("stdin"), declared_encoding(encoding))
     text = connection.take_lines(None if n < 0 else n)
     lines = split_lines(text.replace("\0", "") if skipNul else text)
     if not ok and len(lines) < n:

@@ -1,7 +1,6 @@
 """Reading delimited text into data frames."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from rlite.files.tables.options import Defaults, Options, listed
 from rlite.files.tables.reader import read_table as read_delimited
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
-from rlite.library.base.connections import open_input, text_input
+from rlite.library.base.connections import declared_encoding, open_input, text_input
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
 from rlite.values.coercion import as_character
 from rlite.values.factors import as_factor
@@ -76,7 +75,7 @@ def read_table(
     flush: bool = False,
     stringsAsFactors: bool = False,
     fileEncoding: str = "",
-    encoding: Literal["unknown", "UTF-8", "utf-8", "utf8", "latin1"] = "unknown",
+    encoding: str = "unknown",
     text: Character | None = None,
     skipNul: bool = True,
 ) -> List:
@@ -98,7 +97,7 @@ def read_table(
         content, source, _ = text_input(text)
     elif file is not None:
         content, source, declared = open_input(ctx, file)
-        fileEncoding = fileEncoding or declared or ("latin1" if encoding == "latin1" else "")
+        fileEncoding = fileEncoding or declared or declared_encoding(encoding) or ""
     else:
         raise RError('argument "file" is missing, with no default')
     if quote is None:

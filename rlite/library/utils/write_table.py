@@ -99,7 +99,9 @@ def write_table(
 
 def _as_frame(ctx: Context, x: Value) -> List:
     frame = (
-        ctx.apply("data.frame", x) if isinstance(x, List) or x.dim else ctx.apply("data.frame", x=x)
+        ctx.apply("data.frame", x)
+        if isinstance(x, List) or x.dim or x.inherits("table")
+        else ctx.apply("data.frame", x=x)
     )
     assert isinstance(frame, List)
     return frame
