@@ -41,6 +41,14 @@ def test_a_zip_archive_gives_its_only_file_or_the_one_named(r, tmp_path):
         r('read.csv(unz("t.zip", "other.csv"))')
 
 
+def test_unzip_stays_inside_its_folder(r, tmp_path):
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        archive.writestr("../t.csv", TABLE)
+    assert r('unzip("t.zip", exdir = "out"); unzip("t.zip", list = TRUE)$Length') == "[1] 12\n"
+    assert (tmp_path / "out" / "t.csv").read_bytes() == TABLE
+    assert not (tmp_path / "t.csv").exists()
+
+
 @pytest.fixture
 def site():
     """The address of a server on this machine."""
