@@ -53,6 +53,13 @@ def _nearer_neighbour(x: Floats, digits: int) -> Floats:
     return np.where(size < limit, rounded, x)
 
 
+def zap_small(x: Floats, digits: float) -> Floats:
+    """`x` rounded at the place where its largest finite number has about so many digits."""
+    if largest := np.abs(x).max(initial=0, where=np.isfinite(x)):
+        digits = max(0, digits - math.log10(largest))
+    return round_to(x, math.floor(digits + 0.5))
+
+
 def signif(x: Floats, digits: int) -> Floats:
     """`x` rounded to a number of significant digits, at least one."""
     if digits > 22:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.rounding import round_to
+from rlite.numerics.rounding import round_to, zap_small
 from rlite.render.alignment import align
 from rlite.render.elements import format_numbers
 from rlite.render.pvalues import EPSILON, STARS, format_p_values, significance_stars
@@ -136,14 +136,6 @@ def _estimate_decimals(estimates: Floats, digits: int) -> int:
     """Enough decimals to give the smallest estimate its digits."""
     sizes = np.abs(estimates[np.isfinite(estimates) & (estimates != 0)])
     return max(1, digits - 1 - (math.floor(math.log10(sizes.min())) if len(sizes) else -1))
-
-
-def zap_small(x: Floats, digits: int) -> Floats:
-    """The numbers rounded where the largest has about this many digits."""
-    largest = np.abs(x[np.isfinite(x)]).max(initial=0)
-    return round_to(
-        x, max(0, math.floor(digits - math.log10(largest) + 0.5)) if largest else digits
-    )
 
 
 def _legend(settings: PrintSettings) -> dict[str, object]:

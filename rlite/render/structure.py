@@ -10,7 +10,7 @@ import numpy as np
 
 from rlite.numerics.rounding import signif
 from rlite.render.alignment import align, display_width, trim_to_width
-from rlite.render.code import environment_text
+from rlite.render.code import environment_text, function_header
 from rlite.render.elements import format_atomic, printed_cells
 from rlite.render.marks import Marks
 from rlite.render.settings import PrintSettings
@@ -100,7 +100,9 @@ class Outline(NamedTuple):
 
     def _list(self, x: List, heading: bool) -> Iterator[str]:
         inner = self._inner()
-        if is_frame(x):
+        if x.inherits("tbl_df"):
+            yield " " * bool(self.level) + _tibble_heading(x)
+        elif is_frame(x):
             yield _frame_heading(x)
             inner = inner._replace(give_length=bool(self.give_length))
         elif not len(x):
@@ -197,8 +199,7 @@ class Outline(NamedTuple):
         if isinstance(x, Symbol):
             return f" symbol {x.name}"
         if isinstance(x, Function):
-            header = deparse_line(Call("function", [List.named(x.formals()), NULL]))
-            return f"function {header[header.index('(') : header.rindex(')') + 1]}  "
+            return f"{function_header(x)}  "
         if isinstance(x, Call):
             mode = ', mode "(":' if x.head == "(" else ""
             return f"{_class_prefix(x)} language{mode} {self._cut(_one_line(x))}"
@@ -237,10 +238,16 @@ def _frame_heading(frame: List) -> str:
     return f"{classes}:\t{size}{':' * bool(len(frame))}"
 
 
+def _tibble_heading(tibble: List) -> str:
+    kind = {"tbl_df": "tibble", "grouped_df": "gropd_df", "spec_tbl_df": "spc_tbl_"}
+    first, size = tibble.classes[0], f"{height(tibble):,} × {len(tibble):,}"
+    return f"{kind.get(first, first)} [{size}] (S3: {'/'.join(tibble.classes)})"
+
+
 def _described_attributes(x: Value) -> tuple[str, ...]:
     """The attributes that the first line has already told of."""
     if isinstance(x, List):
-        return ("names", "row.names", "class") if is_frame(x) else ("names",)
+        return ("names", "row.names", "class", "groups") if is_frame(x) else ("names",)
     if is_factor(x):
         return ("class", "levels")
     if isinstance(x, Function):

@@ -52,8 +52,10 @@ def format_c(
     > formatC(c(3.14159, 1234.5), format = "f", digits = 2, big.mark = ",")
     > formatC(7, width = 3, flag = "0")
     """
-    if not width:
-        width = 0 if digits is None else max(digits + (width is None), 0)
+    if width is None:
+        width = 0 if digits is None else max(digits + 1, 0)
+    elif width == 0:
+        width = max(digits, 0) if digits is not None else 4 if isinstance(x, Double) else 2
     flag, width = flag + "-" * (width < 0), abs(width)
     check_length(width * len(x))
     code = format or ("g" if (mode or x.typeof) == "double" else "d")

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.elementary import Numbers, map_numbers, map_pairs
@@ -71,10 +72,9 @@ def zapsmall(ctx: Context, x: Numbers, digits: float | None = None) -> Double:
     > zapsmall(c(1, 1e-20))
     """
     places = doubles(ctx.options["digits"]).item(0) if digits is None else digits
-    sizes = np.abs(doubles(x))
-    if largest := sizes.max(initial=0, where=~np.isnan(sizes)):
-        places = max(0, places - math.log10(largest))
-    return round_(x, Double.of(places))
+    if math.isnan(places):
+        raise RError("invalid 'digits'", "Give a number, such as 7.")
+    return map_numbers(partial(rounding.zap_small, digits=_whole_digits(places)), x)
 
 
 def _to_digits(rounder: Callable[[Floats, int], Floats], x: Atomic, digits: Atomic) -> Double:

@@ -16,10 +16,9 @@ from rlite.library.base.printing import (
     without_class,
 )
 from rlite.numerics.arrays import Floats
-from rlite.numerics.rounding import signif
+from rlite.numerics.rounding import signif, zap_small
 from rlite.numerics.summation import mean
 from rlite.render.alignment import align
-from rlite.render.coefficients import zap_small
 from rlite.render.formatting import Style, formatted
 from rlite.render.summaries import SummaryColumn, labelled_column, nested_column, summary_table
 from rlite.stats.quantiles import quantiles

@@ -6,7 +6,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Numeric
 from rlite.library.base.printing import print_settings
-from rlite.numerics.rounding import round_to
+from rlite.numerics.rounding import zap_small
 from rlite.render.elements import format_numbers
 from rlite.render.pvalues import format_p_values
 from rlite.render.views import TemplateView
@@ -52,13 +52,13 @@ def print_table_summary(ctx: Context, x: List, digits: int | None = None) -> Val
         for name in ("n.cases", "n.vars", "statistic", "parameter", "p.value", "approx.ok")
     )
     call = x.get("call") or NULL
-    statistic = round_to(statistic, max(0, 7 - len(f"{statistic.sum():.0f}")))
+    statistic = zap_small(statistic, settings.digits)
     view = TemplateView(
         "table_summary",
         call="" if call is NULL else "\n".join(deparse(call)),
         cases="".join(format_numbers(cases, usual)),
         factors="".join(format_numbers(factors, usual)),
-        statistic="".join(format_numbers(statistic, settings._replace(digits=settings.digits + 1))),
+        statistic="".join(format_numbers(statistic, usual)),
         df="".join(format_numbers(df, usual)),
         p_value="".join(format_p_values(p, settings, eps=0)),
         is_reliable=bool(reliable.all()),

@@ -1,0 +1,11 @@
+# Separators are used in turn; fill breaks lines after them.
+cat("a", character(0), "b", sep = "-"); cat("|"); cat("a", NULL, "b", NULL, sep = "-"); cat("|")
+cat(NULL, "b", sep = "-"); cat("|\n")
+cat("a", "b", character(0), "c", 1:2, sep = c("1", "2", "3")); cat("|\n")
+cat(character(0), sep = "\n"); cat("a", "b", sep = " \n"); cat(1:3, sep = c("a", "\n"))
+cat(1:10, fill = 10, sep = ", "); cat(1:10, fill = 10, labels = c("x", "y"))
+cat("aaaaaaaaaaaaaa", "b", fill = 5); cat("a\n", fill = TRUE); cat(fill = TRUE)
+cat(quote(b), NA, NaN, NA_character_, -Inf, 1e5, 123456.789, 100000L, "\n")
+paste(character(0), "a", recycle0 = TRUE); paste(); paste(NULL, collapse = ""); paste(1:4, 1:2, NA)
+paste(as.Date("2020-01-01"), quote(a), y ~ x); paste(c(a = 1), matrix(1:2))
+toString(1:10, width = 12); toString(1:10, width = 3); toString(NULL); toString(c("a", NA))

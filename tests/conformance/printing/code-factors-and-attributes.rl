@@ -1,0 +1,23 @@
+# Functions, code, factors and attributes, alone and inside lists.
+f <- function(x, y = 2) {x + 1}
+f; structure(function(x) x, a = 1)
+expression(a, b = 1); quote(`a b`); structure(quote(a + b), k = 1); y ~ x
+list(quote(`a b`), globalenv(), emptyenv(), f)
+structure(1:2, a = list(1, b = 2), b = structure(1, c = 2))
+list(a = structure(1, b = 2), structure(list(1), z = 3))
+list(a = structure(list(b = 1), class = "k")); structure(list(), class = "k"); structure(list(a = 1), class = "k")
+structure(1:2, levels = "a", comment = "x"); unclass(cars[1:2, ])
+setNames(list(1, 2), c(NA, "a")); setNames(1:2, c(NA, "a\n"))
+factor(c("a", NA), exclude = NULL); factor(NA); ordered(1:30); factor(1:30); ordered(character(0))
+print(factor("a"), quote = TRUE); print(factor(letters), max.levels = 3)
+print(factor(letters), max.levels = 0); structure(factor("a"), k = 1)
+factor(month.name); factor(letters); factor(1:26); factor(1:27)
+noquote(c("a", NA)); noquote(matrix(c("a", "bbb"), 2), right = TRUE); I(1:3)
+structure(list(a = 1, b = "x"), class = "listof")
+print.money <- function(x, ...) cat("$", format(unclass(x), nsmall = 2), "\n")
+list(price = structure(3, class = "money"))
+print(list(pi, head(trees, 2) / 7, factor("a"), table(1)), digits = 2)
+print(list(head(cars, 2), 1), row.names = FALSE)
+print(c(1.5, NA), na.print = "-"); print(c("a", "bbb"), right = TRUE); print(1:12, width = 20)
+options(OutDec = ",")
+c(1.5, 2); cat(0.25, "\n"); paste(1.5); format(1234.5, big.mark = "."); summary(c(1.5, 2))

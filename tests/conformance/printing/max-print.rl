@@ -1,0 +1,11 @@
+# Only max.print entries show, and a line says how many were left out.
+options(max.print = 6)
+1:10; 1:7; c(1:6, 1000.5, 2)
+matrix(1:20, 5); matrix(1:20, 2)
+head(cars, 5)
+data.frame(x = c(1:3, 1000.5), y = 1)
+as.list(1:8)
+setNames(1:10, letters[1:10])
+array(1:24, c(2, 2, 6)); array(1:24, c(3, 2, 4)); array(1:8, c(2, 2, 2))
+factor(1:10); table(1:10)
+print(letters, max = 3); print(head(cars), max = 4)
