@@ -68,7 +68,8 @@ class Partition:
     @cached_property
     def places(self) -> Indices:
         """The place of each row within its group, from 0."""
-        return self.slots - np.append(self.starts, 0).take(self.codes)
+        places: Indices = self.slots - np.append(self.starts, 0).take(self.codes)
+        return places
 
     @cached_property
     def members(self) -> list[Indices]:

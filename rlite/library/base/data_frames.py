@@ -24,7 +24,7 @@ from rlite.values import (
     Vector,
     check_length,
 )
-from rlite.values.attributes import class_of, describe, is_numeric
+from rlite.values.attributes import class_of, describe
 from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
 from rlite.values.factors import as_factor, codes_in_levels, make_factor
@@ -232,9 +232,9 @@ def _with_given_row_names(frame: List, given: Value) -> List:
         pairs = frame.pairs()
         given = pairs.pop(int(number) - 1)[1]
         frame = make_frame(pairs, height(frame))
-    labels: Atomic = (
-        given.bare() if is_numeric(given) and given.rank == Integer.rank else as_character(given)
-    )
+    labels: Atomic = as_character(given)
+    if isinstance(given, Integer) and not given.classes:
+        labels = given.bare()
     if labels.has_na():
         raise RError("row names contain missing values")
     codes, values = distinct(labels)

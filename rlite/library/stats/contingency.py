@@ -9,7 +9,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Unsupported
+from rlite.interpreter.parameters import Context, Dots, Unsupported
 from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import factor_of, with_na_level, without_levels
 from rlite.library.base.splitting import apply_to_groups
@@ -79,6 +79,17 @@ def xtabs(
             labels, axes = [*labels, Character.of(columns.name_list())], [*axes, ""]
     table = make_table(counts, labels, axes).with_class("xtabs", "table")
     return table.with_attr("call", ctx.matched_call())
+
+
+@builtin("print", method="xtabs", visible=False)
+def print_xtabs(ctx: Context, x: Value, dots: Dots) -> Value:
+    """Print the table without the call that made it.
+
+    > xtabs(~ am, mtcars)
+    """
+    table = x.without_attrs("call").with_class("table")
+    ctx.invoke("print", [table, *dots.values], ["", *dots.names])
+    return x
 
 
 def _cell_sums(column: Value, cells: Partition, na_rm: bool) -> Atomic:

@@ -6,7 +6,7 @@ from rlite.errors import did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.tibble.groups import shaped_like
-from rlite.values import NULL, Logical, Value
+from rlite.values import NULL, Logical, Promise, Value
 from rlite.values.frames import height, is_frame
 
 
@@ -17,7 +17,11 @@ def subset_tibble(ctx: Context, x: DataFrame, dots: LazyDots, drop: bool = False
     > as_tibble(cars)[1:2, "dist"]
     """
     options = {"drop": Logical.of(False)} if len(dots) == 2 else {}
-    arguments = [x.with_class("data.frame"), *dots.promises, *options.values()]
+    arguments: list[Value | Promise] = [
+        x.with_class("data.frame"),
+        *dots.promises,
+        *options.values(),
+    ]
     part = ctx.invoke("[", arguments, ["", *dots.names, *options])
     if not is_frame(part):
         return part
