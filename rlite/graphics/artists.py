@@ -36,6 +36,7 @@ from rlite.graphics.display import (
 )
 from rlite.graphics.fonts import DEJAVU_SCALE, Font, Label, Maths, Run, label_height, label_width
 from rlite.graphics.geometry import finite_runs, thinned
+from rlite.graphics.merging import merged
 from rlite.graphics.point_artists import point_artists
 from rlite.graphics.symbols import dashes
 from rlite.numerics.arrays import Floats, Indices
@@ -67,8 +68,8 @@ def to_figure(page: Page, dpi: float = 144, most_shapes: float = math.inf) -> Fi
     size = page.width / POINTS_PER_INCH, page.height / POINTS_PER_INCH
     figure = Figure(size, dpi, facecolor=hex_codes(page.background, opacity=True)[0])
     to_device = Affine2D().scale(1 / POINTS_PER_INCH) + figure.dpi_scale_trans
-    crowded = _crowded(page, most_shapes)
-    for item, as_pixels in zip(page.items, crowded, strict=True):
+    items = list(merged(page.items))
+    for item, as_pixels in zip(items, _crowded(items, most_shapes), strict=True):
         painter = _Painter(item.panel, to_device, POINTS_PER_INCH / dpi)
         clip = item.clip and TransformedBbox(Bbox.from_extents(*item.clip), to_device)
         for artist in painter.artists(item):
@@ -79,9 +80,9 @@ def to_figure(page: Page, dpi: float = 144, most_shapes: float = math.inf) -> Fi
     return figure
 
 
-def _crowded(page: Page, most_shapes: float) -> list[bool]:
+def _crowded(items: list[Item], most_shapes: float) -> list[bool]:
     """Which items to draw as pixels: the largest, until the rest have few enough shapes."""
-    counts = np.array([_shape_count(item) for item in page.items])
+    counts = np.array([_shape_count(item) for item in items])
     ascending = np.sort(counts)
     beyond = ascending[np.cumsum(ascending) > most_shapes]
     return [bool(len(beyond) and count >= max(beyond[0], 1)) for count in counts]
@@ -136,6 +137,7 @@ class _Painter(NamedTuple):
             linewidth=mark.width,
             linestyle=(offset, pattern) if pattern else "solid",
             solid_capstyle=_ENDS[mark.end],
+            dash_capstyle=_ENDS[mark.end],
             solid_joinstyle=_JOINS[mark.join],
             transform=self.to_device,
         )
@@ -146,13 +148,12 @@ class _Painter(NamedTuple):
         rows = np.flatnonzero(np.isfinite(ends).all(axis=(1, 2)))
         if len(rows):
             widths, patterns = _strokes(mark.width, mark.line_type, rows)
-            is_dashed = any(pattern for _, pattern in patterns)
             yield LineCollection(
                 list(ends[rows]),
                 colors=_colours_at(mark.colour, rows),
                 linewidths=widths,
                 linestyles=patterns,
-                capstyle="butt" if is_dashed else _ENDS[mark.end],
+                capstyle=_ENDS[mark.end],
                 transform=self.to_device,
             )
 

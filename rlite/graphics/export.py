@@ -36,6 +36,7 @@ _SETTINGS: dict[Any, object] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "rlite",
     "svg.image_inline": True,
+    "text.hinting": "no_hinting",
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "font.serif": ["DejaVu Serif"],
     "font.monospace": ["DejaVu Sans Mono"],
@@ -111,12 +112,13 @@ def to_pdf(pages: Iterable[Page], title: str | None = None) -> bytes:
 def to_data_uri(page: Page) -> str:
     """A page as the `src` of an image: SVG, or PNG where the SVG is large and the PNG smaller."""
     kind, content = "svg+xml", to_svg(page).encode()
-    if len(content) > 300_000 and len(pixels := _paletted(to_png(page))) < len(content):
+    if len(content) > 300_000 and len(pixels := paletted(to_png(page))) < len(content):
         kind, content = "png", pixels
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def _paletted(png: bytes) -> bytes:
+def paletted(png: bytes) -> bytes:
+    """A PNG file in 128 colours, which is a third of the size and looks the same for most plots."""
     from PIL import Image
 
     file = io.BytesIO()

@@ -93,7 +93,7 @@ def set_window(
             raise RError(f"need finite '{name}lim' values", f"They are {limits[0]}, {limits[1]}.")
         if name in log and min(limits) <= 0:
             raise RError("Logarithmic axis must have positive limits", f"See '{name}lim'.")
-    if asp is not None and asp > 0 and not log:
+    if asp is not None and 1e-100 < asp < 1e100 and not log:
         xlim, ylim = _with_aspect(canvas, xlim, ylim, asp)
     canvas.set_scales(
         scale_for(*xlim, "x" in log, 0.04 * (style.xaxs == "r")),

@@ -104,6 +104,4 @@ def sequential(n: int, name: str) -> Packed:
 def blend(stops: Packed, at: Floats, bias: float = 1.0) -> Floats:
     """Red, green, blue and opacity, from 0 to 255, at fractions of the way through colours."""
     knots = np.linspace(0, 1, len(stops)) ** bias
-    return np.column_stack(
-        [np.interp(at, knots, each) for each in np.rint(255 * channels(stops).T)]
-    )
+    return np.column_stack([255 * np.interp(at, knots, each) for each in channels(stops).T])

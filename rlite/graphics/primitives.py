@@ -148,7 +148,7 @@ def draw_polygons(canvas: Canvas, style: Style, paint: Paint, x: Floats, y: Floa
         count = len(shapes)
         density, angles = np.resize(paint.density, count), np.resize(floats(paint.angle), count)
         inks = np.resize(style.col if paint.fill is None else fills, count)
-        for at in np.flatnonzero(density > 0).tolist():
+        for at in np.flatnonzero((density > 0) & np.isfinite(angles)).tolist():
             spacing = POINTS_PER_INCH / density[at]
             lines = geometry.hatching(page_x[shapes[at]], page_y[shapes[at]], spacing, angles[at])
             canvas.add_in_points(_segments(style.series(at).but(col=inks[at]), *lines), style)

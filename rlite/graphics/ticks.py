@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.graphics.display import Scale
 from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import common_notation
@@ -40,6 +41,8 @@ def scale_for(start: float, stop: float, log: bool = False, padding: float = 0.0
         room = size * (0.4 if start == stop else 0.01)
         start, stop = start - room, stop + room
     room = padding * stop - padding * start
+    if not math.isfinite((stop + room) - (start - room)):
+        raise RError("infinite axis extents", f"The data run from {start:g} to {stop:g}.")
     return Scale(start - room, stop + room, log)
 
 

@@ -14,7 +14,6 @@ from rlite.graphics.colours import pack
 from rlite.graphics.display import Rect
 from rlite.graphics.fonts import Label
 from rlite.graphics.frame import NO_TICKS, Frame, Ticker, fixed_ticks, framed
-from rlite.graphics.layout import Margins
 from rlite.graphics.primitives import (
     Paint,
     draw_polygons,
@@ -91,31 +90,28 @@ def draw_mosaic(
     """A tile for each cell of a table, with an area in proportion to its count."""
     frame = frame._replace(axes=False, x_ticker=NO_TICKS, y_ticker=NO_TICKS)
     room = _MOSAIC_LABEL_ROOM
-    with canvas.rearranged() as layout:
-        margins = np.maximum(np.array(layout.margins.points(layout.line)) / layout.line - 2, 1)
-        layout.margins = Margins([margins[0] - 1, margins[1], margins[2] + 1, margins[3]])
-        style = style.but(xaxs="i", yaxs="i", mgp=(1.0, 1.0, 0.0), xpd=True)
-        with framed(canvas, style, frame, (0, 1), (0, 1), "Mosaic plot"):
-            left, top = room * (counts.ndim // 2), 1 - room * ((counts.ndim + 1) // 2)
-            cells = [(Rect(left, 0.0, 1.0, top), counts)]
-            text = style.but(col=canvas.style.col, cex=style.cex_axis)
-            for depth, labels in enumerate(levels):
-                cells = [
-                    pair
-                    for tile, table in cells
-                    for pair in zip(_split(tile, table, depth), table, strict=True)
-                ]
-                edges = np.array([tile for tile, _ in cells[: len(labels)]]).T
-                out = room * (depth // 2 + 0.5)
-                if depth % 2:
-                    turned = text.but(srt=0.0 if style.las in (1, 2) else 90.0)
-                    draw_text(canvas, turned, out, (edges[1] + edges[3]) / 2, labels)
-                else:
-                    turned = text.but(srt=90.0 if style.las in (2, 3) else 0.0)
-                    draw_text(canvas, turned, (edges[0] + edges[2]) / 2, 1 - out, labels)
-            fills = np.resize(pack(paint.fill), counts.shape[-1])
-            tiles = np.array([tile for tile, _ in cells]).T
-            draw_rectangles(canvas, style, paint._replace(fill=fills), *tiles)
+    style = style.but(xaxs="i", yaxs="i", mgp=(1.0, 1.0, 0.0), xpd=True)
+    with framed(canvas, style, frame, (0, 1), (0, 1), "Mosaic plot"):
+        left, top = room * (counts.ndim // 2), 1 - room * ((counts.ndim + 1) // 2)
+        cells = [(Rect(left, 0.0, 1.0, top), counts)]
+        text = style.but(col=canvas.style.col, cex=style.cex_axis)
+        for depth, labels in enumerate(levels):
+            cells = [
+                pair
+                for tile, table in cells
+                for pair in zip(_split(tile, table, depth), table, strict=True)
+            ]
+            edges = np.array([tile for tile, _ in cells[: len(labels)]]).T
+            out = room * (depth // 2 + 0.5)
+            if depth % 2:
+                turned = text.but(srt=0.0 if style.las in (1, 2) else 90.0)
+                draw_text(canvas, turned, out, (edges[1] + edges[3]) / 2, labels)
+            else:
+                turned = text.but(srt=90.0 if style.las in (2, 3) else 0.0)
+                draw_text(canvas, turned, (edges[0] + edges[2]) / 2, 1 - out, labels)
+        fills = np.resize(pack(paint.fill), counts.shape[-1])
+        tiles = np.array([tile for tile, _ in cells]).T
+        draw_rectangles(canvas, style, paint._replace(fill=fills), *tiles)
 
 
 def draw_spines(
@@ -142,7 +138,7 @@ def draw_spines(
         fills = np.resize(pack(paint.fill), columns)
         draw_rectangles(canvas, style.but(xpd=True), paint._replace(fill=fills), *edges)
         if frame.axes:
-            middles = (bottom + top)[:columns] / 2
+            middles = np.linspace(0, 1, 2 * columns + 1)[1::2]
             draw_axis(canvas, style, Axis(2, middles, levels[1][::-1], lty="blank"))
             draw_axis(canvas, style, Axis(4))
             if not is_binned:

@@ -58,10 +58,10 @@ class Palette:
 
 def colours_of(ctx: Context, value: Value) -> Packed:
     """The colours for names, hex codes, numbers or a factor."""
-    value = unlist(value) if isinstance(value, List) else value
     if not len(value):
         return pack([])
-    if not isinstance(value, Atomic):
+    value = unlist(value) if isinstance(value, List) else value
+    if not isinstance(value, Atomic) or not len(value):
         raise RError("invalid color specification", f"It is {describe(value)}.")
     palette = ctx.state(Palette)
     if not isinstance(value, Character):
@@ -84,7 +84,9 @@ def colour_texts(colours: Packed, alpha: Floats | None = None) -> Character:
     if alpha is None or not len(colours):
         return Character.of(hex_codes(colours))
     colours, alpha = _recycled(colours, _in_unit_range(alpha, "alpha level"))
-    return Character.of(hex_codes(with_opacity((colours | 0xFF).astype(np.uint32), alpha), opacity=True))
+    return Character.of(
+        hex_codes(with_opacity((colours | 0xFF).astype(np.uint32), alpha), opacity=True)
+    )
 
 
 def _recycled(colours: Packed, alpha: Floats) -> tuple[Packed, Floats]:

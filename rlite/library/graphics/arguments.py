@@ -32,6 +32,7 @@ from rlite.values.language import Expression
 _T = TypeVar("_T")
 _D = TypeVar("_D")
 
+_PLAIN_FRAME = Frame()
 _MOST_TICKS = 10_000
 _LARGEST_SIZE = 1000
 _FAMILIES: dict[str, Family] = {
@@ -70,7 +71,8 @@ def finite_number(value: Value) -> float:
 
 def sizes_of(value: Value) -> Floats:
     """Multiples of a usual size. A missing or negative one is zero, which hides a thing."""
-    return np.clip(np.nan_to_num(numbers(value)), 0, _LARGEST_SIZE)
+    given = doubles(value) if isinstance(value, Character) else numbers(value)
+    return np.fmin(np.fmax(given, 0), _LARGEST_SIZE)
 
 
 def _size(value: Value) -> float:
@@ -279,7 +281,7 @@ class Arguments:
             value = value.at(0)
         return label_of(self.ctx, value)
 
-    def frame(self, defaults: Frame = Frame()) -> Frame:  # noqa: B008  # It is immutable.
+    def frame(self, defaults: Frame = _PLAIN_FRAME, can_add: bool = False) -> Frame:
         """The titles, ranges and so on that were given, with `defaults` for the rest."""
         return Frame(
             main=self.label("main"),
@@ -292,7 +294,7 @@ class Arguments:
             asp=self.read("asp", number, None),
             axes=self.read("axes", flag, defaults.axes),
             box=self.read("frame.plot", flag, None),
-            add=self.read("add", flag, defaults.add),
+            add=self.read("add", flag, defaults.add) if can_add else defaults.add,
         ).otherwise(defaults)
 
     def paint(self, fill: Colours = None) -> Paint:
@@ -300,12 +302,10 @@ class Arguments:
         density = self.read("density", numbers, None)
         fill = self.colours("col", fill if density is None else None)
         border = self.values.get("border")
-        edge: Colours
+        edge = self.canvas.style.fg if fill is None or density is None else fill
         if isinstance(border, Logical) and border.tolist() == [True]:
             del self.values["border"]
-            edge = self.canvas.style.fg if fill is None or density is None else fill
-        else:
-            edge = self.colours("border", self.canvas.style.fg)
+        edge = self.colours("border", edge)
         return Paint(fill, edge, density, self.read("angle", numbers, 45.0))
 
     def known_style(self) -> Style:

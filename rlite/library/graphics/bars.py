@@ -91,7 +91,7 @@ def draw_barplot(arguments: Arguments, height: Value, titles: Frame | None = Non
     if not bars.beside:
         # Every stack starts again from the first colour.
         paint = paint._replace(fill=np.resize(pack(paint.fill), len(bars.heights)))
-    frame = arguments.frame(titles or Frame())
+    frame = arguments.frame(titles or Frame(), can_add=True)
     style = arguments.style(xpd=True)
     draw_bars(arguments.canvas, style, frame, bars, paint, names if is_named else None)
     if key is not None:

@@ -32,9 +32,9 @@ from rlite.library.graphics.formula_data import FormulaData, formula_data
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.ranges import named_selection, with_na
 from rlite.stats.box_summary import BoxSummary, box_summary
-from rlite.values import NULL, Atomic, Call, Character, Integer, List, Value
+from rlite.values import NULL, Atomic, Call, Character, Double, Integer, List, Value
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_double, doubles
+from rlite.values.coercion import coerce, doubles
 from rlite.values.combining import combine
 from rlite.values.conversion import to_r
 from rlite.values.factors import codes_of, levels_of
@@ -139,7 +139,7 @@ def draw_boxplot(arguments: Arguments, groups: Groups, titles: Frame) -> Value:
         if not arguments.read("show.names", flag, len(groups) > 1):
             axis = axis._replace(names=())
         titles = titles._replace(xlab=titles.ylab, ylab=titles.xlab) if axis.horizontal else titles
-        frame, parts = arguments.frame(titles), _box_parts(arguments, boxes, axis.at)
+        frame, parts = arguments.frame(titles, can_add=True), _box_parts(arguments, boxes, axis.at)
         charts.draw_boxes(arguments.canvas, arguments.style(), frame, axis, boxes, parts)
     arguments.ctx.set_visible(not is_drawn)
     return _summaries(groups, boxes, names)
@@ -147,7 +147,9 @@ def draw_boxplot(arguments: Arguments, groups: Groups, titles: Frame) -> Value:
 
 def _summaries(groups: Groups, boxes: Sequence[BoxSummary], names: Sequence[Label]) -> Value:
     outliers = [
-        named_selection(as_double(group), np.flatnonzero(np.isin(doubles(group), box.outliers)))
+        named_selection(
+            coerce(group, Double), np.flatnonzero(np.isin(doubles(group), box.outliers))
+        )
         for (_, group), box in zip(groups, boxes, strict=True)
     ]
     fields = {
@@ -212,7 +214,8 @@ def draw_stripchart(arguments: Arguments, groups: Groups, title: str = "") -> No
     names = _names(arguments, "group.names", groups)
     axis = _group_axis(arguments, names, not arguments.read("vertical", flag, False))
     axis = axis if len(groups) > 1 else axis._replace(names=())
-    frame = arguments.frame(Frame(xlab=title) if axis.horizontal else Frame(ylab=title))
+    titles = Frame(xlab=title) if axis.horizontal else Frame(ylab=title)
+    frame = arguments.frame(titles, can_add=True)
     charts.draw_strips(arguments.canvas, arguments.style(pch=0), frame, axis, values, shifts, step)
 
 

@@ -82,7 +82,7 @@ def curve(
     code = expr.expression
     if isinstance(code, Symbol) and (code.name != xname or ctx.find_function(xname)):
         code = Call(code, [Symbol(xname)])
-    elif not any(isinstance(part, Symbol) and part.name == xname for part in walk(code)):
+    elif not any(isinstance(part, Symbol) and part.name == xname for part, _ in walk(code)):
         raise RError(f"'expr' must be a function, or a call or an expression containing '{xname}'")
     arguments = Arguments(ctx, dots.items()).add(type=type)
     add = _can_add(arguments, add)
@@ -145,7 +145,7 @@ def matplot(
     if not (xs and ys) or (len(xs) != len(ys) and min(len(xs), len(ys)) > 1):
         raise RError("'x' and 'y' must have only 1 or the same number of columns")
     arguments = Arguments(ctx, dots.items())
-    frame = arguments.frame(frame._replace(x_ticker=ticker_for(ctx, x)))
+    frame = arguments.frame(frame._replace(x_ticker=ticker_for(ctx, x)), can_add=True)
     kinds = "".join(type or ()) or ("l" if ctx.generic == "matlines" else "p")
     marks = arguments.values.get("pch")
     if isinstance(marks, Character) and len(marks) == 1:

@@ -34,6 +34,7 @@ def plot_formula(
         draw_columns(found.arguments, found.predictors)
         return
     ylab, y = found.response
+    y = factor_of(ctx, y) if isinstance(y, Character) else y
     before, after = found.deferred.get("panel.first"), found.deferred.get("panel.last")
     if not found.predictors:
         draw_scatter(found.arguments, coordinates(ctx, y, None, ylab), "p", before, after)

@@ -81,6 +81,8 @@ def hist(
 
     > hist(precip, breaks = 10, freq = FALSE, col = "skyblue")
     """
+    if x.inherits("Date") or x.inherits("POSIXct"):
+        raise RError("rlite's hist() does not take dates", "Count them with table(format(x, ...)).")
     values = doubles(x)
     values = values[np.isfinite(values)]
     if not len(values):
@@ -126,7 +128,9 @@ def plot_histogram(ctx: Context, x: List, freq: bool | None = None, dots: Dots =
     if isinstance(labels, Logical):
         labels = to_r(round_to(heights, 3)) if labels.is_true()[0] else NULL
     ylab, add = "Frequency" if freq else "Density", ctx.generic == "lines"
-    frame = arguments.frame(Frame(f"Histogram of {name}", xlab=name, ylab=ylab, add=add))
+    frame = arguments.frame(
+        Frame(f"Histogram of {name}", xlab=name, ylab=ylab, add=add), can_add=True
+    )
     paint = arguments.paint("lightgray")
     style = arguments.style()
     draw_histogram(arguments.canvas, style, frame, breaks, heights, paint, labels_of(ctx, labels))

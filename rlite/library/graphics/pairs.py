@@ -1,8 +1,7 @@
-"""Scatterplot matrices and conditioning plots."""
+"""Scatterplot matrices."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from rlite.errors import RError
 from rlite.graphics.canvas import Canvas
 from rlite.graphics.charts import panels as charts
-from rlite.graphics.frame import data_limits
 from rlite.graphics.primitives import draw_lines, draw_xy
 from rlite.graphics.style import Style
 from rlite.interpreter.builtins import builtin
@@ -23,19 +21,14 @@ from rlite.interpreter.parameters import (
     Promise,
     Unsupported,
 )
-from rlite.library.base.factors import factor_of
 from rlite.library.graphics.arguments import Arguments, faces_of, finite_number, flag, numbers
 from rlite.library.graphics.coordinates import columns_of, coordinates, positions
 from rlite.library.graphics.formula_data import formula_data
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.colours import Palette, colours_of
-from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.arrays import Floats
 from rlite.stats.smoothing import lowess
-from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Call, Character, Double, Function, List, Value
-from rlite.values.conversion import to_r
-from rlite.values.factors import is_factor, levels_of
-from rlite.values.frame_indexing import rows_of
 
 _MOST_COLUMNS = 50
 
@@ -164,79 +157,3 @@ def pairs_formula(
     """
     found = formula_data(ctx, formula, data, dots, subset)
     draw_pairs_of(found.arguments, found.columns)
-
-
-def _given(ctx: Context, name: str, values: Value, number: int, overlap: float) -> charts.Given:
-    title = f"Given : {name}"
-    if isinstance(values, Character) or is_factor(values):
-        factor = factor_of(ctx, values)
-        codes = np.arange(1.0, len(levels_of(factor)) + 1)
-        intervals = np.column_stack([codes - 0.5, codes + 0.5])
-        return charts.Given(title, positions(factor), intervals, labels_of(ctx, levels_of(factor)))
-    x = positions(values)
-    data_limits(x, "x")
-    return charts.Given(title, x, charts.overlapping_intervals(x, number, overlap))
-
-
-@builtin("coplot", visible=False)
-def coplot(
-    ctx: Context,
-    formula: Call,
-    data: Value | None = None,
-    given_values: Unsupported = None,
-    panel: Function | None = None,
-    rows: int | None = None,
-    columns: int | None = None,
-    show_given: bool = True,
-    dots: Dots = NO_DOTS,
-    number: int = 6,
-    overlap: float = 0.5,
-) -> None:
-    """Draw `y ~ x | a`, or `y ~ x | a * b`: a scatterplot for each level or slice of the givens.
-
-    > coplot(mpg ~ wt | factor(cyl), data = mtcars, panel = panel.smooth, rows = 1)
-    """
-    right = formula.args[-1]
-    if len(formula.args) != 2 or not (isinstance(right, Call) and right.head == "|"):
-        raise RError("invalid conditioning formula", "Write it as y ~ x | a.")
-    if not (1 <= number <= _MOST_COLUMNS and overlap < 1):
-        raise RError("invalid 'number' or 'overlap'")
-    conditions = right.args[1]
-    codes = [formula.args[0], right.args[0], conditions]
-    if isinstance(conditions, Call) and conditions.head in ("*", "+"):
-        codes[2:] = conditions.args
-    scope = ctx.env.child(dict(data.pairs())) if isinstance(data, List) else ctx.env
-    (ylab, y), (xlab, x), *rest = (
-        (deparse_line(code), ctx.evaluate(code, scope)) for code in codes
-    )
-    if any(len(values) != len(x) for _, values in rest):
-        raise RError("incompatible variable lengths")
-    across, up, titles = coordinates(ctx, x, y, xlab, ylab)
-    givens = [_given(ctx, name, values, number, overlap) for name, values in rest]
-    count = len(givens[0].intervals)
-    if len(givens) == 2:
-        rows, columns = len(givens[1].intervals), count
-    rows = rows or math.ceil(count / columns if columns else round(math.sqrt(count)))
-    columns = columns or math.ceil(count / max(rows, 1))
-    if not (
-        count <= rows * columns and 0 < min(rows, columns) <= max(rows, columns) <= _MOST_COLUMNS
-    ):
-        raise RError("rows * columns too small", f"There are {count} panels.")
-    arguments = Arguments(ctx, dots.items())
-    frame = arguments.frame(titles)
-    passed_on = {"col": to_r("black"), "pch": to_r(1)} | arguments.values
-
-    def paint(chosen: Mask) -> None:
-        at = np.flatnonzero(chosen)
-        own = [
-            rows_of(value, at) if len(value) == len(x) else value for value in passed_on.values()
-        ]
-        if len(at):
-            ctx.invoke(
-                panel or "points", [Double(across[at]), Double(up[at]), *own], ["", "", *passed_on]
-            )
-
-    style = arguments.known_style()
-    charts.draw_conditioned(
-        arguments.canvas, style, frame, (across, up), givens, (rows, columns), paint, show_given
-    )

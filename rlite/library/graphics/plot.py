@@ -129,12 +129,14 @@ def draw_columns(arguments: Arguments, columns: list[tuple[str, Value]]) -> None
         draw_stripchart(arguments, [("", columns[0][1])])
     elif len(columns) == 2:
         (xlab, x), (ylab, y) = columns
-        draw_pair(arguments, x, y, (xlab, ylab))
+        draw_pair(arguments, x, y if is_factor(x) or not is_factor(y) else y.bare(), (xlab, ylab))
     else:
         draw_pairs_of(arguments, columns)
 
 
 @builtin("plot", method="table", visible=False)
+@builtin("lines", method="table", visible=False)
+@builtin("points", method="table", visible=False)
 def plot_table(ctx: Context, x: Value, dots: Dots = NO_DOTS) -> None:
     """A vertical line for each count of a one-way table, or a mosaic for a larger one.
 
@@ -153,6 +155,7 @@ def plot_table(ctx: Context, x: Value, dots: Dots = NO_DOTS) -> None:
         ylab=ctx.label("x"),
         ylim=(0.0, counts.max(initial=0)),
         box=is_numeric,
+        add=ctx.generic != "plot",
         x_ticker=fixed_ticks(at, names),
     )
     draw_scatter(arguments, Coordinates(at, counts, frame), "h", lwd=2)

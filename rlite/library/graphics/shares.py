@@ -100,6 +100,16 @@ def mosaicplot(
     draw_mosaic_of(Arguments(ctx, dots.items()), x, title)
 
 
+@builtin("spineplot", visible=False)
+def spineplot(ctx: Context, x: Value, y: Value, dots: Dots = NO_DOTS) -> Value:
+    """Draw the shares of the factor `y` within the levels or bins of `x`, and return the counts.
+
+    > spineplot(mtcars$wt, factor(mtcars$am))
+    """
+    titles = Frame(xlab=ctx.label("x"), ylab=ctx.label("y"))
+    return draw_spineplot(Arguments(ctx, dots.items()), x, y, titles)
+
+
 def draw_spineplot(arguments: Arguments, x: Value, y: Value, titles: Frame) -> Value:
     """The shares of a factor `y` within the levels, or the histogram bins, of `x`."""
     ctx, breaks = arguments.ctx, None

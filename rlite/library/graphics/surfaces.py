@@ -74,7 +74,9 @@ def image(
         breaks = np.linspace(*_height_limits(arguments, surface), len(colours) + 1)
     if len(breaks) != len(colours) + 1:
         raise RError("must have one more break than colour")
-    frame = arguments.frame(Frame(xlab=ctx.label("x"), ylab=ctx.label("y")) if z else Frame())
+    frame = arguments.frame(
+        Frame(xlab=ctx.label("x"), ylab=ctx.label("y")) if z else Frame(), can_add=True
+    )
     style = arguments.style(xaxs="i", yaxs="i")
     charts.draw_image(arguments.canvas, style, frame, surface, colours, np.sort(breaks))
 
@@ -104,7 +106,7 @@ def contour(
     if not np.isfinite(levels).all():
         raise RError("non-finite level values")
     names = labels_of(ctx, labels or to_r(levels)) if drawlabels else []
-    frame = arguments.frame()
+    frame = arguments.frame(can_add=True)
     charts.draw_contours(arguments.canvas, arguments.style(), frame, surface, levels, names, labcex)
 
 

@@ -24,7 +24,6 @@ from rlite.library.graphics.labels import label_of, labels_of
 from rlite.library.graphics.plot import draw_scatter, plot_type
 from rlite.library.grDevices.colours import Palette
 from rlite.numerics.arrays import Floats
-from rlite.syntax.parser import parse
 from rlite.values import MISSING, NULL, Call, Character, Environment, List, Logical, Value
 from rlite.values.factors import is_factor, levels_of
 from rlite.values.frames import height, is_frame
@@ -119,7 +118,7 @@ def _carrier(ctx: Context, term: str, variables: List, scope: Environment) -> tu
     column = variables.get(term)
     if column is not None and is_factor(column):
         return term, column
-    name = label_of(ctx, ctx.apply("[", ctx.apply("all.vars", parse(term)[0]), 1))
+    name = label_of(ctx, ctx.apply("[", ctx.apply("all.vars", ctx.apply("str2lang", term)), 1))
     values = variables.get(str(name)) or scope.find(str(name))
     if values is None or len(values) != height(variables):
         raise RError(f"cannot find the values of '{name}' for the term {term}", "Pass 'data'.")

@@ -14,14 +14,22 @@ from rlite.library.graphics.coordinates import Coordinates, positions
 from rlite.library.graphics.plot import draw_scatter
 from rlite.library.grDevices.ranges import with_na
 from rlite.stats.quantile_plots import QUARTILES, line_through, normal_scores
-from rlite.values import Function, Value
+from rlite.values import NULL, Function, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import to_r
 
 
 @builtin("qqnorm", method="default", visible=False)
 def qqnorm(
-    ctx: Context, y: Numeric, dots: Dots = NO_DOTS, plot_it: bool = True, datax: bool = False
+    ctx: Context,
+    y: Numeric,
+    ylim: Value | None = None,
+    main: Value | None = None,
+    xlab: Value | None = None,
+    ylab: Value | None = None,
+    plot_it: bool = True,
+    datax: bool = False,
+    dots: Dots = NO_DOTS,
 ) -> dict[str, Value]:
     """Plot values against the normal quantiles of their ranks, and return both.
 
@@ -32,7 +40,8 @@ def qqnorm(
         raise RError("y is empty or has only NAs")
     columns = [to_r(with_na(normal_scores(doubles(y)))), y][:: -1 if datax else 1]
     if plot_it:
-        arguments = Arguments(ctx, dots.items())
+        arguments = Arguments(ctx, dots.items()).add(ylim=ylim, xlab=xlab, ylab=ylab)
+        arguments.add(main=main or (NULL if ctx.supplied("main") else None))
         frame = arguments.frame(
             Frame("Normal Q-Q Plot", None, "Theoretical Quantiles", "Sample Quantiles")
         )

@@ -51,7 +51,8 @@ def plot_density(ctx: Context, x: List, dots: Dots = NO_DOTS, zero_line: bool = 
     > plot(density(faithful$eruptions))
     """
     xlab = f"N = {_field(x, 'n')[0]:.0f}   Bandwidth = {_field(x, 'bw')[0]:.4g}"
-    frame = Frame(deparse_line(x.get("call") or NULL), xlab=xlab, ylab="Density")
+    title = deparse_line(x.get("call") or NULL).replace("density.default(", "density(", 1)
+    frame = Frame(title, xlab=xlab, ylab="Density")
     arguments = Arguments(ctx, dots.items())
     draw_scatter(arguments, Coordinates(_field(x, "x"), _field(x, "y"), frame), "l")
     if zero_line:
@@ -80,7 +81,8 @@ def plot_steps(
     arguments = Arguments(ctx, dots.items())
     titles = deparse_line(x.attrs.get("call", NULL)), None, "x", "Fn(x)" if is_ecdf else "f(x)"
     frame = arguments.frame(
-        Frame(*titles, xlim=(low - room, high + room), add=ctx.generic == "lines")
+        Frame(*titles, xlim=(low - room, high + room), add=ctx.generic == "lines"),
+        can_add=True,
     )
     limit_colour = arguments.colours("col.01line", "gray70")
     canvas, style = arguments.canvas, arguments.style(pch=19 if is_ecdf else 1)
@@ -190,7 +192,7 @@ def plot_tukey(ctx: Context, x: List, dots: Dots = NO_DOTS) -> None:
         )
         frame = arguments.frame(defaults)
         canvas, style = arguments.canvas, arguments.style()
-        with framed(canvas, style, frame, np.append(low, high), [0.5, len(y) + 0.5], "Intervals"):
+        with framed(canvas, style, frame, np.append(low, high), y, "Intervals"):
             draw_horizontals(canvas, canvas.style.but(col=pack("lightgray"), lwd=0.5), y)
             draw_verticals(canvas, style.but(lty="dashed", lwd=0.5), 0.0)
             draw_segments(canvas, style, low, y, high, y)

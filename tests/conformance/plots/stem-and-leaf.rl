@@ -1,0 +1,7 @@
+stem(precip)
+stem(faithful$eruptions)
+stem(rivers)
+stem(cars$dist, scale = 2)
+stem(c(-20, -10, -0.01, 5, 19.99, NA))
+stem(rep(c(1, 100), c(79, 81)), width = 40)
+stem(7)
