@@ -5,12 +5,14 @@ code can corrupt memory, and mends the places where the wrapper departs from R.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.distributions import fisher
 
 try:
     from skmisc.loess import loess as Engine  # type: ignore[import-untyped]
@@ -59,7 +61,9 @@ class LoessFit:
         self.settings = settings or LoessSettings()
         _check_data(self.x, y, self.weights)
         _check_settings(self.settings, *self.x.shape)
-        self._engine, self._complaint = self._run(y, self.settings)
+        if self.settings.family == "symmetric" and (self.weights != 1).any():
+            raise RError('weights with family = "symmetric" are not supported')
+        self._engine, self._complaint = self._run(y, self.weights, self.settings)
         outputs = self._engine.outputs
         self.fitted: Floats = np.array(outputs.fitted_values)
         if not np.isfinite(self.fitted).all():
@@ -94,13 +98,19 @@ class LoessFit:
         """The standard error of `predict` at each point."""
         points, usable = self._usable(at)
         errors = np.full(len(usable), np.nan)
-        if self._complaint or self.settings.degree == 0 or (self.weights != 1).any():
+        if self._complaint or self.settings.degree == 0 or (self._error_weights != 1).any():
             errors[usable] = self.residual_scale * np.sqrt(self._variance_factors(points))
         elif len(points):
             parts = np.array_split(points, 1 + len(points) * len(self.y) // _OPERATOR_CELLS)
             predictions = (self._engine.predict(_laid_out(part), stderror=True) for part in parts)
             errors[usable] = np.concatenate([np.array(each.stderr) for each in predictions])
         return errors
+
+    @property
+    def _error_weights(self) -> Floats:
+        """R's standard errors allow for the robustness weights only on a direct surface."""
+        is_robust = self.settings.family == "symmetric" and self.settings.surface == "direct"
+        return np.sqrt(self.robustness) if is_robust else self.weights
 
     def _variance_factors(self, points: Floats) -> Floats:
         """Sum each row's squared influence, seen by smoothing a response that is 1 only there.
@@ -111,8 +121,8 @@ class LoessFit:
             family="gaussian", statistics="approximate", trace_hat="approximate"
         )
         factors = np.zeros(len(points))
-        for row in np.flatnonzero(self.weights).tolist():
-            engine, _ = self._run(np.eye(1, len(self.y), row).ravel(), linear)
+        for row in np.flatnonzero(self._error_weights).tolist():
+            engine, _ = self._run(np.eye(1, len(self.y), row).ravel(), self._error_weights, linear)
             factors += _evaluate(engine, points) ** 2 / self.weights[row]
         return factors
 
@@ -124,7 +134,7 @@ class LoessFit:
         rows: Mask = np.logical_and.reduce(usable, axis=1)
         return points[rows], rows
 
-    def _run(self, y: Floats, settings: LoessSettings) -> tuple[Engine, str]:
+    def _run(self, y: Floats, weights: Floats, settings: LoessSettings) -> tuple[Engine, str]:
         """Fit. The wrapper raises what the authors meant as warnings, but only once it is done."""
         unflagged = (False,) * self.x.shape[1]
         options = settings._replace(
@@ -133,12 +143,32 @@ class LoessFit:
             # The wrapper counts the refits, and R the fits.
             iterations=settings.iterations - 1 if settings.family == "symmetric" else 0,
         )
-        engine = Engine(_laid_out(self.x), y.copy(), self.weights.copy(), **options._asdict())
+        engine = Engine(_laid_out(self.x), y.copy(), weights.copy(), **options._asdict())
         try:
             engine.fit()
         except ValueError as complaint:
             return engine, str(complaint).removeprefix("b'").removesuffix("'")
         return engine, ""
+
+
+class Comparison(NamedTuple):
+    """The approximate F test of each fit against the one before (Cleveland and Devlin, 1988)."""
+
+    squares: Floats
+    f: Floats
+    p_values: Floats
+    denominator_df: float
+
+
+def compare_fits(fits: Sequence[LoessFit]) -> Comparison:
+    """Compare fits to one response, on the residual scale of the most flexible."""
+    first, second = np.array([fit.deltas for fit in fits]).T
+    squares = np.array([fit.residual_scale for fit in fits]) ** 2 * first
+    fullest = max(fits, key=lambda fit: fit.equivalent_parameters)
+    f = np.abs(np.diff(squares) / np.diff(first)) / fullest.residual_scale**2
+    df = np.diff(first) ** 2 / np.abs(np.diff(second))
+    p_values = fisher.cdf(f, df, fullest.residual_df, lower_tail=False)
+    return Comparison(squares, f, p_values, fullest.residual_df)
 
 
 def _evaluate(engine: Engine, points: Floats) -> Floats:

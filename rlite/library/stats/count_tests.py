@@ -202,7 +202,7 @@ def _simulated_counts(ctx: Context, fit: counts.CountFit, replicates: int) -> It
         doubles(ctx.apply("sample.int", size, total, True, fit.expected / total))
         for _ in range(replicates)
     )
-    return (np.bincount(each.astype(np.intp) - 1, minlength=size) + 0.0 for each in draws)
+    return (np.bincount(each.astype(np.intp) - 1, minlength=size).astype(float) for each in draws)
 
 
 def _replicates(count: int) -> int:

@@ -16,6 +16,7 @@ from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
 from rlite.render.settings import PrintSettings
 from rlite.stats.interpolation import Interpolant, empirical_cdf
+from rlite.stats.quantile_plots import plotting_positions
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Character, Double, Value
 from rlite.values.coercion import doubles
@@ -137,8 +138,7 @@ def ppoints(n: Value, a: float | None = None) -> Floats:
     > qnorm(ppoints(5))
     """
     count = check_length(max(doubles(n)[0], 0)) if len(n) == 1 else len(n)
-    offset = (3 / 8 if count <= 10 else 1 / 2) if a is None else a
-    return (np.arange(1.0, count + 1) - offset) / (count + 1 - 2 * offset)
+    return plotting_positions(count, a)
 
 
 def _points(

@@ -18,8 +18,8 @@ from rlite.numerics.rounding import round_to, signif
 from rlite.render.elements import format_number
 from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
-from rlite.stats.loess import LoessFit, LoessSettings
-from rlite.syntax.deparse import deparse
+from rlite.stats.loess import LoessFit, LoessSettings, compare_fits
+from rlite.syntax.deparse import deparse, deparse_line
 from rlite.values import NULL, Atomic, Call, Character, Double, List, Logical, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, doubles
@@ -59,7 +59,7 @@ def _parameters(model: LoessModel) -> dict[str, object]:
 
 _FIELDS: Mapping[str, Callable[[LoessModel], object]] = {
     "n": lambda model: len(model.fit.y),
-    "fitted": lambda model: Double.of(model.fit.fitted, _own_row_names(model.frame)),
+    "fitted": lambda model: model.fit.fitted,
     "residuals": lambda model: model.by_row(model.fit.residuals),
     "enp": lambda model: model.fit.equivalent_parameters,
     "s": lambda model: model.fit.residual_scale,
@@ -207,6 +207,31 @@ def loess_smooth(
     return {"x": at, "y": fit.predict(at)}
 
 
+@builtin("anova", method="loess")
+def anova_loess(object: Value, dots: Dots = NO_DOTS) -> Value:
+    """Test each of several loess fits of one response against the one before it.
+
+    With three fits or more, R pairs the F values with the wrong degrees of freedom; rlite does not.
+
+    > anova(loess(dist ~ speed, cars, span = 0.5), loess(dist ~ speed, cars))
+    """
+    models = [_model(fit) for fit in (object, *dots)]
+    fits = [model.fit for model in models]
+    if len(fits) < 2:
+        raise RError("no models to compare", "Give two or more loess fits.")
+    if not all(np.array_equal(fit.y, fits[0].y) for fit in fits):
+        raise RError("models were not all fitted to the same response")
+    squares, f, p_values, df = compare_fits(fits)
+    sizes = round_to(np.array([fit.equivalent_parameters for fit in fits]), 2)
+    table = np.column_stack((sizes, squares, np.append(NA_REAL, f), np.append(NA_REAL, p_values)))
+    calls = "\n".join(f"Model {i}: {deparse_line(model.call)}" for i, model in enumerate(models, 1))
+    heading = f"{calls}\n\nAnalysis of Variance:   denominator df {round(df, 2):.7g}\n"
+    columns = zip(("ENP", "RSS", "F-value", "Pr(>F)"), map(Double.of, table.T), strict=True)
+    labels = Character.of(f"[{i + 1},]" for i in range(len(fits)))
+    result = make_frame(columns).with_attr("row.names", labels)
+    return result.with_attr("heading", Character.of(heading)).with_class("anova", "data.frame")
+
+
 @builtin("summary", method="loess")
 def summary_loess(object: List) -> Value:
     """A loess fit, marked to print with its settings.
@@ -295,17 +320,16 @@ def _new_points(
             raise RError(
                 "'newdata' lacks a predictor", f"It needs the columns {', '.join(model.names)}."
             )
-        at, labels = variables_of(frame, "newdata").array(), _own_row_names(frame)
+        # R names the predictions after the rows, unless those are just 1 and 2.
+        is_unnamed = height(newdata) == 2 and has_automatic_row_names(newdata)
+        at = variables_of(frame, "newdata").array()
+        labels = None if is_unnamed else row_labels(newdata)
     else:
         at = variables_of(newdata, "newdata").array()
         labels = newdata.dimnames[0] if newdata.dim else newdata.names
     if at.shape[1] != len(model.names):
         raise RError("'newdata' must have a column for each predictor")
     return at, labels
-
-
-def _own_row_names(frame: Value) -> Character | None:
-    return None if has_automatic_row_names(frame) else row_labels(frame)
 
 
 def _like_newdata(values: Floats, labels: Character | None, newdata: Value | None) -> Value:

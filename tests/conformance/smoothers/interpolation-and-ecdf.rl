@@ -1,0 +1,15 @@
+# Joining points by lines and steps.
+x <- c(4, 1, 2, 2, NA, 8)
+y <- c(60, 10, 20, 30, 5, 0)
+approx(x, y, c(0, 1.5, 2, 3, NA, 9), ties = max)
+approx(x, y, n = 4, method = "constant", f = 0.25, ties = mean)
+approx(c(3, 9, 4), n = 5)
+approxfun(x, y, rule = 2:1, ties = mean)(0:9)
+share <- ecdf(cars$dist)
+share
+share(c(1, 2, 26, 200, NA))
+head(knots(share))
+quantile(share, c(0.1, 0.5))
+ecdf(c(1.5, 2, 2))
+ppoints(4)
+ppoints(1:11)

@@ -1,0 +1,22 @@
+# Bases keep their knots, and smoothing splines choose their penalty.
+library(splines)
+x <- c(1.1, 2.3, 2.9, 4.2, 5.6, 6.1, 7.8, 8.4)
+round(ns(x, df = 3), 6)
+round(ns(x, knots = 4, intercept = TRUE)[1:3, ], 6)
+round(ns(x)[, 1], 6)
+round(predict(ns(x, df = 2), c(-1, 5, 12))[, ], 6)
+round(predict(bs(x, df = 5), c(0, 5, 9))[, ], 6)
+bs(c(a = 1, b = NA, c = 3, d = 4), degree = 1)
+attr(ns(c(0, 0, 0, 0, 0, 1, 2, 5, 9), df = 3), "knots")
+round(bs(x, knots = c(3, 6), degree = 2, Boundary.knots = c(0, 10))[2:3, ], 6)
+fit <- lm(dist ~ ns(speed, 2) + bs(I(speed^3), df = 4), cars)
+attr(terms(fit), "predvars")
+predict(fit, data.frame(speed = c(6, 21)))
+print(smooth.spline(cars$speed, cars$dist), digits = 5)
+print(smooth.spline(women$height, women$weight, w = 1:15, df = 4), digits = 5)
+print(smooth.spline(x, sqrt(x) + sin(3 * x) / 4, spar = 0.5, cv = TRUE), digits = 5)
+curve <- smooth.spline(faithful$eruptions, faithful$waiting, lambda = 0.01)
+curve
+predict(curve, c(1, 3, 6))
+predict(curve, c(1, 3), deriv = 1)$y
+head(residuals(curve), 3)
