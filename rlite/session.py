@@ -14,19 +14,22 @@ from rlite.interpreter.context import Context
 from rlite.interpreter.running import new_interpreter, print_value, running
 from rlite.library.catalog import Catalog
 from rlite.syntax.parser import Statement, parse
-from rlite.values import NULL, Call, Character, Double, Integer, Logical, Value
+from rlite.values import NULL, Call, Character, Integer, Logical, Value
 
 
 def default_options() -> dict[str, Value]:
     return {
         "OutDec": Character.of("."),
         "contrasts": Character.of(("contr.treatment", "contr.poly"), ("unordered", "ordered")),
+        "continue": Character.of("+ "),
         "digits": Integer.of(7),
         "max.print": Integer.of(99999),
         "na.action": Character.of("na.omit"),
-        "scipen": Double.of(0),
+        "prompt": Character.of("> "),
+        "scipen": Integer.of(0),
         "show.signif.stars": Logical.of(True),
         "timeout": Integer.of(60),
+        "useFancyQuotes": Logical.of(True),
         "warn": Integer.of(0),
         "width": Integer.of(80),
     }

@@ -18,7 +18,7 @@ _SUMMARIES = frozenset(
     | {"sum", "weighted.mean", "colMeans", "cor", "cov", "unique", "levels"}
 )
 # Functions whose result says how to repeat it, through `makepredictcall`.
-_BASES = frozenset({"scale", "poly", "ns", "bs", "standard_units"})
+_BASES = frozenset({"scale", "poly", "polym", "ns", "bs"})
 
 
 def remembering_code(
@@ -41,7 +41,7 @@ def remembering_code(
     def fixed(code: Value, value: Value | None = None) -> Value:
         if not isinstance(code, Call) or code.head == "function":
             return code
-        name = _function_name(code)
+        name = function_name(code)
         if name in _SUMMARIES:
             return evaluate(code, scope)
         inner = code.with_args([fixed(arg) for arg in code.args])
@@ -56,12 +56,12 @@ def remembering_code(
 
 def function_names(code: Value) -> Iterator[str]:
     if isinstance(code, Call):
-        yield _function_name(code)
+        yield function_name(code)
         for arg in code.args:
             yield from function_names(arg)
 
 
-def _function_name(call: Call) -> str:
+def function_name(call: Call) -> str:
     function = call.function
     if isinstance(function, Call) and function.head == "::":
         function = function.args[-1]

@@ -157,7 +157,7 @@ def replace_dot(code: Value, replacement: Value, within: str = "", deep: bool = 
     """Put code in the place of `.`, in brackets where needed. `deep` looks inside functions too."""
     if isinstance(code, Symbol) and code.name == ".":
         loose = isinstance(replacement, Call) and replacement.head in ("+", "-")
-        needs_brackets = loose and within in _OPERATORS and within != "("
+        needs_brackets = loose and within in _OPERATORS and within not in ("(", "+")
         return Call("(", [replacement]) if needs_brackets else replacement
     if isinstance(code, Call) and (deep or code.head in _OPERATORS):
         return code.with_args([replace_dot(arg, replacement, code.head, deep) for arg in code.args])

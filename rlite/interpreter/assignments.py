@@ -87,7 +87,7 @@ def _replacement(
 
     def replace(env: Environment, new: Operand) -> None:
         scope = _enclosing(machine, env, name) if is_super else env
-        machine.call = call
+        outer_call, machine.call = machine.call, call
         try:
             given = [step.gather(env) for step in steps]
             if not (may_be_in_place and _edit_in_place(scope, name, steps, given, new)):
@@ -95,6 +95,8 @@ def _replacement(
                 scope.frame[name] = _replaced(machine, env, whole, steps, given, new)
         except RError as error:
             raise located(error, call) from error.__cause__
+        finally:
+            machine.call = outer_call
 
     def run(env: Environment) -> Operand:
         new = value(env)
@@ -102,9 +104,9 @@ def _replacement(
         return new
 
     target = steps[0].call
-    if len(steps) == 1 and may_be_in_place and target.head == "[" and not is_super:
-        if len(target.args) == 2 and isinstance(target.args[1], Symbol):
-            return _with_vector_shortcut(name, target.args[1].name, value, replace)
+    is_one_key = len(steps) == 1 and may_be_in_place and len(target.args) == 2
+    if is_one_key and target.head == "[" and not is_super and isinstance(target.args[1], Symbol):
+        return _with_vector_shortcut(name, target.args[1].name, value, replace)
     return run
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar, get_type_hints
 
-from rlite.errors import InternalError, RError
+from rlite.errors import InternalError, RError, caution
 from rlite.interpreter.calls import Names, Native, find_method, invoke, use_method
 from rlite.interpreter.context import Context
 from rlite.interpreter.machine import Dispatch, Interpreter, find_function
@@ -165,13 +165,16 @@ class Builtin(Native):
         names: Names,
         dispatch: Dispatch | None = None,
     ) -> Operand:
-        if self.dispatches and dispatch is None and arguments:
-            if found := self._find_method(env, arguments, names):
-                return invoke(machine, found[0], call, env, arguments, names, found[1])
-        plan = self._plans.get(names) or self._plan(arguments, names)
+        may_dispatch = self.dispatches and dispatch is None and arguments
+        if may_dispatch and (found := self._find_method(env, arguments, names)):
+            return invoke(machine, found[0], call, env, arguments, names, found[1])
+        plan = self._plans.get(names) or self._plan(names)
+        if plan.rest and plan.dots is None:
+            _refuse_unused(machine, plan, call, arguments, names)
         given = self._convert(plan, env, arguments)
         if self._takes_context:
             given["ctx"] = Context(machine, call, env, arguments, names, dispatch, plan)
+        outer_call = machine.call
         if call.position is not None:
             machine.call = call
         machine.visible = True
@@ -184,6 +187,8 @@ class Builtin(Native):
             raise
         except Exception as failure:
             raise self._explain(failure, given) from failure
+        finally:
+            machine.call = outer_call
         if self.visible is not None:
             machine.visible = self.visible
         return result  # type: ignore[return-value]
@@ -202,16 +207,16 @@ class Builtin(Native):
         first = subject_position(next(iter(self.parameters), ""), names) if names[0] else 0
         for argument in arguments[:2] if self.group == "Ops" else (arguments[first],):
             subject = argument.resolve() if type(argument) is Promise else argument
-            if isinstance(subject, Value) and "class" in subject.attrs:
-                if found := find_method(env, self.name, subject.classes, self.group):
-                    return found
+            is_object = isinstance(subject, Value) and "class" in subject.attrs
+            if is_object and (
+                found := find_method(env, self.name, box(subject).classes, self.group)
+            ):
+                return found
         return None
 
-    def _plan(self, arguments: Sequence[Argument], names: Names) -> Plan:
+    def _plan(self, names: Names) -> Plan:
         parameters, formals = self.parameters, list(self.parameters)
         match = match_arguments(formals, names)
-        if match.rest and "..." not in parameters:
-            raise unused_arguments(formals, match, arguments, names)
         steps: list[tuple[str, int, Converter | None]] = []
         function_parameters = []
         for formal, parameter in parameters.items():
@@ -362,6 +367,18 @@ def subject_position(first_formal: str, names: Names) -> int:
 
 def out_of_memory() -> RError:
     return RError("cannot allocate memory: the result is too large for this machine")
+
+
+def _refuse_unused(
+    machine: Interpreter, plan: Plan, call: Call, arguments: Sequence[Argument], names: Names
+) -> None:
+    """An error, unless a function only passed on a `...` that may be meant for something else."""
+    error = unused_arguments(plan.formals, plan.rest, arguments, names)
+    passes_dots = any(isinstance(arg, Symbol) and arg.name == "..." for arg in call.args)
+    if not passes_dots or any(name and name in call.arg_names for name in plan.rest_names):
+        raise error
+    machine.call = call
+    caution(error.message, error.hint)
 
 
 def _missing(formal: str) -> RError:

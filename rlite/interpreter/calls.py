@@ -70,7 +70,7 @@ class Routine:
         """Each formal's position among the arguments, or -1; and those and the names for `...`."""
         match = match_arguments(self.formals, names)
         if match.rest and "..." not in self.formals:
-            raise unused_arguments(self.formals, match, arguments, names)
+            raise unused_arguments(self.formals, match.rest, arguments, names)
         places = [(formal, match.given.get(formal, -1)) for formal in self.formals]
         plan = self.plans[names] = places, match.rest, tuple(names[at] for at in match.rest)
         return plan

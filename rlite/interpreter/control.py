@@ -97,8 +97,7 @@ def _for(compiler: Compiler, call: Call, mode: Mode) -> Code:
     name, sequence = variable.name, compiler.compile(call.args[1])
 
     def run(env: Environment) -> Operand:
-        variables = env.frame
-        for variables[name] in _iterate(box(sequence(env)), call):
+        for env.frame[name] in _iterate(box(sequence(env)), call):
             try:
                 body(env)
             except Next:

@@ -44,15 +44,15 @@ def match_arguments(formals: Sequence[str], names: Sequence[str]) -> Match:
 
 
 def unused_arguments(
-    formals: Sequence[str], match: Match, arguments: Sequence[Argument], names: Sequence[str]
+    formals: Sequence[str], rest: Sequence[int], arguments: Sequence[Argument], names: Sequence[str]
 ) -> RError:
     """The error for arguments that nothing takes."""
     texts = [
         (f"{names[at]} = " if names[at] else "") + deparse_line(expression_of(arguments[at]))[:60]
-        for at in match.rest
+        for at in rest
     ]
-    name = names[match.rest[0]]
-    holding = [formal for formal in formals if name and formal in name.split(".")]
+    name = names[rest[0]]
+    holding = [f for f in formals if name and (f in name.split(".") or f.endswith(name))]
     hint = did_you_mean(name, formals) or (f"Did you mean '{holding[0]}'?" if holding else "")
     takes = f"The arguments are {', '.join(formals)}." if formals else "It takes no arguments."
     plural = "s" if len(texts) > 1 else ""

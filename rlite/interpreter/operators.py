@@ -99,7 +99,7 @@ def _unary(compiler: Compiler, call: Call) -> Code:
 
 
 def _on_values(machine: Interpreter, call: Call, env: Environment, *operands: Value) -> Operand:
-    machine.call = call
+    outer_call, machine.call = machine.call, call
     try:
         if "class" in operands[0].attrs or "class" in operands[-1].attrs:
             arguments: list[Argument] = [
@@ -115,6 +115,8 @@ def _on_values(machine: Interpreter, call: Call, env: Environment, *operands: Va
         if error.position is None and error.message.startswith("non-numeric"):
             error.hint = _name_the_culprit(call, operands) or error.hint
         raise located(error, call) from error.__cause__
+    finally:
+        machine.call = outer_call
 
 
 def _name_the_culprit(call: Call, operands: tuple[Value, ...]) -> str:

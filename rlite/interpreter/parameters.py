@@ -123,7 +123,7 @@ def choose(choices: Sequence[str], value: Value) -> str:
         longer = [choice for choice in choices if choice.startswith(given[0])]
         if len(longer) == 1:
             return longer[0]
-    raise WrongKindError("one of " + ", ".join(f"‘{choice}’" for choice in choices))
+    raise WrongKindError("one of " + ", ".join(f"“{choice}”" for choice in choices))
 
 
 def _numeric(value: Value) -> Atomic:

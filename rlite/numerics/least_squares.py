@@ -70,6 +70,15 @@ class Solution(NamedTuple):
             root[0] -= self.shift[self.kept] @ self.inverse
         return root
 
+    def null_space(self) -> Floats:
+        """For each aliased column, the combination of shifted columns that is zero."""
+        r, width = self.triangle.r, len(self.shift)
+        aliased = np.setdiff1d(np.arange(width), self.kept)
+        orthonormal = r[:, self.kept] @ self.inverse
+        combinations = self.padded(-self.inverse @ (orthonormal.T @ r[:, aliased]))
+        combinations[aliased, np.arange(len(aliased))] = 1
+        return combinations
+
     def predict(self, design: Design) -> Floats:
         predictions = design.times(self.padded(self.shifted_coefficients), self.shift)
         predictions += self.response_shift

@@ -81,7 +81,10 @@ def take_rows(frame: List, positions: Indices, row_names: Atomic | None = None) 
     if row_names is None:
         row_names = take_row_names(row_names_of(frame), positions)
     columns = [rows_of(column, positions) for column in frame.items]
-    return List(columns, {**frame.attrs, "row.names": row_names})
+    # R sets the class last, which shows in `attributes` and `dput`.
+    attrs = {**frame.attrs, "row.names": row_names}
+    attrs["class"] = attrs.pop("class")
+    return List(columns, attrs)
 
 
 def rows_of(column: Value, positions: Indices) -> Value:

@@ -21,14 +21,14 @@ class Record(List, Generic[S]):
     to the source must not answer for those.
     """
 
-    __slots__ = ("source", "edited", "_fields", "_known")
+    __slots__ = ("source", "edited", "_fields", "_first_fields", "_known")
 
     def __init__(
         self, source: S, fields: Mapping[str, Callable[[S], object]], *classes: str
     ) -> None:
         self.source = source
         self.edited: frozenset[str] = frozenset()
-        self._fields = fields
+        self._fields = self._first_fields = fields
         self._known: dict[str, Value] = {}
         attrs: dict[str, Value] = {"names": Character(np.array(list(fields), dtype=object))}
         if classes:
@@ -50,6 +50,10 @@ class Record(List, Generic[S]):
         if value is None and name in self._fields:
             value = self._known[name] = to_r(self._fields[name](self.source))
         return value
+
+    def original(self, name: str) -> Value | None:
+        """A field as it was before any edit."""
+        return to_r(self._first_fields[name](self.source)) if name in self._first_fields else None
 
     def at(self, position: int) -> Value:
         return self.get(list(self._fields)[position]) or NULL
@@ -77,6 +81,6 @@ class Record(List, Generic[S]):
 
     def _with_fields(self, fields: Mapping[str, Callable[[S], object]]) -> Self:
         record = type(self)(self.source, fields)
-        record.edited = self.edited
+        record.edited, record._first_fields = self.edited, self._first_fields
         record._known = dict(self._known)
         return record

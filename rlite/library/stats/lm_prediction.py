@@ -1,0 +1,179 @@
+"""Predictions from a linear model, with their standard errors and intervals."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.formula.frame import scope_for
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Doubles, Unsupported
+from rlite.library.stats.intervals import check_level
+from rlite.library.stats.models import Model, model_in, restore_excluded, with_na
+from rlite.library.stats.new_data import Rows, rows_to_predict
+from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.distributions import student
+from rlite.numerics.least_squares import Solution
+from rlite.stats.linear_model import LinearFit
+from rlite.values import NA_REAL, NULL, Atomic, Call, Character, Double, Integer, Value
+from rlite.values.coercion import doubles
+from rlite.values.conversion import matrix, to_r
+from rlite.values.indexing import member
+from rlite.values.subscripts import bounded_positions
+
+COEFFICIENTS = frozenset({"coefficients"})
+
+
+@builtin("predict", method="lm")
+def predict(
+    ctx: Context,
+    object: Value,
+    newdata: Value | None = None,
+    se_fit: bool = False,
+    scale: float | None = None,
+    df: float = math.inf,
+    interval: Literal["none", "confidence", "prediction"] = "none",
+    level: float = 0.95,
+    type: Literal["response", "terms"] = "response",
+    terms: Atomic | None = None,
+    na_action: Value = NULL,
+    pred_var: Doubles | None = None,
+    weights: Value | None = None,
+    rankdeficient: Literal["warnif", "simple", "non-estim", "NA", "NAwarn"] = "warnif",
+    tol: float = 1e-6,
+    verbose: Unsupported = None,
+) -> Value:
+    """Predict at the rows of `newdata`, or else at those of the fit.
+
+    A confidence interval is for the mean response there, and a prediction interval for one new
+    case. Unlike R, rlite warns outside the range of the data, and stops if `newdata` lacks a
+    predictor.
+
+    > predict(lm(dist ~ speed, cars), data.frame(speed = 20), interval = "prediction")
+    """
+    model: Model[LinearFit] = model_in(object, LinearFit, allow=COEFFICIENTS)
+    fit, rows = model.fit, rows_to_predict(ctx, model, newdata, na_action)
+    sigma, df = (fit.sigma, fit.residual_df) if scale is None else (scale, df)
+    check_level(level)
+    if type == "terms":
+        if interval != "none":
+            raise RError('rlite gives no interval for type = "terms"', "Use se.fit = TRUE.")
+        values, errors = term_contributions(object, model, fit.solution, rows, terms, se_fit)
+        errors = errors and Double(doubles(errors) * sigma, errors.attrs)
+    else:
+        means = linear_predictor(object, model, fit.solution, rows)
+        doubtful = _doubtful_rows(fit.solution, rows, rankdeficient, tol) if newdata else None
+        if doubtful is not None and rankdeficient.startswith("NA"):
+            means[doubtful], doubtful = NA_REAL, None
+        values, errors = Double(means, {"names": rows.frame.labels}), None
+        if se_fit or interval != "none":
+            spread = fit.solution.unscaled_variances(rows.design) * sigma**2
+            errors = Double(with_na(np.sqrt(spread))).with_names(newdata and rows.frame.labels)
+        if interval == "prediction":
+            spread += (
+                sigma**2 / _case_weights(ctx, fit, newdata, weights)
+                if pred_var is None
+                else pred_var
+            )
+        if interval != "none":
+            margin = student.quantile((1 + level) / 2, df) * np.sqrt(spread)
+            bounds = np.where(np.isnan(means), NA_REAL, [means, means - margin, means + margin])
+            values = matrix(bounds.T, rows.frame.labels, ("fit", "lwr", "upr"))
+        if doubtful is not None:
+            at = np.flatnonzero(doubtful)
+            values = values.with_attr("non-estim", Integer.of(at + 1, rows.frame.labels.take(at)))
+    omission = rows.frame.omission_record()
+    values = restore_excluded(omission, values)
+    if not se_fit or errors is None:
+        return values
+    parts = {"fit": values, "se.fit": restore_excluded(omission, errors), "df": df}
+    return to_r({**parts, "residual.scale": sigma})
+
+
+def linear_predictor(record: Value, model: Model[Any], solution: Solution, rows: Rows) -> Floats:
+    """Xb plus the offset, with the coefficients that the fit has now if the user changed them."""
+    if "coefficients" in getattr(record, "edited", ()):
+        means = rows.design.times(_current_coefficients(record, model), np.zeros(len(model.names)))
+    else:
+        means = solution.predict(rows.design)
+    return with_na(means if rows.offset is None else means + rows.offset)
+
+
+def _current_coefficients(record: Value, model: Model[Any]) -> Floats:
+    coefficients = doubles(member(record, "coefficients"))
+    if len(coefficients) != len(model.names):
+        raise RError(f"this fit needs {len(model.names)} coefficients, but has {len(coefficients)}")
+    return np.where(np.isnan(coefficients), 0.0, coefficients)
+
+
+def term_contributions(
+    record: Value,
+    model: Model[Any],
+    solution: Solution,
+    rows: Rows,
+    chosen: Atomic | None,
+    with_errors: bool,
+) -> tuple[Value, Value | None]:
+    """Each term's share of the prediction about its mean, and its unscaled standard error."""
+    labels = Character.of(model.frame.terms.labels)
+    terms = (
+        np.arange(len(labels)) if chosen is None else bounded_positions(chosen, len(labels), labels)
+    )
+    coefficients, centre = _current_coefficients(record, model), np.zeros(len(model.names))
+    if model.design.has_intercept:
+        centre = model.design.to_matrix().mean(axis=0)
+    centred, root = rows.design.to_matrix() - centre, solution.padded(solution.covariance_root())
+    shares, errors = np.zeros((2, rows.design.height, len(terms)))
+    for at, term in enumerate(terms):
+        own = np.equal(model.encoding.assign, term + 1)
+        shares[:, at] = centred[:, own] @ coefficients[own]
+        if with_errors:
+            errors[:, at] = np.linalg.norm(centred[:, own] @ root[own], axis=1)
+    values, sizes = (
+        matrix(with_na(x), rows.frame.labels, labels.take(terms)) for x in (shares, errors)
+    )
+    constant = Double.of(float(centre @ coefficients))
+    return values.with_attr("constant", constant), sizes if with_errors else None
+
+
+def _doubtful_rows(solution: Solution, rows: Rows, policy: str, tolerance: float) -> Mask | None:
+    """The rows whose prediction depends on which of the aliased columns was dropped."""
+    if solution.rank == rows.design.width:
+        return None
+    if policy == "simple":
+        warn("prediction from a rank-deficient fit may be misleading")
+        return None
+    shifted, null_space = rows.design.to_matrix() - solution.shift, solution.null_space()
+    reach = np.abs(shifted) @ np.abs(null_space) + np.abs(null_space).max(axis=0) * 1e-3
+    doubtful: Mask = (np.abs(shifted @ null_space) > tolerance * reach).any(axis=1)
+    if not doubtful.any():
+        return None
+    if policy in ("warnif", "NAwarn"):
+        outcome = (
+            'attr(*, "non-estim") has doubtful cases' if policy == "warnif" else "NAs produced"
+        )
+        warn(f"prediction from rank-deficient fit; {outcome}")
+    return doubtful
+
+
+def _case_weights(
+    ctx: Context, fit: LinearFit, newdata: Value | None, given: Value | None
+) -> Floats:
+    """The weights of the cases to be predicted, whose variances are in inverse proportion."""
+    if newdata is None:
+        warn("predictions on current data refer to _future_ responses\n")
+    if isinstance(given, Call):
+        given = ctx.evaluate(given.args[-1], scope_for(newdata, ctx.env))
+    if given is not None:
+        return doubles(given)
+    if fit.weights is not None:
+        if newdata is None:
+            warn(
+                "assuming prediction variance inversely proportional to weights used for fitting\n"
+            )
+            return fit.weights
+        warn("Assuming constant prediction variance even though model fit is weighted\n")
+    return np.ones(1)

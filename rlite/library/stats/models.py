@@ -1,0 +1,291 @@
+"""What all fitted models share: their parts, their fields in R, and the accessors of those."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.formula.encoding import Encoding
+from rlite.formula.frame import ModelFrame
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported, WrongKindError
+from rlite.library.stats.model_frames import (
+    Observed,
+    contrast_record,
+    design_matrix,
+    numbers_in_use,
+)
+from rlite.numerics.arrays import Floats
+from rlite.numerics.design import Design
+from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Integer, List, Logical, Value
+from rlite.values.coercion import doubles
+from rlite.values.frame_indexing import rows_of
+from rlite.values.frames import height
+from rlite.values.indexing import member, select
+from rlite.values.records import Record
+from rlite.values.vectors import NA_POSITION
+
+Fit = TypeVar("Fit", covariant=True)
+
+# Fields that a user may overwrite or remove without making the fit say something else.
+_INCIDENTAL = frozenset({"call", "model", "x", "y", "qr", "effects", "data", "formula"})
+
+
+class Model(Generic[Fit]):
+    """A fit on plain arrays, with the frame and the encoding that give its numbers their names."""
+
+    def __init__(
+        self, ctx: Context, observed: Observed, encoding: Encoding, design: Design, fit: Fit
+    ) -> None:
+        self.observed = observed
+        self.encoding = encoding
+        self.design = design
+        self.fit = fit
+        self.names = encoding.names
+        self._matched_call = ctx.matched_call
+        self._ranges: dict[str, tuple[float, float]] = {}
+
+    @cached_property
+    def call(self) -> Value:
+        return self._matched_call()
+
+    @property
+    def frame(self) -> ModelFrame:
+        return self.observed.frame
+
+    def with_fit(self, fit: Any) -> Self:
+        other = copy.copy(self)
+        other.fit = fit
+        return other
+
+    def by_row(self, numbers: Floats) -> Double:
+        """One number for each row used, under its row name."""
+        return Double(numbers, {"names": self.frame.labels})
+
+    def by_column(self, numbers: Floats) -> Double:
+        return Double(numbers, {"names": Character(np.array(self.names, dtype=object))})
+
+    def with_excluded_rows(self, by_row: Value) -> Value:
+        """A vector or matrix by row, with NA for each row that `na.exclude` dropped."""
+        return restore_excluded(self.frame.omission_record(), by_row)
+
+    def range_of(self, name: str) -> tuple[float, float]:
+        """The least and greatest value, in the rows used, of a numeric variable."""
+        if name not in self._ranges:
+            numbers = numbers_in_use(self.frame, self.observed.inputs[name])
+            self._ranges[name] = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+        return self._ranges[name]
+
+    def matrix(self) -> Value:
+        return design_matrix(self.encoding, self.design, self.frame.labels)
+
+    def levels(self) -> List:
+        """The levels of each factor or text predictor."""
+        names, variables = self.frame.terms.column_names, self.frame.variables
+        return List.named(
+            {
+                names[at]: levels
+                for at, levels in self.encoding.levels.items()
+                if not isinstance(variables[at], Logical)
+            }
+        )
+
+
+# The fields that describe a model rather than its fit.
+DESCRIPTION: Mapping[str, Callable[[Model[Any]], object]] = {
+    "na.action": lambda model: model.frame.omission_record(),
+    "contrasts": lambda model: contrast_record(model.encoding),
+    "xlevels": Model.levels,
+    "call": lambda model: model.call,
+    "terms": lambda model: model.observed.terms_object(),
+    "model": lambda model: model.observed.data_frame(),
+    "x": Model.matrix,
+}
+
+
+def model_in(x: Value, fit_type: type = object, allow: frozenset[str] = frozenset()) -> Model[Any]:
+    """The model behind a fit, unless the user has overwritten fields that it would contradict."""
+    if not isinstance(x, Record) or not isinstance(x.source, Model):
+        raise WrongKindError("a model as lm() or glm() returned it")
+    model: Model[Any] = x.source
+    if not isinstance(model.fit, fit_type):
+        raise WrongKindError("a linear model of one response")
+    if not x.edited:
+        return model
+    model = copy.copy(model)
+    model.call = x.get("call") or NULL
+    for name in sorted(x.edited - _INCIDENTAL - allow):
+        now, before = x.get(name) or NULL, x.original(name)
+        if before is not None and not _same_numbers(now, before):
+            raise RError(
+                f"the field '{name}' of this fit was changed, so the rest no longer goes with it",
+                "Keep the changed values in a variable of their own, or fit again.",
+            )
+    names = (x.get("coefficients") or NULL).names
+    if names is not None and len(names) == len(model.names):
+        model.names = names.strings()
+    return model
+
+
+def _same_numbers(a: Value, b: Value) -> bool:
+    both = isinstance(a, Double | Integer) and isinstance(b, Double | Integer)
+    return both and np.array_equal(doubles(a), doubles(b), equal_nan=True)
+
+
+def restore_excluded(omission: Value, by_row: Value) -> Value:
+    if not omission.inherits("exclude") or by_row is NULL:
+        return by_row
+    dropped = doubles(omission).astype(np.intp) - 1
+    positions = np.full(height(by_row) + len(dropped), NA_POSITION)
+    positions[np.delete(np.arange(len(positions)), dropped)] = np.arange(height(by_row))
+    padded = rows_of(by_row, positions)
+    labels = padded.dimnames[0] if padded.dim else padded.names
+    if labels is None:
+        return padded
+    names = labels.data.copy()
+    names[dropped] = omission.name_list()
+    if not padded.dim:
+        return padded.with_attr("names", Character(names))
+    return padded.with_attr("dimnames", List([Character(names), padded.dimnames[1] or NULL]))
+
+
+def padded_field(x: Value, name: str) -> Value:
+    """A field by row, with NA for each row that `na.exclude` dropped."""
+    return restore_excluded(member(x, "na.action"), member(x, name))
+
+
+def omission_note(omission: Value) -> str:
+    count = len(omission)
+    return f"{count} observation{'s' * (count > 1)} deleted due to missingness" if count else ""
+
+
+@builtin("coef", method="default")
+def coef(object: Value, complete: bool = True) -> Value:
+    """The coefficients of a fit, or the table of them from its summary.
+
+    > coef(lm(dist ~ speed, cars))
+    """
+    coefficients = member(object, "coefficients")
+    if complete or not isinstance(coefficients, Atomic) or coefficients.dim:
+        return coefficients
+    return select(coefficients, np.flatnonzero(~coefficients.is_na()))
+
+
+@builtin("fitted", method="default")
+def fitted(object: Value) -> Value:
+    """The fitted values.
+
+    > head(fitted(lm(dist ~ speed, cars)))
+    """
+    return padded_field(object, "fitted")
+
+
+@builtin("residuals", method="default")
+def residuals(object: Value) -> Value:
+    """The residuals: the observed values less the fitted ones.
+
+    > head(residuals(lm(dist ~ speed, cars)))
+    """
+    return padded_field(object, "residuals")
+
+
+@builtin("coefficients")
+@builtin("fitted.values")
+@builtin("resid")
+def accessor_alias(ctx: Context, object: Value, dots: Dots = NO_DOTS) -> Value:
+    """Other names for `coef`, `fitted` and `residuals`.
+
+    > head(resid(lm(dist ~ speed, cars)))
+    """
+    generic = {"coefficients": "coef", "fitted.values": "fitted", "resid": "residuals"}[ctx.generic]
+    return ctx.invoke(generic, [object, *dots.arguments], ["", *dots.names])
+
+
+@builtin("weights", method="default")
+def weights(object: Value) -> Value:
+    """The weights of a fit, or `NULL`.
+
+    > head(weights(lm(dist ~ speed, cars, weights = 1 / speed)))
+    """
+    return padded_field(object, "weights")
+
+
+@builtin("df.residual", method="default")
+@builtin("deviance", method="default")
+def field_of_same_name(ctx: Context, object: Value) -> Value:
+    """The residual degrees of freedom; the deviance, which for `lm` is the residual sum of squares.
+
+    > fit <- lm(dist ~ speed, cars); deviance(fit) / df.residual(fit)
+    """
+    return member(object, ctx.generic)
+
+
+@builtin("nobs", method="default")
+def nobs(object: Value, use_fallback: Unsupported = None) -> Value | int:
+    """The number of rows that a fit used. Rows of weight zero do not count.
+
+    > nobs(lm(Ozone ~ Wind, airquality))
+    """
+    if "nobs" in object.attrs:
+        return object.attrs["nobs"]
+    if not isinstance(object, List) or object.get("residuals") is None:
+        raise RError("no 'nobs' method is available")
+    given = object.get("prior.weights") or object.get("weights")
+    if given is not None and given is not NULL:
+        return int(np.count_nonzero(doubles(given)))
+    return height(member(object, "residuals"))
+
+
+@builtin("sigma", method="default")
+def sigma(ctx: Context, object: Value) -> Value:
+    """The residual standard error.
+
+    > sigma(lm(dist ~ speed, cars))
+    """
+    deviance = ctx.apply("deviance", object)
+    variance = doubles(deviance) / doubles(ctx.apply("df.residual", object))
+    return Double(np.sqrt(variance), deviance.attrs)
+
+
+@builtin("model.matrix", method="lm")
+def model_matrix_of_fit(ctx: Context, object: Value, data: Value | None = None) -> Value:
+    """The design matrix that a fit used, or the same columns for other data."""
+    model = model_in(object, allow=frozenset({"coefficients"}))
+    if data is None:
+        return model.matrix()
+    contrasts = member(object, "contrasts")
+    return ctx.apply(
+        "model.matrix.default", member(object, "terms"), data, contrasts, model.levels()
+    )
+
+
+@builtin("variable.names", method="default")
+@builtin("case.names", method="default")
+def variable_or_case_names(ctx: Context, object: Value) -> Value:
+    """The names of a fit's estimated coefficients, or of its rows.
+
+    > variable.names(lm(dist ~ speed, cars))
+    """
+    named = coef(object, False) if ctx.generic == "variable.names" else member(object, "residuals")
+    return named.names or NULL
+
+
+@builtin("naresid", method="default")
+@builtin("napredict", method="default")
+def naresid(omit: Value, x: Value) -> Value:
+    """Pad values by row with NA for the rows that `na.exclude` dropped.
+
+    > fit <- lm(Ozone ~ Wind, airquality, na.action = na.exclude)
+    > length(naresid(fit$na.action, fit$residuals))
+    """
+    return restore_excluded(omit, x)
+
+
+def with_na(numbers: Floats) -> Floats:
+    """Results for rows with a missing input, which arithmetic may have left as NaN, as NA."""
+    return np.where(np.isnan(numbers), NA_REAL, numbers)
