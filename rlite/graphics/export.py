@@ -95,7 +95,8 @@ def to_svg(page: Page) -> str:
     # Numbered ids and a rule for `*` would clash with other pictures in the same HTML page.
     body = re.sub(r'(?<=<g) id="\w+"|<style.*?</style>|(?<=\n) +', "", body)
     alt = html.escape("".join(filter(str.isprintable, page.alt)))
-    return f'{opening} role="img" stroke-linejoin="round"><title>{alt}</title>{body}'
+    settings = 'role="img" stroke-linejoin="round" xml:space="preserve"'
+    return f"{opening} {settings}><title>{alt}</title>{body}"
 
 
 def to_pdf(pages: Iterable[Page], title: str | None = None) -> bytes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -23,10 +23,11 @@ def merged(items: Sequence[Item]) -> Iterator[Item]:
         count = _COORDINATES[type(first.mark)]
         gap = np.full((count, int(isinstance(first.mark, Lines))), np.nan)
         pieces = [piece for item in run for piece in (recycled(*item.mark[:count]), gap)]
-        yield first._replace(mark=first.mark._make([*np.hstack(pieces), *first.mark[count:]]))
+        joined = dict(zip(first.mark._fields, np.hstack(pieces), strict=False))
+        yield first._replace(mark=first.mark._replace(**joined))
 
 
-def _look(item: Item) -> Hashable:
+def _look(item: Item) -> object:
     """Equal for marks that can be joined; otherwise equal to nothing."""
     mark = item.mark
     if type(mark) not in _COORDINATES:

@@ -333,6 +333,21 @@ def dev_copy(ctx: Context, device: Function, dots: Dots = NO_DOTS) -> Integer:
     return dev_cur(ctx)
 
 
+@builtin("dev.print")
+@builtin("dev.copy2pdf")
+def dev_print(ctx: Context, device: Function | None = None, dots: Dots = NO_DOTS) -> Integer:
+    """Save the current page through another device, by default `pdf`, and carry on with this one.
+
+    > plot(cars)
+    > dev.print(png, tempfile(fileext = ".png"), width = 600)
+    """
+    devices = ctx.state(Devices)
+    source = devices.current
+    dev_copy(ctx, device or ctx.interpreter.library_function("pdf"), dots)
+    dev_off(ctx)
+    return dev_set(ctx, source)
+
+
 @builtin("dev.interactive")
 def dev_interactive(orNone: bool = False) -> bool:
     """Whether the device is a window that takes clicks, which it never is.

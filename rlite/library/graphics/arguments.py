@@ -302,7 +302,7 @@ class Arguments:
         density = self.read("density", numbers, None)
         fill = self.colours("col", fill if density is None else None)
         border = self.values.get("border")
-        edge = self.canvas.style.fg if fill is None or density is None else fill
+        edge: Colours = self.canvas.style.fg if fill is None or density is None else fill
         if isinstance(border, Logical) and border.tolist() == [True]:
             del self.values["border"]
         edge = self.colours("border", edge)

@@ -30,12 +30,12 @@ def plot_formula(
     > plot(mpg ~ wt, data = mtcars, col = factor(cyl), pch = 19)
     """
     found = formula_data(ctx, formula, data, dots, subset)
+    before, after = found.deferred.get("panel.first"), found.deferred.get("panel.last")
     if found.response is None:
-        draw_columns(found.arguments, found.predictors)
+        draw_columns(found.arguments, found.predictors, before, after)
         return
     ylab, y = found.response
     y = factor_of(ctx, y) if isinstance(y, Character) else y
-    before, after = found.deferred.get("panel.first"), found.deferred.get("panel.last")
     if not found.predictors:
         draw_scatter(found.arguments, coordinates(ctx, y, None, ylab), "p", before, after)
     for xlab, x in found.predictors:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.graphics.frame import Frame, fixed_ticks, framed, set_window
 from rlite.graphics.primitives import draw_xy
 from rlite.interpreter.builtins import builtin
@@ -62,6 +62,8 @@ def draw_pair(
     ctx, frame = arguments.ctx, Frame(xlab=titles[0], ylab=titles[1])
     if len(x) != len(y):
         coordinates(ctx, x, y, *titles)
+    if (is_factor(x) or is_factor(y)) and (before or after):
+        caution("'panel.first' and 'panel.last' are not drawn in a plot of a factor")
     if is_factor(y):
         return draw_spineplot(arguments, x, y, frame)
     if is_factor(x):
@@ -109,16 +111,29 @@ def plot_factor(
 
 
 @builtin("plot", method="data.frame", visible=False)
-def plot_data_frame(ctx: Context, x: DataFrame, dots: Dots = NO_DOTS) -> None:
+def plot_data_frame(
+    ctx: Context,
+    x: DataFrame,
+    dots: Dots = NO_DOTS,
+    panel_first: Promise | None = None,
+    panel_last: Promise | None = None,
+) -> None:
     """Every column against every other, or just the second against the first if there are two.
 
     > plot(trees)
     """
-    draw_columns(Arguments(ctx, dots.items()), x.pairs())
+    draw_columns(Arguments(ctx, dots.items()), x.pairs(), panel_first, panel_last)
 
 
-def draw_columns(arguments: Arguments, columns: list[tuple[str, Value]]) -> None:
+def draw_columns(
+    arguments: Arguments,
+    columns: list[tuple[str, Value]],
+    before: Promise | None,
+    after: Promise | None,
+) -> None:
     ctx = arguments.ctx
+    if len(columns) != 2 and (before or after):
+        raise RError("'panel.first' and 'panel.last' need a plot of two variables")
     columns = [
         (name, factor_of(ctx, column) if isinstance(column, Character) else column)
         for name, column in columns
@@ -129,7 +144,8 @@ def draw_columns(arguments: Arguments, columns: list[tuple[str, Value]]) -> None
         draw_stripchart(arguments, [("", columns[0][1])])
     elif len(columns) == 2:
         (xlab, x), (ylab, y) = columns
-        draw_pair(arguments, x, y if is_factor(x) or not is_factor(y) else y.bare(), (xlab, ylab))
+        y = y.bare() if is_factor(y) and not is_factor(x) else y
+        draw_pair(arguments, x, y, (xlab, ylab), before, after)
     else:
         draw_pairs_of(arguments, columns)
 

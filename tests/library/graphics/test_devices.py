@@ -60,6 +60,11 @@ def test_dev_copy_saves_the_current_page(r, tmp_path):
     assert re.search('width="288pt".*>copied<', (tmp_path / "a.svg").read_text(), re.S)
 
 
+def test_dev_print_saves_the_page_and_goes_back(r, tmp_path):
+    assert r("pdf(NULL); plot(1); dev.copy2pdf(file = 'a.pdf')") == "pdf \n  2 \n"
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [
