@@ -132,7 +132,7 @@ def match_call(
         function, arguments, names = call.function, call.args, call.arg_names
     match = match_arguments(formals, names)
     if match.rest and "..." not in formals:
-        raise unused_arguments(formals, match, arguments, names)
+        raise unused_arguments(formals, match.rest, arguments, names)
     matched = matched_call(function, formals, arguments, names)
     if expand_dots or not match.rest:
         return matched

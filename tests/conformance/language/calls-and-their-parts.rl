@@ -26,3 +26,4 @@ withVisible(identity(invisible(1)))$visible
 why(parse(text = "x y")); why(parse(text = "1\n2+")); why(str2lang("1; 2"))
 Reduce(`&&`, list(TRUE, NA, FALSE)); mapply(`if`, c(TRUE, FALSE), "a", "b"); sapply(1:2, `(`)
 (function(x, ...) c(hasArg(x), hasArg("w"), hasArg(z)))(1, w = 2)
+why(match.call(function(a) NULL, quote(g(1, 2))))
