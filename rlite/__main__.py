@@ -1,7 +1,44 @@
-"""`python -m rlite`."""
+"""The `rlite` process: settings that only a program of its own may make, and then the command."""
 
+import gc
+import io
 import sys
+from importlib.util import LazyLoader, find_spec, module_from_spec
 
-from rlite.cli import main
+# scipy names every part of numpy as it loads, which imports these for a quarter of the start-up.
+_RARELY_USED = ("char", "ctypeslib", "f2py", "fft", "ma", "polynomial", "rec", "testing")
 
-sys.exit(main())
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Modules make many objects and no garbage, so the collector need look at none of them:
+    # not as they load, and not again as the process ends.
+    gc.disable()
+    _defer_parts_of_numpy()
+    import rlite.session  # noqa: F401
+    from rlite import cli
+
+    gc.freeze()
+    gc.enable()
+    try:
+        return cli.main()
+    finally:
+        gc.freeze()
+
+
+def _defer_parts_of_numpy() -> None:
+    import numpy
+
+    for name in _RARELY_USED:
+        spec = find_spec(f"numpy.{name}")
+        if spec is not None and spec.loader is not None and spec.name not in sys.modules:
+            spec.loader = LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -50,7 +50,7 @@ class Part(NamedTuple):
     """One variable's share in a column: a column of its own, or of one of its codings."""
 
     variable: int
-    index: int
+    column: int
     # For a factor, the value at each code, after a NaN for missing.
     table: Floats | None
 
@@ -246,7 +246,7 @@ def _source(part: Part, variable: Value, frame: ModelFrame) -> Numbers | Coded:
     keeps_na = frame.na_action == "na.pass"
     data = doubles(variable) if keeps_na else variable.data
     if "dim" in variable.attrs:
-        data = data[part.index * frame.full_height :][: frame.full_height]
+        data = data[part.column * frame.full_height :][: frame.full_height]
     return Numbers(data, frame.rows)
 
 

@@ -102,7 +102,7 @@ class ModelFrame:
             if isinstance(variable, Atomic) and variable.has_na():
                 missing = variable.is_na()
                 if len(missing) > self.full_height:
-                    missing = missing.reshape(-1, self.full_height).any(axis=0)
+                    missing = np.asarray(missing.reshape(-1, self.full_height).any(axis=0))
                 incomplete = missing if incomplete is None else incomplete | missing
         if self.rows is not None:
             known = np.zeros(self.full_height, dtype=bool) if incomplete is None else incomplete

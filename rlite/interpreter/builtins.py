@@ -56,7 +56,7 @@ REQUIRED = object()
 
 class Parameter(NamedTuple):
     python_name: str
-    annotation: object
+    annotation: Any
     # The Python default, or REQUIRED.
     default: object
 
@@ -207,10 +207,9 @@ class Builtin(Native):
         first = subject_position(next(iter(self.parameters), ""), names) if names[0] else 0
         for argument in arguments[:2] if self.group == "Ops" else (arguments[first],):
             subject = argument.resolve() if type(argument) is Promise else argument
-            is_object = isinstance(subject, Value) and "class" in subject.attrs
-            if is_object and (
-                found := find_method(env, self.name, box(subject).classes, self.group)
-            ):
+            if not isinstance(subject, Value) or "class" not in subject.attrs:
+                continue
+            if found := find_method(env, self.name, subject.classes, self.group):
                 return found
         return None
 
@@ -229,7 +228,7 @@ class Builtin(Native):
             if not parameter.is_supported:
                 convert = _refuser(f"rlite's {self.generic_name}() lacks the argument '{formal}'")
             elif Function in kinds and set(kinds) <= {Function, type(None)}:
-                convert = converter_for(parameter.annotation | str)  # type: ignore[operator]
+                convert = converter_for(parameter.annotation | str)
                 function_parameters.append(parameter.python_name)
             elif Promise not in kinds:
                 convert = converter_for(parameter.annotation)

@@ -8,7 +8,17 @@ from typing import TypeAlias
 from rlite.errors import RError
 from rlite.interpreter.machine import MAX_CALL_DEPTH, Dispatch, Frame, Interpreter, find_function
 from rlite.interpreter.matching import match_arguments, unused_arguments
-from rlite.values import MISSING, Call, Character, Closure, Environment, Function, Promise, Value
+from rlite.values import (
+    MISSING,
+    Call,
+    Character,
+    Closure,
+    Environment,
+    Function,
+    Promise,
+    Symbol,
+    Value,
+)
 from rlite.values.attributes import dispatch_classes
 from rlite.values.environments import Argument, DotsBinding, MissingArgument, Operand
 
@@ -101,7 +111,10 @@ def invoke(
         elif formal == "...":
             variables[formal] = DotsBinding([arguments[at] for at in rest], rest_names)
         elif formal in routine.defaults:
-            default = Promise(function.defaults[formal], local, routine.defaults[formal])
+            expression = function.defaults[formal]
+            # A constant needs no environment, and a cycle would keep the locals alive for longer.
+            scope = local if isinstance(expression, Call | Symbol) else function.env
+            default = Promise(expression, scope, routine.defaults[formal])
             default.is_default = True
             variables[formal] = default
         else:

@@ -161,7 +161,7 @@ def signal_message(machine: Interpreter, condition: Value) -> None:
 
 
 def signal_warning(machine: Interpreter, condition: Value, hint: str = "") -> None:
-    position = machine.call and machine.call.position
+    position = machine.call.position if machine.call else None
     if signal(machine, condition):
         return
     level = doubles(machine.options.get("warn", NULL)).sum()

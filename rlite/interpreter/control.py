@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, count
+from typing import Any, TypeGuard
+
+from numpy.typing import NDArray
 
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.calls import Code, Jump, Return, Routine
 from rlite.interpreter.compiler import Compiler, Form, failing, located
 from rlite.interpreter.modes import Mode
+from rlite.interpreter.scalar_loops import ScalarLoop
 from rlite.values import (
     NULL,
     Atomic,
@@ -17,6 +21,7 @@ from rlite.values import (
     Closure,
     Double,
     Environment,
+    Integer,
     List,
     Logical,
     Symbol,
@@ -30,6 +35,8 @@ from rlite.values.factors import is_factor
 
 _FORMULA = Character.of("formula")
 _CHUNK = 4096
+# From this many steps, translating a loop whole takes less time than it saves.
+_LONG_LOOP = 200
 
 
 class Break(Jump):
@@ -96,26 +103,50 @@ def _for(compiler: Compiler, call: Call, mode: Mode) -> Code:
         return failing("non-symbol loop variable", call)
     name, sequence = variable.name, compiler.compile(call.args[1])
 
-    def run(env: Environment) -> Operand:
-        for env.frame[name] in _iterate(box(sequence(env)), call):
+    at_once = ScalarLoop(call)
+
+    def steps(env: Environment, elements: Iterable[Operand]) -> None:
+        for element in elements:
+            env.frame[name] = element
             try:
                 body(env)
             except Next:
                 continue
-            except Break:
-                break
+
+    def run(env: Environment) -> Operand:
+        over = box(sequence(env))
+        try:
+            if len(over) < _LONG_LOOP or not _is_bare_numbers(over):
+                steps(env, _iterate(over, call))
+            else:
+                # The first step forces the promises that the others will read.
+                steps(env, _numbers(over.data[:1]))
+                if not at_once.finish(env, len(over), _numbers(over.data[1:])):
+                    steps(env, _numbers(over.data[1:]))
+        except Break:
+            pass
         return NULL
 
     return compiler.shown(run, mode, visible=False)
 
 
+def _is_bare_numbers(sequence: Value) -> TypeGuard[Atomic]:
+    """Whether each element of a vector can be a bare scalar."""
+    if isinstance(sequence, Integer):
+        return not sequence.inherits("factor") and not sequence.has_na()
+    return isinstance(sequence, Double)
+
+
+def _numbers(data: NDArray[Any]) -> Iterable[Operand]:
+    chunks = (data[start : start + _CHUNK].tolist() for start in range(0, len(data), _CHUNK))
+    return chain.from_iterable(chunks)
+
+
 def _iterate(sequence: Value, call: Call) -> Iterable[Operand]:
+    if _is_bare_numbers(sequence):
+        return _numbers(sequence.data)
     if is_factor(sequence):
         sequence = as_character(sequence)
-    if isinstance(sequence, Atomic) and sequence.rank <= Double.rank and not sequence.has_na():
-        data = sequence.data.view(bool) if isinstance(sequence, Logical) else sequence.data
-        chunks = (data[start : start + _CHUNK].tolist() for start in range(0, len(data), _CHUNK))
-        return chain.from_iterable(chunks)
     if isinstance(sequence, Vector):
         return map(sequence.at, range(len(sequence)))
     if sequence is NULL:
@@ -125,10 +156,15 @@ def _iterate(sequence: Value, call: Call) -> Iterable[Operand]:
 
 def _while(compiler: Compiler, call: Call, mode: Mode) -> Code:
     condition = compiler.compile(call.args[0] if call.head == "while" else box(True))
-    body = compiler.compile(call.args[-1])
+    body, at_once = compiler.compile(call.args[-1]), ScalarLoop(call)
 
     def run(env: Environment) -> Operand:
-        while (test := condition(env)) is True or (test is not False and _holds(box(test), call)):
+        for step in count():
+            if step == _LONG_LOOP and at_once.finish(env, _LONG_LOOP**2):
+                break
+            test = condition(env)
+            if test is False or (test is not True and not _holds(box(test), call)):
+                break
             try:
                 body(env)
             except Next:

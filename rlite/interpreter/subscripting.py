@@ -84,7 +84,7 @@ def _subscript(compiler: Compiler, call: Call, mode: Mode) -> Code:
         return part.resolve() if isinstance(part, Draft) else part
 
     if call.head == "[" and len(call.args) == 2:
-        run = _with_vector_shortcut(call, run)
+        return compiler.shown(_with_vector_shortcut(call, run), mode)
     return compiler.shown(run, mode)
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
@@ -38,7 +38,7 @@ _SELECTORS = (
 )
 _PIPE = {"magrittr": ("%>%",)}
 _TIBBLES = ("tibble", "tribble", "as_tibble")
-REEXPORTS: dict[str, dict[str, tuple[str, ...]]] = {
+REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
     "dplyr": {
         **_PIPE,
         "rlang": (
@@ -79,7 +79,7 @@ class Declaration(NamedTuple):
 class Catalog:
     """The library as the interpreter sees it. It holds nothing that a session can change."""
 
-    default_packages = DEFAULT_PACKAGES
+    default_packages: Sequence[str] = DEFAULT_PACKAGES
 
     def defaults(self) -> Mapping[str, Binding]:
         return _defaults()

@@ -98,10 +98,15 @@ class Estimates:
         """The df and sum of squares that each term adds, given the term of each column."""
         owners = np.asarray(terms, dtype=np.intp)[self.solution.kept]
         counts, sums = np.bincount(owners), np.bincount(owners, self.solution.effects**2)
-        return {term: (int(counts[term]), float(sums[term])) for term in np.flatnonzero(counts)}
+        return {term: (int(df), float(sums[term])) for term, df in enumerate(counts) if df}
 
     def critical_value(self, level: float) -> float:
         return float(student.quantile((1 + level) / 2, self.residual_df))
+
+    def margins(self, rows: Design, level: float, new_case: bool = False) -> Floats:
+        """Half the interval at each row: for the mean there, or for one new case of weight 1."""
+        variances = self.solution.unscaled_variances(rows) + new_case
+        return self.critical_value(level) * self.sigma * np.sqrt(variances)
 
 
 class LinearFit(Estimates):

@@ -232,7 +232,6 @@ def _integer_arithmetic(operator: str, x: Atomic, y: Atomic, attrs: Attributes) 
 
 
 def _compare_text(operator: str, x: Character, y: Character) -> Mask:
-    result: Mask
     if operator not in ("==", "!="):
         ranks = collation_ranks(Character(np.concatenate([x.data, y.data])))
         result = COMPARISONS[operator](ranks[: len(x)], ranks[len(x) :])
@@ -241,7 +240,7 @@ def _compare_text(operator: str, x: Character, y: Character) -> Mask:
         result = COMPARISONS[operator](values.data, y.data).take(codes)
     else:
         result = COMPARISONS[operator](x.data, y.data)
-    return result
+    return np.asarray(result)
 
 
 def _with_na(result: Mask, attrs: Attributes, *operands: Atomic) -> Logical:

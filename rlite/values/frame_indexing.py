@@ -122,4 +122,4 @@ def _all_different(positions: Indices, length: int) -> bool:
         return len(set(positions.tolist())) == len(positions)
     seen = np.zeros(length, dtype=bool)
     seen[positions] = True
-    return np.count_nonzero(seen) == len(positions)
+    return int(np.count_nonzero(seen)) == len(positions)

@@ -199,7 +199,7 @@ class Atomic(Vector):
 
     def __init_subclass__(cls) -> None:
         if "typeof" in vars(cls):
-            cls.kind = cls
+            cls.kind = cls  # type: ignore[assignment]
 
     @classmethod
     def of(cls, elements: ArrayLike | Iterable[Any] | None, names: Names = None) -> Self:
@@ -320,7 +320,7 @@ class Character(Atomic):
         return found
 
     def has_na(self) -> bool:
-        return np.count_nonzero(self.is_na()) > 0
+        return bool(np.count_nonzero(self.is_na()))
 
     def strings(self, na: str = "NA") -> list[str]:
         """The elements, with NA spelled out."""

@@ -20,6 +20,8 @@ from rlite.values import NA_REAL, NULL, Character, List, Value
 from rlite.values.conversion import to_r
 from rlite.values.frames import make_frame
 
+_F = Character.of("F")
+
 
 def anova_frame(
     columns: Mapping[str, object], labels: Sequence[str] | None, heading: Sequence[str]
@@ -48,9 +50,7 @@ def sequential_columns(
 
 
 @builtin("anova", method="lm")
-def anova(
-    object: LinearModel, dots: Dots = NO_DOTS, scale: float = 0, test: Value = Character.of("F")
-) -> List:
+def anova(object: LinearModel, dots: Dots = NO_DOTS, scale: float = 0, test: Value = _F) -> List:
     """For one fit, what each term adds to those before it. For several, each against the last.
 
     > anova(lm(mpg ~ wt + hp, mtcars))

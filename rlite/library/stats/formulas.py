@@ -123,10 +123,11 @@ def reformulate(
     """
     right = _parsed(" + ".join(termlabels or ["1"]) + ("" if intercept else " - 1"))
     if isinstance(response, Character) and len(response) == 1:
+        text = response.strings()[0]
         try:
-            response = _parsed(response.strings()[0])
+            response = _parsed(text)
         except RError:
-            response = Symbol(response.strings()[0])
+            response = Symbol(text)
     if response is not None and not isinstance(response, Call | Symbol):
         raise RError("'response' must be a single string, a name or a call")
     return as_formula(Call("~", [right] if response is None else [response, right]), env or ctx.env)

@@ -26,7 +26,7 @@ def check_level(level: float) -> None:
 
 def tail_probabilities(level: float) -> Floats:
     check_level(level)
-    return np.array([1 - level, 1 + level]) / 2
+    return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
 def chosen_coefficients(names: Character, parm: Atomic | None) -> Indices:

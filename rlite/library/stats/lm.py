@@ -160,7 +160,7 @@ def lm(
         return mlm_record(first.with_fit(fits), record.name_list())
     if fits[0].is_exact and fits[0].residual_df and not fits[0].solution.norms.item(-1):
         caution(
-            f"the response {frame.terms.column_names[0]} is constant: it has the same value in every row",
+            f"the response {frame.terms.column_names[0]} is constant",
             "There is no variation to explain, so R-squared is NaN.",
         )
     return record

@@ -71,7 +71,9 @@ def predict(
         values, errors = Double(means, {"names": rows.frame.labels}), None
         if se_fit or interval != "none":
             spread = fit.solution.unscaled_variances(rows.design) * sigma**2
-            errors = Double(with_na(np.sqrt(spread))).with_names(newdata and rows.frame.labels)
+            errors = Double(with_na(np.sqrt(spread))).with_names(
+                rows.frame.labels if newdata else None
+            )
         if interval == "prediction":
             spread += (
                 sigma**2 / _case_weights(ctx, fit, newdata, weights)

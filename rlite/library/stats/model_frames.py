@@ -95,7 +95,7 @@ def observe(
         data = ctx.apply("as.data.frame", data)
     terms, env = expanded(formula, data), environment_of(ctx, formula)
     scope, remembered = scope_for(data, env), formula.attrs.get("predvars")
-    codes = remembered.args if isinstance(remembered, Call) else terms.variables
+    codes: Sequence[Value] = remembered.args if isinstance(remembered, Call) else terms.variables
     variables = evaluate_variables(codes, scope, ctx.evaluate)
     extra_codes = {f"({name})": one.expression for name, one in (extras or {}).items() if one}
     others = {name: _optional(ctx, name, code, scope) for name, code in extra_codes.items()}
@@ -109,7 +109,7 @@ def observe(
         variables,
         given,
         row_names_for(data, variables[0] if terms.has_response else None, rows),
-        subset and _optional(ctx, "subset", subset.expression, scope),
+        _optional(ctx, "subset", subset.expression, scope) if subset else None,
         na_action_named(na_action or ctx.options.get("na.action", NULL)),
     )
     if remembered is None:

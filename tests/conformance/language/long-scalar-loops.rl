@@ -1,0 +1,13 @@
+# Long loops of scalar arithmetic follow the same rules as short ones, also where they meet NA.
+s <- 0; for (i in 1:1000) s <- s + i %% 7 * 0.5; print(c(s, i)); print(typeof(i))
+k <- 0L; for (i in 1:1000) k <- k + i; print(k); print(typeof(k))
+k <- 0L; for (i in 1:100000) k <- k + i; print(k)
+x <- numeric(500); for (i in 2:500) x[i] <- 0.5 * x[i-1] + sqrt(i); print(sum(x))
+x <- c(1:499, NA); n <- 0; r <- tryCatch({for (i in 1:500) if (x[i] > 3) n <- n + 1}, error=function(e) conditionMessage(e)); print(r); print(c(n,i))
+x <- numeric(300); for (i in 1:400) x[i] <- i; print(length(x))
+m <- matrix(0, 300, 3); y <- m; for (i in 1:300) for (j in 1:3) { if (j == 2) next; m[i, j] <- i / j }; print(colSums(m)); print(sum(y))
+n <- 27; st <- 0L; while (n != 1 || st < 500) { n <- if (n %% 2 == 0) n / 2 else 3 * n + 1; st <- st + 1L }; print(c(n, st))
+z <- integer(300); for (i in 1:300) z[i] <- if (i > 250) i / 2 else i; print(typeof(z)); print(sum(z))
+z <- integer(300); for (i in 1:300) z[i] <- i > 250; print(typeof(z)); print(sum(z))
+f <- function(n, a = 2) { t <- 0; for (i in seq_len(n)) { t <- t + abs(-i)^a / pi; if (t > 1e6) break }; c(t, i) }; print(f(1000))
+b <- 0; for (i in 1:300) b <- 1 / (i - 299); print(b); for (i in 1:300) b <- abs(i > 3); print(b); for (i in 1:300) b <- -(i > 3) + (i %/% 7L); print(b)
