@@ -32,7 +32,7 @@ def lowess(
         return Curve(x, y)
     anchors = _anchors(x, 0.01 * (x[-1] - x[0]) if delta is None else delta)
     neighbours = max(2, int(min(span, 1) * len(x) + 1e-7))
-    radii = _neighbourhood_radii(x, x[anchors], neighbours)
+    radii = neighbourhood_radii(x, x[anchors], neighbours)
     robustness = np.ones(len(x))
     for _ in range(iterations + 1):
         fitted = np.interp(x, x[anchors], _local_lines(x, y, robustness, anchors, radii))
@@ -76,7 +76,7 @@ def _anchors(x: Floats, delta: float) -> Indices:
     return np.array(anchors)
 
 
-def _neighbourhood_radii(x: Floats, centres: Floats, count: int) -> Floats:
+def neighbourhood_radii(x: Floats, centres: Floats, count: int) -> Floats:
     """The distance from each centre to the farthest of its `count` nearest points."""
     left = np.searchsorted(x[:-count] + x[count:], 2 * centres)
     radii: Floats = np.maximum(centres - x[left], x[left + count - 1] - centres)

@@ -30,7 +30,13 @@ def pearson_test(
 ) -> HypothesisTest:
     """The t test of Pearson's r, with Fisher's interval when there are four pairs or more."""
     n = _count_pairs(x, at_least=3)
-    r = correlation(x, y)
+    return pearson_test_of(correlation(x, y), n, alternative, level)
+
+
+def pearson_test_of(
+    r: float, n: int, alternative: Alternative = "two.sided", level: float = 0.95
+) -> HypothesisTest:
+    """The same test from r and the number of pairs alone."""
     t = _t_statistic(r, n)
     return HypothesisTest(
         "Pearson's product-moment correlation",

@@ -56,7 +56,7 @@ def one_sample_t_test(
     centre = mean(x)
     error = math.sqrt(variance(x) / len(x))
     _require_variation(error, abs(centre))
-    return _t_test(centre, error, len(x) - 1, mu, alternative, level)._replace(
+    return t_test_of(centre, error, len(x) - 1, mu, alternative, level)._replace(
         method="Paired t-test" if paired else "One Sample t-test",
         null_value={"mean difference" if paired else "mean": mu},
         estimate={"mean difference" if paired else "mean of x": centre},
@@ -84,7 +84,7 @@ def two_sample_t_test(
     error = math.sqrt(shares.sum())
     _require_variation(error, max(abs(x_mean), abs(y_mean)))
     df = moments.residual_df if equal_variances else _satterthwaite_df(shares, moments.sizes)
-    return _t_test(x_mean - y_mean, error, df, mu, alternative, level)._replace(
+    return t_test_of(x_mean - y_mean, error, df, mu, alternative, level)._replace(
         method=" Two Sample t-test" if equal_variances else "Welch Two Sample t-test",
         null_value={"difference in means": mu},
         estimate={"mean of x": x_mean, "mean of y": y_mean},
@@ -118,9 +118,10 @@ def pooled_p_value(moments: GroupMoments, i: int, j: int, alternative: Alternati
     return t_p_value((means[i] - means[j]) / error, moments.residual_df, alternative)
 
 
-def _t_test(
+def t_test_of(
     estimate: float, error: float, df: float, mu: float, alternative: Alternative, level: float
 ) -> HypothesisTest:
+    """The test that an estimate with this standard error, which is not zero, stands for `mu`."""
     t = (estimate - mu) / error
     margin = -float(student.quantile(tail_area(level, alternative), df)) * error
     return HypothesisTest(
