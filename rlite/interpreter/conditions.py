@@ -50,6 +50,8 @@ class Warnings:
         self.shown: dict[str, Value] = {}
         # Those of the last statement that had any, for `warnings()`.
         self.previous: list[Value] = []
+        # A front end may take each warning's message and hint in place of the console.
+        self.receiver: Callable[[str, str], object] | None = None
 
     def begin_statement(self) -> None:
         if self.shown:
@@ -168,10 +170,14 @@ def signal_warning(machine: Interpreter, condition: Value, hint: str = "") -> No
     if level >= 2 and condition.inherits("warning"):
         raise RError(f"(converted from warning) {message_of(condition)}", hint)
     text = _report("Warning", call_of(condition), message_of(condition), hint, position)
-    shown = machine.state(Warnings).shown
-    if level >= 0 and text not in shown:
-        shown[text] = condition
+    warnings = machine.state(Warnings)
+    if level < 0 or text in warnings.shown:
+        return
+    warnings.shown[text] = condition
+    if warnings.receiver is None:
         machine.console.message(text)
+    else:
+        warnings.receiver(message_of(condition), hint)
 
 
 def handle_notice(machine: Interpreter, notice: Notice) -> None:
@@ -195,7 +201,9 @@ def _report(label: str, call: object, message: str, hint: str, position: Positio
         label += f" in {call.head}()"
     lines = [f"{label}: {message}"]
     if position is not None:
-        lines = [f"{position.source.name}:{position.line}: {lines[0]}", *_excerpt(position)]
+        # Code typed at a prompt has no name.
+        place = position.source.name and f"{position.source.name}:{position.line}: "
+        lines = [place + lines[0], *_excerpt(position)]
     return "".join(f"{line}\n" for line in (*lines, *(f"  {line}" for line in hint.splitlines())))
 
 
