@@ -65,7 +65,7 @@ def predict(
         errors = errors and Double(doubles(errors) * sigma, errors.attrs)
     else:
         means = linear_predictor(object, model, fit.solution, rows)
-        doubtful = _doubtful_rows(fit.solution, rows, rankdeficient, tol) if newdata else None
+        doubtful = doubtful_rows(fit.solution, rows, rankdeficient, tol) if newdata else None
         if doubtful is not None and rankdeficient.startswith("NA"):
             means[doubtful], doubtful = NA_REAL, None
         values, errors = Double(means, {"names": rows.frame.labels}), None
@@ -141,7 +141,7 @@ def term_contributions(
     return values.with_attr("constant", constant), sizes if with_errors else None
 
 
-def _doubtful_rows(solution: Solution, rows: Rows, policy: str, tolerance: float) -> Mask | None:
+def doubtful_rows(solution: Solution, rows: Rows, policy: str, tolerance: float) -> Mask | None:
     """The rows whose prediction depends on which of the aliased columns was dropped."""
     if solution.rank == rows.design.width:
         return None

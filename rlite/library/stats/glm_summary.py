@@ -1,0 +1,202 @@
+"""The summary of a generalized linear model, and the printing of fits and summaries."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Unsupported
+from rlite.library.base.printing import print_settings
+from rlite.library.stats.glm import GLM_FIELDS, GeneralizedModel, Glm
+from rlite.library.stats.lm import covariance_matrix
+from rlite.library.stats.lm_summary import summary_settings
+from rlite.library.stats.models import omission_note
+from rlite.numerics.arrays import Floats
+from rlite.numerics.rounding import signif
+from rlite.render.alignment import align
+from rlite.render.elements import format_number, format_numbers
+from rlite.render.fits import (
+    call_lines,
+    coefficients_view,
+    correlation_view,
+    estimates_view,
+    residuals_view,
+)
+from rlite.render.settings import PrintSettings
+from rlite.render.views import TemplateView
+from rlite.values import NULL, Integer, List, Logical, Value
+from rlite.values.coercion import as_character, doubles
+from rlite.values.conversion import matrix, to_r
+from rlite.values.indexing import member
+from rlite.values.records import Record
+
+_COPIED = (
+    *("call", "terms", "family", "deviance", "aic", "contrasts", "df.residual"),
+    *("null.deviance", "df.null", "iter", "na.action"),
+)
+
+
+def dispersion_and_df(model: Glm, given: float | None) -> tuple[float, float]:
+    """The dispersion and its degrees of freedom. One that is given counts as known."""
+    if given is None:
+        return model.fit.dispersion, model.fit.dispersion_df
+    if not given > 0:
+        raise RError("'dispersion' must be a positive number")
+    return given, math.inf
+
+
+def _coefficient_table(model: Glm, dispersion: float, df: float) -> Value:
+    letter = "z" if df == math.inf else "t"
+    headers = ("Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)")
+    names = [model.names[at] for at in model.fit.solution.kept]
+    return matrix(model.fit.coefficient_table(dispersion, df), names, headers)
+
+
+def _covariance(model: Glm, dispersion: float, complete: bool = False) -> Value:
+    covariance = model.fit.working.unscaled_covariance * dispersion
+    return covariance_matrix(model, model.fit.solution, covariance, complete)
+
+
+def _correlation(model: Glm) -> Value:
+    working = model.fit.working
+    scales = np.outer(working.unscaled_errors, working.unscaled_errors)
+    return covariance_matrix(model, working.solution, working.unscaled_covariance / scales, False)
+
+
+def summary_fields(
+    model: Glm, dispersion: float | None, correlation: bool
+) -> Mapping[str, Callable[[Glm], object]]:
+    scale, df = dispersion_and_df(model, dispersion)
+    fields: dict[str, Callable[[Glm], object]] = {
+        **{name: GLM_FIELDS[name] for name in _COPIED},
+        "deviance.resid": lambda m: m.with_excluded_rows(m.by_row(m.fit.deviance_residuals)),
+        "coefficients": lambda m: _coefficient_table(m, scale, df),
+        "aliased": lambda m: Logical.of(m.fit.solution.padded(np.zeros(m.fit.rank), 1), m.names),
+        "dispersion": lambda _: scale,
+        "df": lambda m: Integer.of((m.fit.rank, m.fit.residual_df, len(m.names))),
+        "cov.unscaled": lambda m: _covariance(m, 1),
+        "cov.scaled": lambda m: _covariance(m, scale),
+    }
+    if model.frame.omitted is None:
+        del fields["na.action"]
+    if correlation:
+        fields |= {"correlation": _correlation, "symbolic.cor": lambda _: False}
+    return fields
+
+
+@builtin("summary", method="glm")
+def summary(
+    object: GeneralizedModel,
+    dispersion: float | None = None,
+    correlation: bool = False,
+    symbolic_cor: Unsupported = None,
+) -> Record[Glm]:
+    """Each coefficient with its Wald test, the dispersion, the deviances and the AIC.
+
+    > coef(summary(glm(breaks ~ tension, poisson, warpbreaks)))
+    """
+    return Record(object, summary_fields(object, dispersion, correlation), "summary.glm")
+
+
+@builtin("vcov", method="glm")
+def vcov(
+    object: GeneralizedModel, complete: bool = True, *, dispersion: float | None = None
+) -> Value:
+    """The covariance matrix of the coefficients."""
+    return _covariance(object, dispersion_and_df(object, dispersion)[0], complete)
+
+
+@builtin("vcov", method="summary.glm")
+def vcov_of_summary(ctx: Context, object: List, complete: bool = True) -> Value:
+    """The covariance matrix of the coefficients, with the dispersion that the summary used."""
+    return ctx.apply("vcov.glm", object, complete, dispersion=member(object, "dispersion"))
+
+
+def _number(x: List, name: str) -> float:
+    numbers = doubles(member(x, name))
+    if len(numbers) != 1:
+        raise RError(f"the field '{name}' of this fit must be one number")
+    return float(numbers[0])
+
+
+@builtin("print", method="glm", visible=False)
+def print_fit(ctx: Context, x: List, digits: int | None = None) -> Value:
+    """Show the call, the coefficients and the deviances."""
+    settings, plain = summary_settings(ctx, digits), print_settings(ctx)
+    null_deviance, deviance, aic = (
+        format_number(signif(np.array([_number(x, name)]), settings.digits).item(), plain)
+        for name in ("null.deviance", "deviance", "aic")
+    )
+    view = TemplateView(
+        "glm",
+        call=call_lines(member(x, "call")),
+        coefficients=estimates_view(member(x, "coefficients"), settings),
+        null_df=int(_number(x, "df.null")),
+        residual_df=int(_number(x, "df.residual")),
+        omitted=omission_note(x.get("na.action") or NULL),
+        null_deviance=null_deviance,
+        deviance=deviance,
+        aic=aic,
+    )
+    ctx.show(view)
+    return x
+
+
+@builtin("print", method="summary.glm", visible=False)
+def print_summary(
+    ctx: Context,
+    x: List,
+    digits: int | None = None,
+    symbolic_cor: Unsupported = None,
+    signif_stars: bool | None = None,
+    show_residuals: bool = False,
+    *,
+    signif_legend: bool = True,
+) -> Value:
+    """Show the summary of a generalized linear model."""
+    settings = summary_settings(ctx, digits, signif_stars)
+    ctx.show(summary_view(x, settings, print_settings(ctx), signif_legend, show_residuals))
+    return x
+
+
+def summary_view(
+    x: List,
+    settings: PrintSettings,
+    plain: PrintSettings,
+    legend: bool = True,
+    show_residuals: bool = False,
+) -> TemplateView:
+    """The view of a summary. The dispersion follows the `plain` settings."""
+    rank, residual_df, width = (int(number) for number in doubles(member(x, "df")))
+    deviances = np.array([_number(x, "null.deviance"), _number(x, "deviance")])
+    df = [str(int(_number(x, name))) for name in ("df.null", "df.residual")]
+    residuals = None
+    if show_residuals:
+        known = member(x, "deviance.resid")
+        known = known if residual_df <= 5 else to_r(doubles(known)[~np.isnan(doubles(known))])
+        residuals = residuals_view(known, max(residual_df, 1), settings)
+    return TemplateView(
+        "glm_summary",
+        call=call_lines(member(x, "call")),
+        residuals=residuals,
+        singular=width - rank,
+        coefficients=coefficients_view(
+            member(x, "coefficients"), member(x, "aliased"), settings, legend
+        ),
+        family="".join(as_character(member(member(x, "family"), "family")).strings()),
+        dispersion=format_number(_number(x, "dispersion"), plain),
+        deviances=align(_with_more_digits(deviances, settings, 5), "right"),
+        df=align(df, "right"),
+        omitted=omission_note(x.get("na.action") or NULL),
+        aic=_with_more_digits(np.array([_number(x, "aic")]), settings, 4)[0],
+        rounds=int(_number(x, "iter")),
+        correlation=correlation_view(x.get("correlation") or NULL, settings),
+    )
+
+
+def _with_more_digits(numbers: Floats, settings: PrintSettings, least: int) -> list[str]:
+    return format_numbers(numbers, settings._replace(digits=max(least, settings.digits + 1)))
