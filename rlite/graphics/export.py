@@ -119,11 +119,11 @@ def to_data_uri(page: Page) -> str:
 
 
 def paletted(png: bytes) -> bytes:
-    """A PNG file in 128 colours, which is a third of the size and looks the same for most plots."""
+    """A PNG file in 128 colours, which is smaller and looks the same for most plots."""
     from PIL import Image
 
     file = io.BytesIO()
-    Image.open(io.BytesIO(png)).quantize(128, Image.Quantize.FASTOCTREE).save(file, "png")
+    Image.open(io.BytesIO(png)).quantize(128).save(file, "png")
     return file.getvalue()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Callable
@@ -78,15 +79,14 @@ def _open_bitmap(
     quality: int = 75,
 ) -> None:
     width, height, units, res = size
-    if units != "px" and res != res:
+    if units != "px" and math.isnan(res):
         raise RError("'res' must be specified unless 'units = \"px\"'")
-    dpi = POINTS_PER_INCH if res != res else res
+    dpi = POINTS_PER_INCH if math.isnan(res) else res
     if not 10 <= dpi <= 10_000:
         raise RError("invalid 'res' argument", "It is pixels an inch, from 10 to 10,000.")
     across, down = (side * dpi / _UNITS_IN_AN_INCH.get(units, dpi) for side in (width, height))
-    if not (1 <= min(across, down) <= max(across, down) <= _MOST_PIXELS_A_SIDE) or (
-        across * down > _MOST_PIXELS
-    ):
+    sides_fit = all(1 <= side <= _MOST_PIXELS_A_SIDE for side in (across, down))
+    if not sides_fit or across * down > _MOST_PIXELS:
         raise RError(
             f"unable to start {kind}() device", f"It would be {across:g} by {down:g} pixels."
         )
@@ -114,7 +114,7 @@ def png(
     units: _Units = "px",
     pointsize: float = 12,
     bg: Value | None = None,
-    res: float = float("nan"),
+    res: float = math.nan,
     family: Value | None = None,
     type: _Renderer = "cairo",
     antialias: Unsupported = None,
@@ -138,7 +138,7 @@ def jpeg(
     pointsize: float = 12,
     quality: int = 75,
     bg: Value | None = None,
-    res: float = float("nan"),
+    res: float = math.nan,
     family: Value | None = None,
     type: _Renderer = "cairo",
     antialias: Unsupported = None,
@@ -163,7 +163,7 @@ def tiff(
     pointsize: float = 12,
     compression: Literal["none"] = "none",
     bg: Value | None = None,
-    res: float = float("nan"),
+    res: float = math.nan,
     family: Value | None = None,
     type: _Renderer = "cairo",
 ) -> None:

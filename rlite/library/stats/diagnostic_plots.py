@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.graphics.axes import MarginText, draw_margin_text
 from rlite.graphics.charts.diagnostics import CAPTIONS, DiagnosticPlots, Diagnostics, FactorCells
 from rlite.graphics.display import floats
@@ -136,6 +136,9 @@ def plot_lm(
         raise RError(f"'id.n' must be in {{1,..,{len(fit.fitted)}}}")
     if label_pos is not None and not (len(label_pos) and np.isin(label_pos, (1, 2, 3, 4)).all()):
         raise RError("invalid 'pos' value", "'label.pos' is two of 1, 2, 3 and 4.")
+    if not np.isfinite(fit.standardized).any() and set(panels) - {1}:
+        caution("the fit is perfect, so its residuals cannot be standardized; only plot 1 is left")
+        panels = [number for number in panels if number == 1]
     exact = np.flatnonzero(fit.leverage >= 1 - 1e-12)
     if len(exact) and set(panels) & {2, 3, 5, 6}:
         warn(f"not plotting observations with leverage one:\n  {', '.join(map(str, exact + 1))}")

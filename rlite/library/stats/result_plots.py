@@ -183,6 +183,8 @@ def plot_tukey(ctx: Context, x: List, dots: Dots = NO_DOTS) -> None:
     """
     level = number_to_text(100 * float(positions(x.attrs.get("conf.level", NULL)).sum()), 4)
     for name, table in x.pairs():
+        if len(columns_of(table)) < 3:
+            raise RError("'x' is not a result of TukeyHSD()", f"'{name}' has no intervals.")
         middle, low, high = (positions(column) for _, column in columns_of(table)[:3])
         y, arguments = np.arange(len(middle), 0.0, -1), Arguments(ctx, dots.items())
         defaults = Frame(
