@@ -54,6 +54,10 @@ class Part(NamedTuple):
     # For a factor, the value at each code, after a NaN for missing.
     table: Floats | None
 
+    @property
+    def key(self) -> tuple[int, bytes | int]:
+        return self.variable, self.column if self.table is None else self.table.tobytes()
+
 
 class Encoding:
     """The columns of a design, by name and by what they are the product of."""
@@ -80,6 +84,9 @@ class Encoding:
                 warn("the response appeared on the right-hand side and was dropped")
             else:
                 self._add_term(term, [self._choices(term, at, variables[at]) for at in members])
+        # A part that several columns share becomes one source, which the design reads once.
+        self._distinct_parts = {part.key: part for parts in self.parts for part in parts}
+        self._part_keys = [[part.key for part in parts] for parts in self.parts]
 
     def _coding(self, at: int, factor: Value, contrasts: Contrasts | None) -> Coding:
         name, levels = self.terms.column_names[at], self.levels[at].strings()
@@ -120,10 +127,11 @@ class Encoding:
 
     def design(self, frame: ModelFrame, variables: Sequence[Value]) -> Design:
         """The design for a frame whose factors, among `variables`, have this encoding's levels."""
-        columns: list[Column] = [
-            [_source(part, variables[part.variable], frame) for part in parts]
-            for parts in self.parts
-        ]
+        sources = {
+            key: _source(part, variables[part.variable], frame)
+            for key, part in self._distinct_parts.items()
+        }
+        columns: list[Column] = [[sources[key] for key in keys] for keys in self._part_keys]
         is_large = self.levels and frame.height >= _ROWS_TO_ABSORB
         return Design(frame.height, columns, self._grouping(variables) if is_large else None)
 

@@ -10,7 +10,7 @@ from rlite.interpreter.console import View
 from rlite.interpreter.machine import Dispatch, Interpreter, find_function
 from rlite.interpreter.matching import matched_call
 from rlite.syntax.deparse import deparse_line
-from rlite.values import MISSING, Call, Environment, Function, Value
+from rlite.values import MISSING, Call, Environment, Function, Symbol, Value
 from rlite.values.conversion import to_r
 from rlite.values.environments import Argument, Promise, box, expression_of
 
@@ -82,7 +82,10 @@ class Context:
 
     def matched_call(self) -> Call:
         formals = self._plan.formals if self._plan else ["..."]
-        return matched_call(self.call.function, formals, self.arguments, self.names)
+        function = self.call.function
+        if isinstance(function, Function):  # As after `do.call(lm, ...)`.
+            function = Symbol(self.generic)
+        return matched_call(function, formals, self.arguments, self.names)
 
     def evaluate(self, code: Value, env: Environment | None = None) -> Value:
         return self.interpreter.compiler.evaluate(code, env or self.env)

@@ -33,12 +33,16 @@ def is_plain(value: object) -> bool:
 
 
 def cell_offset(x: Value, keys: Sequence[Operand]) -> int:
-    """The position that one bare number for each dimension points at, or -1."""
+    """The position that one number or name for each dimension points at, or -1."""
     dim = (len(x),) if len(keys) == 1 else x.dim or ()
     if len(dim) != len(keys):
         return -1
     offset, stride = 0, 1
-    for key, extent in zip(keys, dim, strict=True):
+    for axis, (key, extent) in enumerate(zip(keys, dim, strict=True)):
+        if type(key) is Character and len(key.data) == 1 and len(dim) > 1:
+            labels = x.dimnames[axis]
+            names = [] if labels is None else labels.tolist()
+            key = names.index(key.data[0]) + 1 if key.data[0] and key.data[0] in names else 0
         if (type(key) is not int and type(key) is not float) or not 1 <= key < extent + 1:
             return -1
         offset += (int(key) - 1) * stride
@@ -113,9 +117,10 @@ class Draft(Binding):
                 return False
             at = slice(at, at + 1)
         else:
-            if operator == "[[":
+            indices = [box(key) for key in keys]
+            if operator == "[[" or len(indices[0]) > len(x):
                 return False
-            at, _ = target_positions(x, [box(key) for key in keys])
+            at, _ = target_positions(x, indices)
             if largest(at) >= len(x) or len(new) not in (1, len(at)):
                 return False
         owned = self._own()

@@ -154,12 +154,19 @@ def _peek_subscript(compiler: Compiler, call: Call) -> Peek:
 def _part_of_plain(x: Value, operator: str, keys: Sequence[Operand]) -> Operand:
     if operator == "$":
         return member(x, as_character(box(keys[0])).data[0])
-    is_labelled = operator == "[" and ("names" in x.attrs or "dimnames" in x.attrs)
+    is_labelled = operator == "[" and x.attrs and _keeps_a_label(x, len(keys))
     if isinstance(x, Atomic) and not is_labelled and (at := cell_offset(x, keys)) >= 0:
         number: float = x.data.item(at)
         return number if isinstance(x, Double) else unbox(x.at(at))
     indices = [box(key) for key in keys]
     return subset(x, indices) if operator == "[" else element(x, indices)
+
+
+def _keeps_a_label(x: Value, keys: int) -> bool:
+    """Whether one cell of `x` has a name. From an array it has one if only one dimension does."""
+    if keys == 1:
+        return x.names is not None
+    return len(x.dimnames) - x.dimnames.count(None) == 1
 
 
 def _part_of_draft(draft: Draft, operator: str, keys: Sequence[Operand]) -> Operand | Draft | None:

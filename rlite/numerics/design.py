@@ -22,7 +22,9 @@ class Numbers(NamedTuple):
     selection: Indices | None = None
 
     def read(self, rows: slice) -> NDArray[Any]:
-        return self.data[rows] if self.selection is None else self.data.take(self.selection[rows])
+        if self.selection is None:
+            return self.data[rows]
+        return self.data.take(self.selection[rows], mode="clip")
 
 
 class Coded(NamedTuple):
@@ -106,10 +108,17 @@ class Design:
             if start + step > self.height:
                 block = np.empty((width, self.height - start))
             rows = slice(start, start + step)
+            # Interactions share their factors with other columns, so each is read only once.
+            known: dict[int, NDArray[Any]] = {}
             for at, factors in enumerate(columns):
-                block[at] = factors[0].read(rows) if factors else 1.0
-                for factor in factors[1:]:
-                    block[at] *= factor.read(rows)
+                if len(factors) == 1:
+                    block[at] = known[id(factors[0])] = factors[0].read(rows)
+                    continue
+                block[at] = 1.0
+                for factor in factors:
+                    if id(factor) not in known:
+                        known[id(factor)] = factor.read(rows)
+                    block[at] *= known[id(factor)]
             yield rows, block.T
 
     def products(self, matrix: Floats, shift: Floats) -> Iterator[tuple[slice, Floats]]:

@@ -41,6 +41,7 @@ from rlite.values.vectors import (
     Character,
     Double,
     List,
+    Logical,
     Value,
     Vector,
     check_length,
@@ -59,6 +60,8 @@ def assign_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
         x = coerce(NULL, common_type([value]))
     if not isinstance(x, Vector):
         raise not_subsettable(x)
+    if len(indices) == 1 and isinstance(indices[0], Logical) and len(indices[0]) > len(x):
+        x = _grown(x, len(indices[0]), ())
     positions, new_names = target_positions(x, indices)
     if len(indices) > 1 and len(value) and len(positions) % len(value):
         raise RError(UNEVEN, f"{len(value)} values were given for {len(positions)} cells.")

@@ -108,8 +108,7 @@ def _set_names(x: Value, value: Value) -> Value:
             else "names() applied to a non-vector"
         )
     if len(x.dim or ()) == 1:
-        axes = x.attrs.get("dimnames", NULL).names
-        return set_attribute(x, "dimnames", NULL if value is NULL else List.of([value], axes))
+        return set_attribute(x, "dimnames", NULL if value is NULL else List([value]))
     if value is NULL:
         return x.with_names(None)
     names = as_character(value)

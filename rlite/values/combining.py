@@ -79,6 +79,13 @@ def _has_names(value: Value, recursive: bool) -> bool:
     return recursive and isinstance(value, List) and any(_has_names(x, True) for x in value.items)
 
 
+def _untagged_count(value: Value, recursive: bool) -> int:
+    """How many elements a tag must tell apart. Those under a nearer tag are told by that."""
+    if recursive and isinstance(value, List):
+        return sum(_untagged_count(item, True) for name, item in value.pairs() if not name)
+    return len(value) if isinstance(value, Vector) or value is NULL else 1
+
+
 def _element_names(value: Value, tag: str, recursive: bool) -> list[str | None]:
     own: list[str | None] = []
     if recursive and isinstance(value, List):
@@ -90,8 +97,8 @@ def _element_names(value: Value, tag: str, recursive: bool) -> list[str | None]:
         own = [""]
     if not tag:
         return own
-    if own == [""]:
-        return [tag]
+    if _untagged_count(value, recursive) == 1:
+        return [f"{tag}.{name}" if name else tag for name in own]
     return [
         f"{tag}{number}" if name == "" else f"{tag}.{'NA' if name is None else name}"
         for number, name in enumerate(own, start=1)

@@ -171,7 +171,7 @@ def _split_by_column(value: Value, rows: int, count: int, frame: List) -> list[V
         return list(as_list(value).recycled(count).items)
     if not isinstance(value, Atomic):
         raise RError(f"replacement has 0 items, need {rows * count}")
-    if count == 1 and (value.dim or (0, 0))[1:] != (1,):
+    if count == 1:
         return [value]
     needed = rows * count
     if len(value) != needed and needed:

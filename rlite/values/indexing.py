@@ -206,8 +206,10 @@ def _subset_array(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
         names if names is None or index is MISSING else names.take(positions)
         for names, index, positions in zip(x.dimnames, indices, along, strict=True)
     ]
-    axes = x.attrs.get("dimnames", NULL).names
-    part = shaped(_cells(x, indices, along), [len(positions) for positions in along], labels, axes)
+    cells, extents = _cells(x, indices, along), [len(positions) for positions in along]
+    if drop and extents.count(1) == len(extents) - 1:
+        return cells.with_names(labels[extents.index(len(cells))] if len(cells) else None)
+    part = shaped(cells, extents, labels, x.attrs.get("dimnames", NULL).names)
     return drop_extents(part) if drop else part
 
 

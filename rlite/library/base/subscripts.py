@@ -26,6 +26,14 @@ def _keys(dots: LazyDots) -> list[Value]:
     return keys
 
 
+def _keys_and_value(dots: LazyDots, value: Value) -> tuple[list[Value], Value]:
+    """In a direct call of a replacement function, the value may be just the last argument."""
+    keys = _keys(dots)
+    if value is MISSING and not keys:
+        raise RError('argument "value" is missing, with no default')
+    return keys, keys.pop() if value is MISSING else value
+
+
 @builtin("[", generic=True)
 def bracket(x: Value, dots: LazyDots, drop: bool | None = None) -> Value:
     """Select elements by position, negative position, name or condition.
@@ -64,8 +72,7 @@ def replace_bracket(x: Value, dots: LazyDots, value: Value = MISSING) -> Value:
 
     > x <- 1:3; x[5] <- 9.5; x
     """
-    keys = _keys(dots)
-    return assign_subset(x, keys, keys.pop() if value is MISSING else value)
+    return assign_subset(x, *_keys_and_value(dots, value))
 
 
 @builtin("[[<-", generic=True)
@@ -74,8 +81,7 @@ def replace_double_bracket(x: Value, dots: LazyDots, value: Value = MISSING) -> 
 
     > x <- list(); x[["a"]] <- 1:2; x
     """
-    keys = _keys(dots)
-    return assign_element(x, keys, keys.pop() if value is MISSING else value)
+    return assign_element(x, *_keys_and_value(dots, value))
 
 
 @builtin("$<-", generic=True)
@@ -114,8 +120,7 @@ def frame_double_bracket(x: DataFrame, dots: LazyDots, exact: bool = True) -> Va
 @builtin("[<-", method="data.frame")
 def replace_frame_bracket(x: DataFrame, dots: LazyDots, value: Value = MISSING) -> List:
     """Replace columns, or cells by row and column or by a logical matrix."""
-    keys = _keys(dots)
-    value = keys.pop() if value is MISSING else value
+    keys, value = _keys_and_value(dots, value)
     if len(keys) == 2:
         return assign_cells(x, keys[0], keys[1], value)
     key = _require_one(keys or [MISSING])
@@ -127,8 +132,7 @@ def replace_frame_bracket(x: DataFrame, dots: LazyDots, value: Value = MISSING) 
 @builtin("[[<-", method="data.frame")
 def replace_frame_double_bracket(x: DataFrame, dots: LazyDots, value: Value = MISSING) -> List:
     """Replace one column or one cell."""
-    keys = _keys(dots)
-    value = keys.pop() if value is MISSING else value
+    keys, value = _keys_and_value(dots, value)
     if len(keys) != 2:
         return assign_column(x, _require_one(keys), value)
     row, column = frame_cell(x, keys)

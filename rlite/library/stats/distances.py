@@ -4,7 +4,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Doubles
+from rlite.interpreter.parameters import Context
 from rlite.library.base.matrices import numbers_of, numeric_matrix
 from rlite.stats.distances import Metric, pairwise_distances
 from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Value, check_length
@@ -91,20 +91,3 @@ def print_distances(
         table = matrix(cells[1:, :-1], labels[1:], labels[:-1])
     ctx.apply("print", table, quote=False, right=True)
     return x
-
-
-@builtin("mahalanobis")
-def mahalanobis(
-    ctx: Context, x: Value, center: Doubles, cov: Value, inverted: bool = False
-) -> Double:
-    """The squared distance of each row from a centre, in the units that a covariance sets.
-
-    > head(mahalanobis(cars, colMeans(cars), cov(cars)), 3)
-    """
-    points = numeric_matrix(ctx, ctx.apply("t", x) if isinstance(x, Atomic) and not x.dim else x)
-    numbers = numbers_of(points)
-    precision = numbers_of(numeric_matrix(ctx, cov if inverted else ctx.apply("solve", cov)))
-    if precision.shape != (numbers.shape[1],) * 2 or len(center) not in (1, numbers.shape[1]):
-        raise RError("non-conformable arguments", f"'x' has {numbers.shape[1]} columns.")
-    offsets = numbers - center
-    return Double.of((offsets @ precision * offsets).sum(axis=1), points.dimnames[0])

@@ -11,7 +11,7 @@ from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.distributions import normal, student
 from rlite.render.elements import format_numbers
 from rlite.render.settings import PrintSettings
-from rlite.values import NULL, Atomic, Character, Value
+from rlite.values import Atomic, Character, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.subscripts import positions_of
@@ -69,7 +69,9 @@ def confint_t(
 
     > confint(lm(dist ~ speed, cars), level = 0.9)
     """
-    df = doubles(ctx.apply("df.residual", object) or NULL).item()
+    df = doubles(ctx.apply("df.residual", object))
+    if len(df) != 1:
+        raise RError("'object' must be a fit with residual degrees of freedom")
     return _wald(ctx, object, parm, level, student.quantile(tail_probabilities(level), df))
 
 

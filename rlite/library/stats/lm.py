@@ -35,7 +35,7 @@ LinearModel: TypeAlias = Annotated[Model[LinearFit], lambda x: model_in(x, Linea
 
 def householder_form(model: Model[Any], solution: Solution, weights: Floats | None) -> Value:
     """The `qr` field. The solver keeps no Q, so this decomposes the matrix again on request."""
-    pivot, qr, used = _decomposed(model.design, solution, weights)
+    pivot, qr, used = decomposed(model.design, solution, weights)
     factors = matrix(qr.factors, model.frame.labels.take(used), [model.names[at] for at in pivot])
     fields = {
         "qr": factors.with_attr("assign", Integer.of(model.encoding.assign)),
@@ -49,14 +49,14 @@ def householder_form(model: Model[Any], solution: Solution, weights: Floats | No
 
 def rotated_response(model: Model[Any], fit: LinearFit) -> Double:
     """The `effects` field: Q'y, in which each column's own share has its name."""
-    _, qr, used = _decomposed(fit.design, fit.solution, fit.weights)
+    _, qr, used = decomposed(fit.design, fit.solution, fit.weights)
     target = fit.response if fit.offset is None else fit.response - fit.offset
     scaled = target if fit.weights is None else target * np.sqrt(fit.weights)
     names = [model.names[at] for at in fit.solution.kept] + [""] * (len(used) - fit.rank)
     return Double.of(compact_qr.apply_q(qr, scaled[used, None], transpose=True), names)
 
 
-def _decomposed(
+def decomposed(
     design: Design, solution: Solution, weights: Floats | None
 ) -> tuple[Indices, compact_qr.CompactQR, Indices]:
     pivot = np.append(solution.kept, np.setdiff1d(np.arange(design.width), solution.kept))

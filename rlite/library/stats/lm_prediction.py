@@ -68,7 +68,7 @@ def predict(
         doubtful = doubtful_rows(fit.solution, rows, rankdeficient, tol) if newdata else None
         if doubtful is not None and rankdeficient.startswith("NA"):
             means[doubtful], doubtful = NA_REAL, None
-        values, errors = Double(means, {"names": rows.frame.labels}), None
+        values, errors = Double(means).with_names(rows.frame.labels if len(means) else None), None
         if se_fit or interval != "none":
             spread = fit.solution.unscaled_variances(rows.design) * sigma**2
             errors = Double(with_na(np.sqrt(spread))).with_names(

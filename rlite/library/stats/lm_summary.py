@@ -134,6 +134,8 @@ def print_summary(
     signif_legend: bool = True,
 ) -> Value:
     """Show the summary of a linear model."""
+    if len(member(x, "df")) != 3:
+        raise RError("'x' must be the summary of a linear model")
     ctx.show(
         summary_view(
             x, summary_settings(ctx, digits, signif_stars), print_settings(ctx), signif_legend

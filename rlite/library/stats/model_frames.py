@@ -90,6 +90,8 @@ def observe(
     extras: Mapping[str, Promise | None] | None = None,
 ) -> Observed:
     """Evaluate a formula's variables. `subset` and the extras also see the columns of `data`."""
+    if data is None and is_frame(formula):
+        data = formula
     formula = formula_from(ctx, formula)
     if data is not None and "class" in data.attrs and not isinstance(data, List | Environment):
         data = ctx.apply("as.data.frame", data)
@@ -215,9 +217,7 @@ def model_frame(
     if isinstance(formula, List) and data is None:
         if "terms" in formula.attrs:
             return formula
-        if is_frame(formula):
-            data = formula
-        elif stored := formula.get("model"):
+        if not is_frame(formula) and (stored := formula.get("model")):
             return stored
     action = None if na_action is MISSING else na_action
     observed = observe(ctx, formula, data, subset, action, dict(dots.items()))

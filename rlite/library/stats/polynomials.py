@@ -98,6 +98,8 @@ def predict_poly(object: Value, newdata: Numeric | None = None) -> Value:
     """The same polynomials at other points."""
     if newdata is None:
         return object
+    if "degree" not in object.attrs:
+        raise RError("'object' must be what poly() returned")
     coefs, degree = object.attrs.get("coefs"), int(doubles(object.attrs["degree"]).max())
     known = coefs if isinstance(coefs, List) else None
     return poly(newdata, degree=degree, coefs=known, raw=known is None, simple=True)
