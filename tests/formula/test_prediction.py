@@ -1,0 +1,63 @@
+"""Terms mean on new rows what they meant in the fit, and a changed fit is never answered stale."""
+
+import pytest
+
+from rlite.errors import RError
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "I(speed - mean(speed))",
+        "I((speed - median(speed))^2 / sd(speed))",
+        "I(scale(speed)^2)",
+        "log(speed / max(speed))",
+        "poly(scale(speed), 2)",
+        "I(speed > quantile(speed, 0.6))",
+        "splines::ns(speed - min(speed), 2)",
+    ],
+)
+def test_some_rows_of_the_data_predict_their_fitted_values(r, term):
+    r(f"fit <- lm(dist ~ {term}, cars)")
+    assert r("all.equal(predict(fit, cars[44:48, ]), fitted(fit)[44:48])") == "[1] TRUE\n"
+    assert r.messages == ""
+
+
+@pytest.mark.parametrize("term", ["rank(speed)", "centre(speed)"])
+def test_a_term_that_depends_on_other_rows_is_named(r, term):
+    r(f"centre <- function(x) x - mean(x); predict(lm(dist ~ {term}, cars), cars[1:3, ])")
+    assert f"{term} depends on the other rows" in r.messages
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "predict(lm(cars$dist ~ cars$speed), data.frame(speed = 10))",
+        "x <- 1:5; y <- c(2, 3, 1, 6, 6); predict(lm(y ~ x), data.frame(X = 10))",
+    ],
+)
+def test_new_data_must_have_every_predictor(r, code):
+    with pytest.raises(RError, match="newdata"):
+        r(code)
+
+
+def test_a_constant_need_not_be_in_the_new_data(r):
+    r("k <- 2; fit <- lm(dist ~ I(speed^k), cars)")
+    assert r("all.equal(predict(fit, cars[9, ]), fitted(fit)[9])") == "[1] TRUE\n"
+
+
+def test_predictions_follow_overwritten_coefficients(r):
+    r("fit <- lm(dist ~ speed, cars); fit$coefficients[] <- c(1, 2)")
+    assert r("unname(predict(fit, data.frame(speed = 10)))") == "[1] 21\n"
+    with pytest.raises(RError, match="'coefficients' of this fit was changed"):
+        r("summary(fit)")
+
+
+def test_renamed_coefficients_and_added_fields_are_kept(r):
+    r("fit <- lm(dist ~ speed, cars); names(fit$coefficients) <- c('a', 'b'); fit$note <- 'mine'")
+    assert r("rownames(coef(summary(fit))); fit$note") == '[1] "a" "b"\n[1] "mine"\n'
+
+
+def test_a_cubic_in_the_calendar_year_is_fitted(r):
+    r("raw <- lm(GNP ~ Year + I(Year^2) + I(Year^3), longley)")
+    assert r("all.equal(fitted(raw), fitted(lm(GNP ~ poly(Year, 3), longley)))") == "[1] TRUE\n"

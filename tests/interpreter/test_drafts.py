@@ -1,0 +1,59 @@
+"""Vectors are changed in place, yet no other variable ever sees a change."""
+
+import random
+
+import pytest
+
+from rlite.interpreter.drafts import Draft
+
+START = """
+v <- c(1, 2, 3); m <- matrix(0, 2, 3); l <- list(a = c(1, 2, 3), b = list(c = c(1, 2, 3)))
+d <- data.frame(p = c(1, 2, 3), q = c(4, 5, 6)); e <- new.env(); e$z <- c(1, 2, 3)
+"""
+EDITS = [
+    "v[i] <- k", "v[length(v) + 1] <- k", "v[c(1, i)] <- k", "v[[i]] <- k", "m[2, i] <- k",
+    "m[, i] <- c(k, -k)", "l$a[i] <- k", "l$b$c[i] <- k", "l[['a']][i] <- k", "l$a <- v",
+    "l[[paste0('n', k)]] <- v", "d$p[i] <- k", "d[i, 'q'] <- k", "d[i, ] <- c(k, -k)",
+    "e$z[i] <- k", "e$z <- v", "v <- l$a", "(function() v[i] <<- k)()",
+]  # fmt: skip
+READS = [
+    "v", "v[]", "v[1:2]", "m", "m[, 2]", "m[, ]", "l", "l$a", "l$b", "l[['b']]$c", "l[1]", "d",
+    "d$p", "d[, 'q']", "d[['p']]", "d[1:3, ]", "e$z", "get('v')", "mget('l')", "identity(m)",
+    "as.list(e)", "+v", "names(l)",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_edit_reaches_a_value_that_was_read_before(r, seed):
+    chance = random.Random(seed)
+    r(START)
+    seen = []
+    for k in range(150):
+        r(f"i <- {chance.randint(1, 3)}L; k <- {k + 10}; {chance.choice(EDITS)}")
+        if chance.random() < 0.3:
+            r(f"kept{k} <- {chance.choice(READS)}")
+            seen.append((k, r(f"dput(kept{k})")))
+    assert [(k, r(f"dput(kept{k})")) for k, _ in seen] == seen
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "v[i] <- v[i - 1] + rnorm(1)",
+        "v[length(v) + 1] <- rnorm(1)",
+        "l[[length(l) + 1]] <- i",
+        "l[[paste0('key', i)]] <- i",
+        "l$b$c[i] <- l$b$c[i - 1]",
+        "big$p[i] <- big$p[i - 1] + nrow(big)",
+        "big[i, 'p'] <- big[i - 1, 'q']",
+        "big[i, ] <- list(i, i)",
+        "e$z[i] <- e$z[i - 1]",
+    ],
+)
+def test_filling_in_a_loop_copies_only_at_the_start(r, monkeypatch, step):
+    copies, own = [], Draft._own
+    monkeypatch.setattr(Draft, "_own", lambda draft: copies.append(draft.private) or own(draft))
+    r(START + "big <- data.frame(p = numeric(150), q = 0)")
+    r(f"for (i in 2:150) {step}")
+    assert copies.count(False) <= 3
+    assert len(copies) > 100 or step.startswith("v[i]")
