@@ -47,8 +47,9 @@ def statements_in(text: str, name: str = "<text>") -> Iterator[Statement]:
     parser = _parser()
     layout = Layout(Source(name, text))
     try:
-        state = parser.parse_interactive()
-        for token in layout.significant(parser.lex(text)):
+        # `parser.lex` would build a new lexer each time, which takes longer than a line's parse.
+        state = parser.parse_interactive(text)
+        for token in layout.significant(state.lexer_thread.lex(state.parser_state)):
             if token is not None:
                 state.feed_token(token)
                 continue
