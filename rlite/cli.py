@@ -36,10 +36,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="rlite",
         description="R's language for correlation and regression.",
-        epilog="`rlite FILE` and `rlite -e CODE` are short for `rlite run ...`.",
+        epilog="`rlite` alone opens a prompt. "
+        "`rlite FILE` and `rlite -e CODE` are short for `rlite run ...`.",
     )
     parser.add_argument("--version", action="version", version=f"rlite {__version__}")
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    parser.set_defaults(command=_prompt)
 
     run = commands.add_parser("run", help="run a script")
     run.add_argument("-e", dest="code", action="append", help="run this code instead of a file")
@@ -51,10 +53,14 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="list what a script needs that rlite lacks")
     check.add_argument("file", help="the script, or - for standard input")
     check.set_defaults(command=_check)
+
+    kernel = commands.add_parser("install-kernel", help="let Jupyter run notebooks in rlite")
+    kernel.add_argument("--prefix", help="install in this environment rather than for this user")
+    kernel.set_defaults(command=_install_kernel)
     return parser
 
 
-_COMMANDS = ("run", "check")
+_COMMANDS = ("run", "check", "install-kernel")
 
 
 def _with_command(argv: list[str]) -> list[str]:
@@ -71,6 +77,19 @@ def _read_script(file: str) -> tuple[str, str]:
     if file == "-":
         return decode(sys.stdin.buffer.read()), "<stdin>"
     return read_text(Path(file)), file
+
+
+def _prompt(_: argparse.Namespace) -> int:
+    from rlite.repl.loop import main
+
+    return main()
+
+
+def _install_kernel(arguments: argparse.Namespace) -> int:
+    from rlite.notebook.installation import install_kernel
+
+    print(f"Installed the kernel in {install_kernel(arguments.prefix)}")
+    return 0
 
 
 def _run(arguments: argparse.Namespace) -> int:

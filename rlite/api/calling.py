@@ -1,0 +1,74 @@
+"""Calling R from Python: its errors are raised, and its warnings go through `warnings`."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from rlite.api.incoming import to_value
+from rlite.errors import RError, RWarning
+from rlite.interpreter.calls import Quit
+from rlite.interpreter.conditions import Warnings
+from rlite.interpreter.context import Context
+from rlite.session import Session
+from rlite.values import Call, Symbol, Value
+
+_PACKAGE = str(Path(__file__).parent.parent)
+
+
+@contextmanager
+def entering(session: Session) -> Iterator[Context]:
+    """Run R code on behalf of Python code."""
+    texts: list[str] = []
+    state = session.interpreter.state(Warnings)
+    state.begin_statement()
+    outer = state.receiver
+    # Kept until the end, since a filter may turn a warning into an exception.
+    state.receiver = lambda message, hint: texts.append(f"{message}\n{hint}".rstrip())
+    try:
+        with session.context() as ctx:
+            yield ctx
+    except RError as error:
+        # The interpreter's own frames say nothing about the user's mistake.
+        raise error.with_traceback(None) from error.__cause__
+    except Quit:
+        raise RError("quit() cannot end the Python program that runs this code") from None
+    finally:
+        state.receiver = outer
+        for text in texts:
+            warnings.warn(text, RWarning, stacklevel=_depth_of_caller())
+
+
+def call(
+    session: Session,
+    function: str,
+    /,
+    *arguments: object,
+    named: Mapping[str, object] | None = None,
+) -> Value:
+    """Call a library function on Python data. `conf_level` gives `conf.level`; `None`, nothing."""
+    given = {name: x for name, x in (named or {}).items() if x is not None}
+    names = [""] * len(arguments) + [name.replace("_", ".") for name in given]
+    with entering(session) as ctx:
+        values = [to_value(x) for x in arguments] + [to_value(x, key) for key, x in given.items()]
+        return ctx.invoke(function, values, names)
+
+
+def evaluate_call(session: Session, function: str, code: Mapping[str, Value | None]) -> Value:
+    """Evaluate a call as if it had been typed, for functions that keep or quote their arguments."""
+    given = {name.replace("_", "."): x for name, x in code.items() if x is not None}
+    with entering(session) as ctx:
+        return ctx.evaluate(Call(Symbol(function), list(given.values()), list(given)))
+
+
+def _depth_of_caller() -> int:
+    """The `stacklevel` of the nearest code outside rlite, seen from the function that asks."""
+    depth, frame = 0, inspect.currentframe()
+    while frame and (
+        frame.f_code.co_filename.startswith(_PACKAGE) or frame.f_globals["__name__"] == "contextlib"
+    ):
+        depth, frame = depth + 1, frame.f_back
+    return depth
