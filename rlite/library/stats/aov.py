@@ -1,0 +1,170 @@
+"""`aov`: a linear model that shows itself term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.formula.memory import function_names
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, LazyDots, Unsupported
+from rlite.library.base.printing import print_settings
+from rlite.library.stats.anova import anova_frame, sequential_columns
+from rlite.library.stats.formulas import formula_from
+from rlite.library.stats.influence import AnyModel
+from rlite.library.stats.lm_summary import summary_settings
+from rlite.library.stats.mlm import fits_of, response_names
+from rlite.library.stats.models import Model, model_in, omission_note
+from rlite.numerics.rounding import zap_small
+from rlite.render.alignment import align
+from rlite.render.elements import format_number, format_numbers
+from rlite.render.settings import PrintSettings
+from rlite.render.table import Column, Table
+from rlite.render.views import TemplateView
+from rlite.stats.comparisons import f_tests
+from rlite.stats.factorial import is_orthogonal, unshifted_effects
+from rlite.stats.linear_model import LinearFit
+from rlite.syntax.deparse import deparse
+from rlite.values import NULL, Double, List, Value
+from rlite.values.records import Record
+
+
+@builtin("aov")
+@builtin("manova")
+def aov(
+    ctx: Context,
+    formula: Value,
+    data: Value = NULL,
+    projections: Unsupported = None,
+    qr: bool = True,
+    contrasts: Value = NULL,
+    dots: LazyDots = NO_LAZY_DOTS,
+) -> Value:
+    """Fit an analysis of variance. `manova` fits one to several responses.
+
+    Other arguments, such as `subset`, are those of `lm`. `Error()` strata are not supported.
+
+    > summary(aov(weight ~ group, PlantGrowth))
+    > summary(manova(cbind(Sepal.Length, Petal.Length) ~ Species, iris))
+    """
+    if "Error" in function_names(formula_from(ctx, formula)):
+        raise RError(
+            "rlite does not support Error() strata",
+            "For blocks or subjects measured under every condition, add them as a factor: "
+            "aov(y ~ subject + treatment) tests the treatment in the same way.",
+        )
+    arguments = [formula, data, contrasts, *dots.promises]
+    fit = ctx.invoke("lm", arguments, ["formula", "data", "contrasts", *dots.names])
+    if not isinstance(fit, Record):
+        return fit
+    is_manova, is_several = ctx.generic == "manova", fit.inherits("mlm")
+    if is_manova and not is_several:
+        raise RError("need multiple responses", "Join them on the left, as in cbind(a, b) ~ x.")
+    fit.source.call = ctx.call if is_manova else ctx.matched_call()
+    fit = fit if qr else fit.with_field("qr", NULL)
+    return fit.with_class(*["manova"] * is_manova, *["maov"] * is_several, "aov", *fit.classes)
+
+
+@builtin("coef", method="aov")
+@builtin("vcov", method="aov")
+def estimable_only(ctx: Context, object: Value, complete: bool = False) -> Value:
+    """The coefficients or their covariance, by default without those that are aliased."""
+    plain = object.with_class("mlm", "lm") if object.inherits("mlm") else object.with_class("lm")
+    return ctx.apply(ctx.generic.removesuffix(".aov"), plain, complete=complete)
+
+
+@builtin("print", method="aov", visible=False)
+def print_aov(ctx: Context, x: List, digits: int | None = None) -> Value:
+    """Show the sum of squares and the degrees of freedom of each term."""
+    model, settings = model_in(x), print_settings(ctx, digits)
+    fits = fits_of(model)
+    first, has_terms = fits[0], fits[0].rank > fits[0].has_intercept
+    view = TemplateView(
+        "aov",
+        call="\n".join(deparse(model.call, width=70)),
+        table=_sums_table(model, settings),
+        sigmas=[format_number(fit.sigma, settings) for fit in fits if fit.residual_df],
+        aliased=len(model.names) - first.rank,
+        width=len(model.names),
+        has_terms=has_terms,
+        is_balanced=has_terms and is_orthogonal(first),
+        omitted=omission_note(model.frame.omission_record()),
+    )
+    ctx.show(view)
+    return x
+
+
+def _sums_table(model: Model[Any], settings: PrintSettings) -> Table:
+    fits, assign = fits_of(model), model.encoding.assign
+    tables = [sequential_columns(fit, assign) for fit in fits]
+    shown, columns = tables[0]
+    headers = [model.frame.terms.labels[at] for at in shown]
+    headers += ["Residuals"] * bool(fits[0].residual_df)
+    sums = np.array([np.asarray(one["Sum Sq"])[: len(headers)] for _, one in tables])
+    texts = format_numbers(zap_small(sums.ravel("F"), settings.digits), settings)
+    cells = np.reshape(align(texts, "right"), (len(headers), len(fits))).tolist()
+    rows = ["Sum of Squares"] if len(fits) == 1 else response_names(model, "resp ")
+    df = np.asarray(columns["Df"]).tolist()
+    table = [Column(header, [*cells[at], str(df[at])]) for at, header in enumerate(headers)]
+    return Table([*rows, "Deg. of Freedom"], table, settings.width)
+
+
+@builtin("summary", method="aov")
+def summarize_aov(
+    object: AnyModel,
+    intercept: bool = False,
+    split: Unsupported = None,
+    expand_split: Unsupported = None,
+    keep_zero_df: Unsupported = None,
+) -> Value:
+    """The table of F tests, in a list that has one for each response.
+
+    > summary(aov(breaks ~ wool * tension, warpbreaks))[[1]][["Pr(>F)"]]
+    """
+    fits = fits_of(object)
+    labels, assign = object.frame.terms.labels, object.encoding.assign
+    tables = [_tests_table(fit, assign, labels, intercept) for fit in fits]
+    names = [f" Response {name}" for name in response_names(object, "")] if fits[1:] else None
+    result = List.of(tables, names).with_class("summary.aov", "listof")
+    return result.with_attr("na.action", object.frame.omission_record())
+
+
+def _tests_table(
+    fit: LinearFit, assign: Sequence[int], labels: Sequence[str], intercept: bool
+) -> Value:
+    shown, given = sequential_columns(fit, assign)
+    columns = {name: np.asarray(column, dtype=float) for name, column in given.items()}
+    rows = [*["(Intercept)"] * fit.has_intercept, *(labels[at] for at in shown)]
+    rows = align(rows + ["Residuals"] * bool(fit.residual_df))
+    if intercept and fit.has_intercept:
+        square = unshifted_effects(fit)[:1] ** 2
+        tests = f_tests(square, np.ones(1), fit.residual_variance, fit.residual_df)
+        pairs = zip(columns.items(), (np.ones(1), square, square, *tests), strict=True)
+        columns = {name: np.append(first, column) for (name, column), first in pairs}
+    else:
+        rows = rows[fit.has_intercept :]
+    names = list(columns)[: 5 if fit.residual_df else 3]
+    table = anova_frame({name: Double(columns[name][: len(rows)]) for name in names}, rows, ())
+    return table.without_attrs("heading")
+
+
+@builtin("print", method="summary.aov", visible=False)
+def print_aov_summary(
+    ctx: Context,
+    x: List,
+    digits: int | None = None,
+    symbolic_cor: Unsupported = None,
+    signif_stars: bool | None = None,
+) -> Value:
+    """Show the table of F tests for each response."""
+    settings = summary_settings(ctx, digits, signif_stars)
+    if len(x) == 1:
+        ctx.apply("print", x.at(0), digits=settings.digits, signif_stars=settings.signif_stars)
+    else:
+        ctx.apply("print", x.with_class("listof"))
+    if note := omission_note(x.attrs.get("na.action", NULL)):
+        ctx.write(f"{note}\n")
+    return x
