@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -195,6 +196,21 @@ def _numeric_response(frame: ModelFrame) -> list[Floats]:
         )
     numbers = numbers_in_use(frame, response)
     return [numbers] if len(numbers) == frame.height else list(numbers.reshape(-1, frame.height))
+
+
+def one_response(frame: ModelFrame) -> Floats:
+    first, *others = _numeric_response(frame)
+    if others:
+        raise RError("this needs a single response", "Fit each response on its own.")
+    return first
+
+
+@contextmanager
+def naming_bad_values(frame: ModelFrame) -> Iterator[None]:
+    try:
+        yield
+    except NotFiniteError:
+        raise not_finite(frame) from None
 
 
 def not_finite(frame: ModelFrame) -> RError:
