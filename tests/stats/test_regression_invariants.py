@@ -7,7 +7,8 @@ import pytest
 def number(request, r):
     """Evaluates code on a random sample `x`, `y` and its fit."""
     r(f"""set.seed({request.param}); n <- sample(3:200, 1)
-          x <- runif(1, -1e3, 1e3) + rexp(n) * 10^runif(1, -1, 3); y <- rnorm(1) * x + rt(n, 3) * sd(x)
+          x <- runif(1, -1e3, 1e3) + rexp(n) * 10^runif(1, -1, 3)
+          y <- rnorm(1) * x + rt(n, 3) * sd(x)
           fit <- lm(y ~ x); s <- summary(fit)""")
     return lambda code: r.value(code).data.item()
 

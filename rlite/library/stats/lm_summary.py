@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from rlite.errors import caution, warn
+from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.printing import print_settings
