@@ -12,6 +12,7 @@ from rlite import __version__
 from rlite.errors import RError
 
 _INTERRUPTED = 130
+_TEMPLATES = "a folder whose text/ and html/ templates replace rlite's own"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = arguments.command(arguments)
         sys.stdout.flush()
     except RError as error:
-        print(f"rlite: {error}", file=sys.stderr)
+        sys.stderr.write(_describe(error))
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -30,6 +31,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
+
+
+def _describe(error: RError) -> str:
+    if error.position is None:
+        return f"rlite: {error}\n"
+    from rlite.interpreter.conditions import report_error
+
+    return report_error(error)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -46,9 +55,18 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="run a script")
     run.add_argument("-e", dest="code", action="append", help="run this code instead of a file")
     run.add_argument("--keep-going", action="store_true", help="report errors and carry on")
+    run.add_argument("--templates", metavar="DIR", help=_TEMPLATES)
     run.add_argument("file", nargs="?", help="the script, or - for standard input")
     run.add_argument("args", nargs=argparse.REMAINDER, help="what commandArgs() gives")
     run.set_defaults(command=_run, parser=run)
+
+    render = commands.add_parser("render", help="write a script and its results as a document")
+    render.add_argument("file", help="an .rl, .R, .Rmd or .qmd file, or - for standard input")
+    render.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="an .html, .md or .txt file (FILE.html)"
+    )
+    render.add_argument("--templates", metavar="DIR", help=_TEMPLATES)
+    render.set_defaults(command=_render, parser=render)
 
     check = commands.add_parser("check", help="list what a script needs that rlite lacks")
     check.add_argument("file", help="the script, or - for standard input")
@@ -60,7 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = ("run", "check", "install-kernel")
+_COMMANDS = ("run", "render", "check", "install-kernel")
 
 
 def _with_command(argv: list[str]) -> list[str]:
@@ -93,7 +111,9 @@ def _install_kernel(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    from rlite.documents.source import is_markdown, read_document
     from rlite.interpreter.calls import Quit
+    from rlite.render.views import templates_from
     from rlite.session import Session
 
     if arguments.code:
@@ -103,19 +123,44 @@ def _run(arguments: argparse.Namespace) -> int:
         text, name = _read_script(arguments.file)
     else:
         arguments.parser.error("give a script, or code with -e")
-    with Session() as session:
+    if arguments.args[:1] == ["--templates"] and len(arguments.args) > 1:
+        _, arguments.templates, *arguments.args = arguments.args
+    with templates_from(arguments.templates), Session() as session:
         session.interpreter.command_args = arguments.args
         try:
+            if is_markdown(name):
+                from rlite.documents.running import run_document
+
+                document = read_document(text, name)
+                return 0 if run_document(document, session, arguments.keep_going) else 1
             return 0 if session.run_script(text, name, arguments.keep_going) else 1
         except Quit as quit:
             return quit.status
 
 
+def _render(arguments: argparse.Namespace) -> int:
+    from rlite.documents.rendering import FORMATS, render
+    from rlite.render.views import templates_from
+
+    if arguments.output is None and arguments.file == "-":
+        arguments.parser.error("name the document with -o")
+    if arguments.output and arguments.output.suffix.lower() not in FORMATS:
+        arguments.parser.error(f"the document's name must end in {', '.join(FORMATS)}")
+    text, name = _read_script(arguments.file)
+    output = arguments.output or Path(name).with_suffix(".html")
+    with templates_from(arguments.templates):
+        render(text, name, output, sys.stderr.write)
+    print(f"Note: wrote {output}", file=sys.stderr)
+    return 0
+
+
 def _check(arguments: argparse.Namespace) -> int:
-    from rlite.check import check
+    from rlite.check import Finding, check
+    from rlite.documents.checking import code_and_problems
 
     text, name = _read_script(arguments.file)
-    findings = check(text, name)
+    code, problems = code_and_problems(text, name)
+    findings = sorted([*check(code, name), *(Finding(*problem) for problem in problems)])
     for line, message, hint in findings:
         print(f"{name}:{line}: {message}" + (hint and f"\n  {hint}"))
     if not findings:

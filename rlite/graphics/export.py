@@ -110,12 +110,21 @@ def to_pdf(pages: Iterable[Page], title: str | None = None) -> bytes:
     return file.getvalue()
 
 
-def to_data_uri(page: Page) -> str:
-    """A page as the `src` of an image: SVG, or PNG where the SVG is large and the PNG smaller."""
-    kind, content = "svg+xml", to_svg(page).encode()
+def to_compact_image(page: Page) -> tuple[str, bytes]:
+    """A media type and a page in it: SVG, or PNG where the SVG is large and the PNG smaller."""
+    content = to_svg(page).encode()
     if len(content) > 300_000 and len(pixels := paletted(to_png(page))) < len(content):
-        kind, content = "png", pixels
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+        return "image/png", pixels
+    return "image/svg+xml", content
+
+
+def data_uri(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def to_data_uri(page: Page) -> str:
+    """A page as the `src` of an image."""
+    return data_uri(*to_compact_image(page))
 
 
 def paletted(png: bytes) -> bytes:

@@ -49,6 +49,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
         "tidyselect": (*_SELECTORS, "where"),
     },
     "forcats": _PIPE,
+    "kableExtra": {**_PIPE, "knitr": ("kable",)},
     "haven": {"forcats": ("as_factor",), "tibble": ()},
     # These pass on no names, but their results need tibble's methods.
     **{reader: {"tibble": ()} for reader in ("arrow", "readr", "readxl")},

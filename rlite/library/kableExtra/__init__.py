@@ -1,0 +1,1 @@
+"""The R package kableExtra: styles for the tables of `kable`."""

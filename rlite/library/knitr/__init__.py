@@ -1,0 +1,1 @@
+"""The R package knitr: what the code inside a document calls."""
