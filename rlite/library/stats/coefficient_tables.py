@@ -90,10 +90,20 @@ def print_anova(
 
     > print(anova(lm(mpg ~ wt + hp, mtcars)), signif.stars = FALSE)
     """
-    table = anova_table(*_parts(x), _settings(ctx, digits, signif_stars), legend=signif_legend)
-    heading = as_character(x.attrs.get("heading", NULL)).strings()
-    ctx.show(TemplateView("anova", heading=heading, table=table))
+    ctx.show(anova_view(ctx, x, digits, signif_stars, signif_legend))
     return x
+
+
+def anova_view(
+    ctx: Context,
+    x: Value,
+    digits: int | None = None,
+    stars: bool | None = None,
+    legend: bool = True,
+) -> TemplateView:
+    table = anova_table(*_parts(x), _settings(ctx, digits, stars), legend=legend)
+    heading = as_character(x.attrs.get("heading", NULL)).strings()
+    return TemplateView("anova", heading=heading, table=table)
 
 
 def _settings(ctx: Context, digits: int | None, stars: bool | None) -> PrintSettings:

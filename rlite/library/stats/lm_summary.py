@@ -100,9 +100,14 @@ def summary(
             "with no intercept, R-squared and F measure from zero and not from the mean",
             "The factor's levels give the same fit as an intercept would, so they overstate it.",
         )
-    has_test, dropped_rows = fit.rank > fit.has_intercept, object.frame.omitted is not None
+    return summary_record(object, correlation)
+
+
+def summary_record(model: Model[LinearFit], correlation: bool = False) -> Record[Model[LinearFit]]:
+    fit = model.fit
+    has_test, dropped_rows = fit.rank > fit.has_intercept, model.frame.omitted is not None
     fields = _fields(fit.weights is not None, has_test, correlation, correlation, dropped_rows)
-    return Record(object, fields, "summary.lm")
+    return Record(model, fields, "summary.lm")
 
 
 def _has_hidden_intercept(model: Model[LinearFit]) -> bool:
