@@ -68,6 +68,18 @@ def _parser() -> argparse.ArgumentParser:
     render.add_argument("--templates", metavar="DIR", help=_TEMPLATES)
     render.set_defaults(command=_render, parser=render)
 
+    report = commands.add_parser("report", help="fit a line to a data file, and explain it")
+    report.add_argument("data", help="a CSV, Excel, Parquet, Stata, SPSS, SAS or R file")
+    report.add_argument("formula", help="what to fit, such as 'dist ~ speed'")
+    report.add_argument("-o", "--output", metavar="OUT", help="an .html or .txt file to write")
+    for option, example in (("--units", "speed=mph"), ("--at", "speed=10,20")):
+        report.add_argument(
+            option, action="append", default=[], metavar="NAME=VALUE", help=f"such as {example}"
+        )
+    report.add_argument("--cases", default="rows", help="what the rows are, such as cars")
+    report.add_argument("--templates", metavar="DIR", help=_TEMPLATES)
+    report.set_defaults(command=_report)
+
     check = commands.add_parser("check", help="list what a script needs that rlite lacks")
     check.add_argument("file", help="the script, or - for standard input")
     check.set_defaults(command=_check)
@@ -78,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = ("run", "render", "check", "install-kernel")
+_COMMANDS = ("run", "render", "report", "check", "install-kernel")
 
 
 def _with_command(argv: list[str]) -> list[str]:
@@ -151,6 +163,19 @@ def _render(arguments: argparse.Namespace) -> int:
     with templates_from(arguments.templates):
         render(text, name, output, sys.stderr.write)
     print(f"Note: wrote {output}", file=sys.stderr)
+    return 0
+
+
+def _report(arguments: argparse.Namespace) -> int:
+    from rlite.library.rlite.data_files import report_on_file
+    from rlite.render.views import templates_from
+    from rlite.session import Session
+
+    settings = arguments.units, arguments.at, arguments.cases
+    with templates_from(arguments.templates), Session() as session, session.context() as ctx:
+        report_on_file(ctx, arguments.data, arguments.formula, arguments.output, *settings)
+    if arguments.output:
+        print(f"Note: wrote {arguments.output}", file=sys.stderr)
     return 0
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.least_squares import solve
 from rlite.numerics.summation import mean, total, variance
 from rlite.numerics.triangles import Triangle
@@ -79,3 +80,55 @@ class SummaryLine(NamedTuple):
         ]
         shift = np.array([0, self.mean_x, self.mean_y])
         return Estimates(solve(Triangle(np.array(triangle, order="F"), shift, n)), True)
+
+
+def correlation_of(line: Estimates) -> float:
+    """Pearson's r, from the fit of an intercept and one slope. It is weighted if the fit is."""
+    if line.rank < 2:
+        return math.nan
+    return math.copysign(math.sqrt(line.r_squared), line.solution.coefficients[1])
+
+
+def column_correlations(fit: Estimates) -> tuple[Floats, Floats]:
+    """For each column after the intercept, its r with y alone, and with the others held fixed."""
+    centred = _centred_triangle(fit)
+    units = centred / np.linalg.norm(centred, axis=0)
+    t = fit.coefficient_table()[1:, 2]
+    return np.clip(units[:, -1] @ units[:, :-1], -1, 1), t / np.hypot(t, math.sqrt(fit.residual_df))
+
+
+def variance_inflations(fit: Estimates) -> Floats:
+    """For each column after the intercept, what the others multiply its variance by."""
+    inflations: Floats = (
+        np.linalg.norm(_centred_triangle(fit)[:, :-1], axis=0) * fit.unscaled_errors[1:]
+    )
+    return inflations**2
+
+
+def _centred_triangle(fit: Estimates) -> Floats:
+    """Without the intercept's row, a triangle is that of the columns about their means."""
+    return fit.solution.triangle.r[1:, [*fit.solution.kept[1:], -1]]
+
+
+class Strips(NamedTuple):
+    """Rows grouped by x, from low to high. `means` has a row for each column that was averaged."""
+
+    lows: Floats
+    highs: Floats
+    sizes: Indices
+    centres: Floats
+    means: Floats
+
+
+def strips(x: Floats, columns: Sequence[Floats], weights: Floats, count: int) -> Strips:
+    """The graph of averages, over up to `count` strips of about equal size. Ties stay together."""
+    order = np.argsort(x)
+    ordered = x[order]
+    cuts = ordered[np.arange(count) * len(x) // count]
+    # A value that fills a whole strip gets one to itself.
+    after_runs = ordered.searchsorted(cuts[1:][np.diff(cuts) == 0], "right")
+    starts = np.union1d(ordered.searchsorted(cuts), after_runs[after_runs < len(x)])
+    stops = np.append(starts[1:], len(x))
+    totals = np.add.reduceat([(one * weights)[order] for one in (1, x, *columns)], starts, axis=1)
+    means = totals[1:] / totals[0]
+    return Strips(ordered[starts], ordered[stops - 1], stops - starts, means[0], means[1:])

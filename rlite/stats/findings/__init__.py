@@ -1,0 +1,1 @@
+"""What is wrong with a linear fit, if anything. Start at `diagnosis`."""

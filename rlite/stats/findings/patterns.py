@@ -1,0 +1,253 @@
+"""Patterns in the residuals. Each check gives `None` unless there is both evidence and size."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats, Indices
+from rlite.numerics.design import Column, Design, Numbers
+from rlite.numerics.least_squares import solve
+from rlite.numerics.ranks import average_ranks
+from rlite.numerics.triangles import triangle_of
+from rlite.stats.findings.problem import Problem, design_of_rows, sample_of_rows
+from rlite.stats.first_course import standard_units
+from rlite.stats.inference.normality import (
+    LARGEST_SAMPLE,
+    shapiro_wilk_statistic,
+    shapiro_wilk_test,
+)
+from rlite.stats.inference.result import normal_p_value
+from rlite.stats.linear_model import Estimates, FTest, LinearFit, ratio
+from rlite.stats.quantiles import quantiles
+
+FEWEST_ROWS = 10
+_ROWS_FOR_MORE_TERMS = 30
+_LEVEL, _LOOSER_LEVEL = 0.01, 0.02
+_SHARE_OF_SSE, _SD_RATIO, _LARGEST_W, _LAG_CORRELATION = 0.03, 1.5, 0.98, 0.2
+_ROWS_FOR_A_KNOT, _MOST_KNOTS = 30, 8
+_MOST_GROUPS, _SMALLEST_GROUP = 12, 5
+_SMALLEST_SIZE = 0.02
+
+
+class Curve(NamedTuple):
+    """Powers of a predictor, up to `degree`, remove this share of the unexplained variation."""
+
+    predictor: str
+    degree: int
+    share: float
+    p_value: float
+    rows: int
+
+
+class Spread(NamedTuple):
+    """The residuals' SD in each band of fitted values, from low to high, and a row of each band.
+
+    The bands are thirds, or if `by_group`, the few values that the fit takes.
+    """
+
+    bands: Indices
+    sds: Floats
+    examples: Indices
+    by_group: bool
+    p_value: float
+
+
+class Normality(NamedTuple):
+    """Shapiro and Wilk's W, whose p-value is NaN for a large sample, and the shape behind it."""
+
+    w: float
+    p_value: float
+    skewness: float
+    # How far the 5% and 95% points are off centre from the median, from -1 to 1.
+    quantile_skewness: float
+    excess_kurtosis: float
+
+
+class Order(NamedTuple):
+    """The correlation of each residual with the next, and Durbin and Watson's statistic."""
+
+    correlation: float
+    durbin_watson: float
+    p_value: float
+
+    @property
+    def variance_inflation(self) -> float:
+        """The factor by which such dependence multiplies the variance of a mean."""
+        return ratio(1 + self.correlation, 1 - self.correlation)
+
+
+def added_terms_test(smaller: Estimates, larger: Estimates, inflation: float = 1) -> FTest:
+    df = larger.rank - smaller.rank
+    gain = max(smaller.residual_sum_of_squares - larger.residual_sum_of_squares, 0)
+    statistic = ratio(ratio(gain, df), larger.residual_variance * inflation)
+    return FTest(statistic, df, larger.residual_df)
+
+
+def _powers(x: Floats, degree: int) -> list[Column]:
+    units = Numbers(standard_units(x))
+    return [[units] * power for power in range(2, degree + 1)]
+
+
+def can_bend(problem: Problem, rank: int) -> list[str]:
+    """The predictors that have enough values, and rows, to show a curve."""
+    if problem.height - rank < 4:
+        return []
+    return [name for name, x in problem.predictors.items() if ((x > x.min()) & (x < x.max())).any()]
+
+
+def curve(problem: Problem, rank: int, inflation: float = 1) -> Curve | None:
+    """The predictor whose added square, and from 30 rows its cube, improves the fit most."""
+    names = can_bend(problem, rank)
+    if not names:
+        return None
+    degree = 3 if problem.height >= _ROWS_FOR_MORE_TERMS else 2
+    added = [column for name in names for column in _powers(problem.predictors[name], degree)]
+    # One pass over the rows serves every predictor.
+    triangle = triangle_of(problem.with_columns(added).design, problem.response, problem.weights)
+    width = problem.design.width
+
+    def fit_with(first: int, count: int) -> Estimates:
+        columns = [*range(width), *range(width + first, width + first + count)]
+        return Estimates(solve(triangle.restricted(columns)), problem.design.has_intercept)
+
+    straight, found = fit_with(0, 0), []
+    for at, name in enumerate(names):
+        bent = fit_with(at * (degree - 1), degree - 1)
+        share = 1 - ratio(bent.residual_sum_of_squares, straight.residual_sum_of_squares)
+        p_value = added_terms_test(straight, bent, inflation).p_value
+        if p_value * len(names) < _LOOSER_LEVEL and share >= _SHARE_OF_SSE:
+            found.append(Curve(name, degree, share, p_value, problem.height))
+            square = fit_with(at * (degree - 1), 1)
+            own = 1 - square.residual_sum_of_squares / straight.residual_sum_of_squares
+            if own > 0.9 * share or (
+                own > share / 2 and added_terms_test(square, bent).p_value > 0.05
+            ):
+                p_value = added_terms_test(straight, square).p_value
+                found[-1] = Curve(name, 2, own, p_value, problem.height)
+    return max(found, key=lambda one: one.share, default=None)
+
+
+def following(problem: Problem, bend: Curve) -> Problem:
+    """The problem with a curve that follows the data closely enough to judge the rest against."""
+    x = problem.predictors[bend.predictor]
+    polynomial = problem.with_columns(_powers(x, bend.degree))
+    if problem.height < _ROWS_FOR_MORE_TERMS:
+        return polynomial
+    # What a polynomial leaves of a logarithm or a kink would pass for a second fault.
+    count = min(problem.height // _ROWS_FOR_A_KNOT, _MOST_KNOTS)
+    knots = np.quantile(x[sample_of_rows(len(x), 10_000)], np.arange(1, count + 1) / (count + 1))
+    shapes = [np.maximum(x - knot, 0) for knot in knots] + ([np.log(x)] if x.min() > 0 else [])
+    flexible = problem.with_columns([*_powers(x, 3), *([Numbers(shape)] for shape in shapes)])
+    simple, close = polynomial.fit(), flexible.fit()
+    return flexible if added_terms_test(simple, close).p_value < _LEVEL else polynomial
+
+
+def spread(residuals: Floats, places: Floats) -> Spread | None:
+    """Whether the size of standardised residuals changes with the rank of the fitted value."""
+    sizes, n = np.abs(residuals), len(residuals)
+    groups = _few_groups(places)
+    if groups is None:
+        bands = np.minimum(3 * places, 2).astype(np.intp)
+        trend = [places, places**2] if n >= _ROWS_FOR_MORE_TERMS else [places]
+    else:
+        bands, trend = groups, [1.0 * (groups == group) for group in range(1, groups.max() + 1)]
+    counts = np.bincount(bands)
+    used = np.flatnonzero(counts > 2)
+    sds = np.sqrt(np.bincount(bands, sizes**2)[used] / counts[used])
+    if len(used) < 2 or not sds.max() >= _SD_RATIO * sds.min():
+        return None
+    p_value = LinearFit(Design(n, [()]).extended(*trend), sizes).overall_test.p_value
+    examples = np.array([np.argmax(bands == band) for band in used])
+    # With few rows, this test rejects about twice as often as its level says.
+    level = _LOOSER_LEVEL if n >= _ROWS_FOR_MORE_TERMS else _LEVEL
+    return Spread(used, sds, examples, groups is not None, p_value) if p_value < level else None
+
+
+def typical_sizes(residuals: Floats, places: Floats, rows: Indices) -> Floats:
+    """How large a residual tends to be at each of the `places`, from those of some `rows`."""
+    sizes = np.abs(residuals) / np.abs(residuals).mean()
+    groups = _few_groups(places)
+    if groups is not None:
+        totals, counts = (np.bincount(groups[rows], one, groups.max() + 1) for one in (sizes, None))
+        return np.maximum(np.where(counts, totals / counts, 1), _SMALLEST_SIZE)[groups]
+    trend = [np.log(places), np.log1p(-places), places]
+    design = Design(len(places), [()]).extended(
+        *trend[-1 if len(rows) < _ROWS_FOR_MORE_TERMS else 0 :]
+    )
+    some = sample_of_rows(len(rows), 20_000)
+    seen, logs = design_of_rows(design, rows[some]), np.zeros(len(some))
+    # Scoring steps of a gamma regression with a log link, whose weights are constant.
+    for _ in range(6):
+        step = LinearFit(seen, logs + np.minimum(sizes[some] / np.exp(logs) - 1, 5))
+        logs = step.fitted
+    return np.maximum(np.exp(step.solution.predict(design)), _SMALLEST_SIZE)
+
+
+def places_of(fitted: Floats) -> Floats:
+    """Ranks on a scale from 0 to 1. Values that differ only by rounding are tied."""
+    return (average_ranks(np.round((fitted - fitted.min()) / np.ptp(fitted), 10)) - 0.5) / len(
+        fitted
+    )
+
+
+def _few_groups(places: Floats) -> Indices | None:
+    """Each row's group, if the rows fall into a few groups of some size."""
+    if len(np.unique(places[:1000])) > _MOST_GROUPS:
+        return None
+    values, counts = np.unique(places, return_counts=True)
+    are_few = len(values) <= _MOST_GROUPS and counts.min() >= _SMALLEST_GROUP
+    return values.searchsorted(places) if are_few else None
+
+
+def normality(residuals: Floats) -> Normality | None:
+    if not np.ptp(residuals):
+        return None
+    if len(residuals) > LARGEST_SAMPLE:
+        w, p_value = shapiro_wilk_statistic(residuals), math.nan
+    else:
+        test = shapiro_wilk_test(residuals)
+        w, p_value = test.statistic["W"], test.p_value
+    if w > _LARGEST_W or p_value >= _LEVEL:
+        return None
+    units = standard_units(residuals)
+    squares = units * units
+    low, middle, high = quantiles(units, np.array([0.05, 0.5, 0.95])).tolist()
+    lean = ratio(high + low - 2 * middle, high - low)
+    return Normality(
+        w, p_value, float(np.mean(squares * units)), lean, float(np.mean(squares**2)) - 3
+    )
+
+
+def is_sorted_by_response(response: Floats, fitted: Floats) -> bool:
+    """Whether the order of the rows was made from y: overall, or within runs of equal x."""
+    steps = np.diff(response)
+    within = steps[np.abs(np.diff(fitted)) <= 1e-10 * np.ptp(fitted)]
+    judged = [steps, within] if len(within) >= max(8, len(steps) / 2) else [steps]
+    return any(some.min() >= 0 or some.max() <= 0 for some in judged)
+
+
+def order(fit: LinearFit) -> Order | None:
+    """Durbin and Watson's test, by the normal approximation about its exact mean."""
+    residuals, n = fit.weighted_residuals, fit.design.height
+    total, steps = residuals @ residuals, np.diff(residuals)
+    correlation, statistic = residuals[1:] @ residuals[:-1] / total, steps @ steps / total
+    if not abs(correlation) >= _LAG_CORRELATION:
+        return None
+    expected = (2 * (n - 1) - _roughness(fit)) / fit.residual_df
+    z = (statistic - expected) / (2 * math.sqrt((n - 2) / (n * n - 1) * (n - 1) / fit.residual_df))
+    p_value = normal_p_value(z, "two.sided")
+    is_found = p_value < _LEVEL and z * correlation < 0
+    return Order(float(correlation), float(statistic), p_value) if is_found else None
+
+
+def _roughness(fit: LinearFit) -> float:
+    """The summed squares of the steps from row to row in an orthonormal basis of the design."""
+    solution, roughness = fit.solution, 0.0
+    for rows, basis in fit.design.products(solution.padded(solution.inverse), solution.shift):
+        if fit.weights is not None:
+            basis = basis * np.sqrt(fit.weights[rows, None])
+        roughness += float((np.diff(basis, axis=0) ** 2).sum())
+    return roughness
