@@ -94,13 +94,23 @@ class _Translation:
                 value := unbox(value) if isinstance(value, Value) else value, float | int
             ):
                 given[local] = value
-        results = self._run(given, sequence)
+        try:
+            self._store(env, vectors, self._run(given, sequence))
+        except KeyboardInterrupt as interrupt:
+            # The work done so far is kept, as it would be by the ordinary evaluator.
+            if reached := interrupt.__traceback__ and interrupt.__traceback__.tb_next:
+                self._store(env, vectors, reached.tb_frame.f_locals)
+            raise
+        return True
+
+    def _store(
+        self, env: Environment, vectors: dict[str, Double | Integer], results: dict[str, Any]
+    ) -> None:
         for name in self._assigned:
-            if name in filled:
+            if name in vectors:
                 env.frame[name] = vectors[name]
             elif self._scalars[name] in results:
                 env.frame[name] = results[self._scalars[name]]
-        return True
 
     def _loop(self, loop: Call, sequence: str | None = None) -> list[str]:
         if loop.head == "for":
