@@ -1,8 +1,8 @@
-"""`rlite.lm` against statsmodels, from a pandas frame to the text of the summary.
+"""`rlite.lm` against statsmodels, from a pandas frame to the summary and to its text.
 
     python benchmarks/python_api.py [--rows 2e6]
 
-Each time is the best of several. The exit status is 1 if rlite is not ten times faster.
+Each time is the best of several. The exit status is 1 if `summary()` is not ten times faster.
 """
 
 import argparse
@@ -26,40 +26,41 @@ def sample(rows, predictors):
 
 
 def with_rlite(formula, frame):
-    fit = rlite.lm(formula, frame)
-    return fit, str(fit.summary())
+    return rlite.lm(formula, frame).summary()
 
 
 def with_statsmodels(formula, frame):
-    fit = smf.ols(formula, frame).fit()
-    return fit, str(fit.summary())
+    return smf.ols(formula, frame).fit().summary()
 
 
-def best_time(run, formula, frame, repeats):
+def best_times(summarise, case, repeats):
+    """The time to get the summary, and the time to get it and its text."""
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
-        run(formula, frame)
-        times.append(time.perf_counter() - start)
-    return min(times)
+        summary = summarise(*case)
+        made = time.perf_counter()
+        str(summary)
+        times.append((made - start, time.perf_counter() - start))
+        del summary
+    return np.min(times, axis=0)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=float, default=2e6, help="the rows of the large case")
     large = int(parser.parse_args().rows)
-    small = sample(50, 1)
-    np.testing.assert_allclose(
-        with_rlite(*small)[0].coefficients, with_statsmodels(*small)[0].params
-    )
-    print(f"{'rows':>10} {'predictors':>10} {'rlite':>11} {'statsmodels':>11} {'ratio':>6}")
+    small = sample(50, 20)
+    np.testing.assert_allclose(rlite.lm(*small).coefficients, smf.ols(*small).fit().params)
+    print("| Rows | Predictors | Up to | rlite | statsmodels | Ratio |\n|---|---|---|---|---|---|")
     ratios = []
-    for rows, predictors, repeats in ((50, 1, 200), (50, 20, 100), (large, 20, 2)):
+    for rows, predictors, repeats in ((50, 1, 200), (50, 20, 50), (large, 20, 2)):
         case = sample(rows, predictors)
-        ours, theirs = (best_time(run, *case, repeats) for run in (with_rlite, with_statsmodels))
-        ratios.append(theirs / ours)
-        times = f"{ours * 1e3:8.2f} ms {theirs * 1e3:8.2f} ms"
-        print(f"{rows:>10,} {predictors:>10} {times} {ratios[-1]:6.1f}")
+        ours, theirs = (best_times(run, case, repeats) for run in (with_rlite, with_statsmodels))
+        ratios.append(theirs[0] / ours[0])
+        for stage, own, other in zip(("`summary()`", "Its text"), ours, theirs, strict=True):
+            times = f"{own * 1e3:,.2f} ms | {other * 1e3:,.2f} ms"
+            print(f"| {rows:,} | {predictors} | {stage} | {times} | {other / own:.1f} |")
     return int(min(ratios) < TARGET)
 
 

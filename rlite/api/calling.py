@@ -6,17 +6,19 @@ import inspect
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from typing import Any
 
 from rlite.api.incoming import to_value
 from rlite.errors import RError, RWarning
 from rlite.interpreter.calls import Quit
 from rlite.interpreter.conditions import Warnings
+from rlite.interpreter.console import Console, View
 from rlite.interpreter.context import Context
+from rlite.render.views import Text
 from rlite.session import Session
 from rlite.values import Call, Symbol, Value
 
-_PACKAGE = str(Path(__file__).parent.parent)
+_OWN_MODULES = ("rlite", "contextlib", "functools")
 
 
 @contextmanager
@@ -40,6 +42,32 @@ def entering(session: Session) -> Iterator[Context]:
         state.receiver = outer
         for text in texts:
             warnings.warn(text, RWarning, stacklevel=_depth_of_caller())
+
+
+@contextmanager
+def recording(session: Session) -> Iterator[list[Any]]:
+    """Keep what is printed as views, which have both text and HTML."""
+    machine = session.interpreter
+    console, recorder = machine.console, _Recorder(machine.console)
+    machine.console = recorder
+    try:
+        yield recorder.views
+    finally:
+        machine.console = console
+
+
+class _Recorder(Console):
+    def __init__(self, console: Console) -> None:
+        super().__init__(self._write, console.message)
+        self.views: list[View] = []
+
+    def show(self, view: View) -> None:
+        self.views.append(view)
+
+    def _write(self, text: str) -> None:
+        if self.views and isinstance(self.views[-1], Text):
+            text = self.views.pop().text() + text
+        self.views.append(Text(text))
 
 
 def call(
@@ -67,8 +95,6 @@ def evaluate_call(session: Session, function: str, code: Mapping[str, Value | No
 def _depth_of_caller() -> int:
     """The `stacklevel` of the nearest code outside rlite, seen from the function that asks."""
     depth, frame = 0, inspect.currentframe()
-    while frame and (
-        frame.f_code.co_filename.startswith(_PACKAGE) or frame.f_globals["__name__"] == "contextlib"
-    ):
+    while frame and frame.f_globals.get("__name__", "").split(".")[0] in _OWN_MODULES:
         depth, frame = depth + 1, frame.f_back
     return depth

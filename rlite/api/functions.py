@@ -54,11 +54,12 @@ def glm(
     offset: Column | None = None,
     na_action: NaAction | None = None,
     contrasts: Mapping[str, str] | None = None,
+    maxit: int | None = None,
 ) -> Fit:
     """Fit a generalised linear model. `link` replaces the family's own; the rest is as in `lm`."""
     model = ModelCall(formula, data, subset=subset, weights=weights, offset=offset)
     code: Value = Symbol(family) if link is None else Call(family, [to_value(link)], ["link"])
-    fit = model.run("glm", family=code, na_action=na_action, contrasts=contrasts)
+    fit = model.run("glm", family=code, na_action=na_action, contrasts=contrasts, maxit=maxit)
     return Fit(model.session, fit)
 
 
@@ -94,7 +95,7 @@ def cor_test(
 
 
 @overload
-def standard_units(x: pd.Series[Any], sample: bool = False) -> pd.Series[float]: ...  # type: ignore[overload-overlap]
+def standard_units(x: pd.Series[Any], sample: bool = False) -> pd.Series[float]: ...
 @overload
 def standard_units(x: ArrayLike, sample: bool = False) -> Floats: ...
 def standard_units(x: ArrayLike, sample: bool = False) -> pd.Series[float] | Floats:
@@ -162,7 +163,7 @@ def diagnose(fit: Fit) -> pd.DataFrame:
 def compare_models(*fits: Fit, **named_fits: Fit) -> Result:
     """One table of the coefficients and the fit of several models."""
     session = Session()
-    given = {f"model{number}": fit for number, fit in enumerate(fits, 1)} | named_fits
+    given = {f"Model {number}": fit for number, fit in enumerate(fits, 1)} | named_fits
     values = [to_value(fit, name) for name, fit in given.items()]
     with entering(session) as ctx:
         return Result(session, ctx.invoke("compare_models", values, list(given)))

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -50,13 +50,14 @@ class Table:
 
     def __init__(self, data: Data) -> None:
         self.index = _index_of(data)
-        self._data: Any = data
+        self._data = cast(Any, data)
+        keys: list[Any]
         if isinstance(data, pd.DataFrame):
             keys = data.columns.tolist()
         elif isinstance(data, Mapping):
             keys = list(data)
         elif _is_polars(data, "DataFrame"):
-            keys = self._data.columns
+            keys = list(self._data.schema)
         elif hasattr(data, "__arrow_c_stream__"):
             self._data = pa.table(data)
             keys = self._data.column_names
@@ -109,7 +110,7 @@ def to_value(data: object, name: str = "value") -> Value:
     if isinstance(data, Wrapped):
         return data.__r_value__()
     if isinstance(data, pd.DataFrame | pa.Table) or _is_polars(data, "DataFrame"):
-        return Table(data).to_frame()  # type: ignore[arg-type]
+        return Table(cast(Data, data)).to_frame()
     if isinstance(data, Mapping):
         return List.named({str(key): to_value(item, str(key)) for key, item in data.items()})
     if isinstance(data, list | tuple) and not _are_alike(data):

@@ -65,7 +65,8 @@ def index_from(labels: Atomic) -> pd.Index:
         return pd.RangeIndex(len(labels))
     if isinstance(labels, Integer):
         return pd.Index(labels.data.astype(np.int64) - 1)
-    return pd.Index(labels.tolist())
+    index: pd.Index = pd.Index(labels.tolist())
+    return index
 
 
 def text_index_from(labels: Character) -> pd.Index:

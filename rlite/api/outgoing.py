@@ -60,7 +60,8 @@ def _from_array(x: Atomic, array: Any) -> Any:
         return array
     rows, columns = x.dimnames
     row_index = text_index_from if x.inherits("table") else index_from
-    return pd.DataFrame(array, rows and row_index(rows), columns and text_index_from(columns))
+    index = None if rows is None else row_index(rows)
+    return pd.DataFrame(array, index, None if columns is None else text_index_from(columns))
 
 
 def _frame(frame: List, wrap: Callable[[Value], object]) -> pd.DataFrame:

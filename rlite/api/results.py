@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, Self, overload
+from typing import Any, Literal, Self, TypeVar, overload
 
 import pandas as pd
 
-from rlite.api.calling import call, entering
+from rlite.api.calling import call, entering, recording
 from rlite.api.incoming import Data, Table
 from rlite.api.labels import index_from
 from rlite.api.outgoing import to_python
 from rlite.errors import did_you_mean
-from rlite.interpreter.console import Console, View
 from rlite.interpreter.running import print_value
 from rlite.library.stats.models import Model as ModelParts
-from rlite.render.views import Stack, Text, render_html
-from rlite.render.views import View as PrintedView
+from rlite.render.views import Stack, View, render_html
 from rlite.session import Session
 from rlite.syntax.trees import walk
 from rlite.values import Call, List, Symbol, Value
+from rlite.values.frames import row_names_of
 from rlite.values.records import Record
+
+ByRow = TypeVar("ByRow", bound="pd.Series[float] | pd.DataFrame")
 
 
 class Result:
@@ -79,15 +80,10 @@ class Result:
         return render_html("notebook", {"view": self._printed})
 
     @cached_property
-    def _printed(self) -> PrintedView:
-        machine = self._session.interpreter
-        console, machine.console = machine.console, (recorder := _Recorder(machine.console))
-        try:
-            with entering(self._session) as ctx:
-                print_value(machine, self._value, ctx.env)
-        finally:
-            machine.console = console
-        return Stack(*recorder.views)
+    def _printed(self) -> View:
+        with recording(self._session) as views, entering(self._session) as ctx:
+            print_value(ctx.interpreter, self._value, ctx.env)
+        return Stack(*views)
 
     def _fields_by_attribute(self) -> dict[str, str]:
         return {name.replace(".", "_"): name for name in self.keys()}
@@ -134,11 +130,11 @@ class Model(Result):
     @property
     def residuals(self) -> pd.Series[float]:
         """What R's `residuals()` gives, under the index of the data."""
-        return _series(self._with_own_index(self._call("residuals")))
+        return self._with_own_index(_series(self._call("residuals")))
 
     @property
     def fitted(self) -> pd.Series[float]:
-        return _series(self._with_own_index(self._call("fitted")))
+        return self._with_own_index(_series(self._call("fitted")))
 
     def summary(self) -> Result:
         return Result(self._session, call(self._session, "summary", self))
@@ -183,8 +179,8 @@ class Model(Result):
         )
         predicted = result if isinstance(result, pd.DataFrame) else _series(result)
         if newdata is None:
-            return self._with_own_index(predicted)  # type: ignore[no-any-return]
-        predicted.index = index_from(newdata.attrs["row.names"])  # type: ignore[arg-type]
+            return self._with_own_index(predicted)
+        predicted.index = index_from(row_names_of(newdata))
         return predicted
 
     def confint(
@@ -217,7 +213,7 @@ class Model(Result):
             wanted.update(other for other in table.names if did_you_mean(name, [other]))
         return table.to_frame(wanted)
 
-    def _with_own_index(self, by_row: Any) -> Any:
+    def _with_own_index(self, by_row: ByRow) -> ByRow:
         """Rows that `na.exclude` puts back have lost track of the index."""
         frame = None if self._parts is None else self._parts.frame
         if frame is not None and frame.na_action == "na.exclude":
@@ -251,37 +247,16 @@ class Fit(Model):
 
         Gives the absolute path or, with no `path`, the report as text.
         """
-        is_table = isinstance(at, Mapping) or hasattr(at, "columns")
         named = {
             "file": None if path is None else os.path.abspath(os.path.expanduser(path)),
             "units": None if units is None else pd.Series(units),
-            "at": Table(at).to_frame() if is_table else at,  # type: ignore[arg-type]
+            "at": Table(at).to_frame() if isinstance(at, Mapping) else at,
         }
-        machine = self._session.interpreter
-        console, machine.console = machine.console, (recorder := _Recorder(machine.console))
-        try:
+        with recording(self._session) as views:
             value = call(self._session, "report", self, named=named)
-            shown = str(Result(self._session, value)) if machine.visible else ""
-        finally:
-            machine.console = console
-        return str(named["file"] or Stack(*recorder.views).text() + shown)
-
-
-class _Recorder(Console):
-    """Keeps what is printed, with its tables."""
-
-    def __init__(self, console: Console) -> None:
-        self.views: list[Any] = []
-        self._lines: list[str] = []
-        super().__init__(self._write, console.message)
-
-    def show(self, view: View) -> None:
-        self.views.append(view)
-
-    def _write(self, text: str) -> None:
-        if self.views and isinstance(self.views[-1], Text):
-            text = self.views.pop().text() + text
-        self.views.append(Text(text))
+        if path is None and not views:
+            return str(Result(self._session, value))
+        return str(named["file"] or Stack(*views).text())
 
 
 def from_r(session: Session, value: Value) -> Any:

@@ -258,7 +258,8 @@ def _is_opaque(colours: Packed) -> Mask:
 
 def _is_ink(colours: Packed) -> Mask:
     """Backgrounds and grid lines, which are nearly white, would only be clutter."""
-    return _is_opaque(colours) & (channels(colours)[:, :3].min(axis=1) < 0.9)
+    is_dark: Mask = channels(colours)[:, :3].min(axis=1) < 0.9
+    return _is_opaque(colours) & is_dark
 
 
 def _narrow(letter: str) -> str:
