@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to, zap_small
 from rlite.render.arrays import matrix_view
 from rlite.render.coefficients import coefficient_table
@@ -21,7 +22,7 @@ from rlite.values.conversion import matrix
 
 _QUARTILES = {"Min": 0, "1Q": 0.25, "Median": 0.5, "3Q": 0.75, "Max": 1}
 # With up to this many residual degrees of freedom, every residual is listed.
-_FEW = 5
+FEW_RESIDUALS = 5
 
 
 def call_lines(call: Value) -> str:
@@ -46,11 +47,15 @@ def estimates_view(estimates: Value, settings: PrintSettings) -> View | None:
     return matrix_view(cells, spaced) if estimates.dim else named_values(cells, spaced)
 
 
+def quartiles_of(residuals: Floats) -> Double:
+    return Double.of(quantiles(residuals, np.array(list(_QUARTILES.values()))), _QUARTILES)
+
+
 def residuals_view(residuals: Value, residual_df: int, settings: PrintSettings) -> View | None:
     """Their quartiles, or all of them if there are few, or `None` if they must all be zero."""
     numbers = doubles(residuals)
-    if residual_df > _FEW:
-        summary = quantiles(numbers, np.array(list(_QUARTILES.values())))
+    if residual_df > FEW_RESIDUALS:
+        summary = quartiles_of(numbers).data
         return named_values(
             Double.of(zap_small(summary, settings.digits + 1), _QUARTILES), settings
         )

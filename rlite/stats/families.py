@@ -47,7 +47,7 @@ class Family(NamedTuple):
     log_likelihood: Callable[[Outcome, Floats, float], float] | None = None
     # `None` if it is estimated from the residuals.
     dispersion: float | None = None
-    # How many parameters the likelihood has besides the coefficients.
+    # How many parameters there are besides the coefficients.
     nuisance_parameters: int = 0
 
 
@@ -120,8 +120,9 @@ def _as_observed(outcome: Outcome) -> Floats:
 
 
 def _shrunk_proportions(outcome: Outcome) -> Floats:
-    weights = 1.0 if outcome.weights is None else outcome.weights
-    return (weights * outcome.y + 0.5) / (weights + 1)
+    y, weights, trials = outcome
+    sizes = weights if trials is None else trials
+    return (y + 0.5) / 2 if sizes is None else (sizes * y + 0.5) / (sizes + 1)
 
 
 def _lifted_counts(outcome: Outcome) -> Floats:
@@ -146,8 +147,8 @@ FAMILIES: Mapping[str, Family] = {
             None,
             1,
         ),
-        Family("quasibinomial", LINKS["logit"], BINOMIAL, _shrunk_proportions),
-        Family("quasipoisson", LINKS["log"], LINEAR, _lifted_counts),
+        Family("quasibinomial", LINKS["logit"], BINOMIAL, _shrunk_proportions, None, None, 1),
+        Family("quasipoisson", LINKS["log"], LINEAR, _lifted_counts, None, None, 1),
     )
 }
 
@@ -161,7 +162,7 @@ def quasi(link: Link, variance: Variance) -> Family:
             return y.clip(0.001, 0.999)
         return y if variance is CONSTANT else np.where(y == 0, 0.1, y)
 
-    return Family("quasi", link, variance, start)
+    return Family("quasi", link, variance, start, nuisance_parameters=1)
 
 
 def negative_binomial(theta: float, link: Link) -> Family:

@@ -17,7 +17,7 @@ from rlite.stats.families import BINOMIAL, LINEAR
 from rlite.stats.influence import Cases
 from rlite.stats.linear_model import LinearFit, ratio
 from rlite.stats.links import EPSILON
-from rlite.stats.scoring import Control, Path, Problem, Start, score
+from rlite.stats.scoring import NO_GUESS, USUAL_CONTROL, Control, Path, Problem, Start, score
 
 # A last step that moves a linear predictor by this much was not converging on anything.
 _STILL_MOVING = 0.01
@@ -29,7 +29,7 @@ class GeneralizedFit:
     """A maximum likelihood fit. `working` is the weighted least squares fit of its last round."""
 
     def __init__(
-        self, problem: Problem, control: Control = Control(), start: Start = Start()
+        self, problem: Problem, control: Control = USUAL_CONTROL, start: Start = NO_GUESS
     ) -> None:
         with np.errstate(all="ignore"):
             path = score(problem, control, start)
@@ -61,12 +61,16 @@ class GeneralizedFit:
         if self.family.name == "poisson" and min(ends) < 10 * EPSILON:
             warn("glm.fit: fitted rates numerically 0 occurred")
 
-    def refitted(self, design: Design) -> GeneralizedFit:
-        """The same response on other columns."""
-        return GeneralizedFit(self.problem.with_design(design), self.control)
-
     def restricted(self, columns: Sequence[int]) -> GeneralizedFit:
-        return self.refitted(self.design.restricted(columns))
+        """The fit on only some of the columns."""
+        return GeneralizedFit(
+            self.problem.with_design(self.design.restricted(columns)), self.control
+        )
+
+    def null_fit(self) -> GeneralizedFit:
+        """The fit with nothing but the intercept and the offset, where there are such."""
+        problem = self.problem.with_design(self.design.restricted([0] * self.design.has_intercept))
+        return GeneralizedFit(problem, self.control._replace(trace=None), Start(means=self.fitted))
 
     @cached_property
     def fitted(self) -> Floats:
@@ -74,14 +78,9 @@ class GeneralizedFit:
 
     @cached_property
     def null_deviance(self) -> float:
-        """The deviance with nothing but the intercept and the offset, where there are such."""
         problem, (y, weights, _) = self.problem, self.outcome
-        if not self.design.has_intercept:
-            return self.restricted([]).deviance
-        if problem.offset is not None:
-            control = self.control._replace(trace=None)
-            only_intercept = problem.with_design(self.design.restricted([0]))
-            return score(only_intercept, control, Start(means=self.fitted)).final.deviance
+        if problem.offset is not None or not self.design.has_intercept:
+            return self.null_fit().deviance
         mean = np.array([np.average(y, weights=weights)])
         if (y == mean).all():
             return 0.0

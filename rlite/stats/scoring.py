@@ -42,6 +42,9 @@ class Start(NamedTuple):
     means: Floats | None = None
 
 
+USUAL_CONTROL, NO_GUESS = Control(), Start()
+
+
 class Position(NamedTuple):
     """A linear predictor, with the least squares problem whose solution improves it."""
 
@@ -142,7 +145,8 @@ def score(problem: Problem, control: Control, start: Start) -> Path:
     """Iterate until the deviance settles."""
     if not problem.design.width:
         only = problem.at_coefficients(np.empty(0))
-        return Path(only, only, _least_squares(problem, only), 0, True, True)
+        nothing = LinearFit(problem.design, problem.outcome.y, problem.outcome.weights)
+        return Path(only, only, nothing, 0, True, True)
     position = problem.at_start(start)
     if not position.is_valid or not np.isfinite(position.predictor).all():
         raise RError("cannot find valid starting values: please specify some", _START_HINT)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
@@ -18,11 +17,10 @@ from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.families import family_from, family_record
 from rlite.library.stats.glm_response import outcome_of
-from rlite.library.stats.lm import householder_form, not_finite, rotated_response
+from rlite.library.stats.lm import householder_form, naming_bad_values, rotated_response
 from rlite.library.stats.model_frames import numbers_in_use, observe, offset_of
 from rlite.library.stats.models import DESCRIPTION, Model, model_in, padded_field
 from rlite.numerics.arrays import Floats
-from rlite.numerics.least_squares import NotFiniteError
 from rlite.render.elements import format_number
 from rlite.stats.families import BINOMIAL, FAMILIES
 from rlite.stats.generalized_model import GeneralizedFit
@@ -172,14 +170,6 @@ def glm_fields(
     if data is not None:
         fields["data"] = lambda _: data
     return fields
-
-
-@contextmanager
-def naming_bad_values(frame: ModelFrame) -> Iterator[None]:
-    try:
-        yield
-    except NotFiniteError:
-        raise not_finite(frame) from None
 
 
 def _start(frame: ModelFrame, coefficients: Floats | None, names: list[str]) -> Start:

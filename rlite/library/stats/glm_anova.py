@@ -92,9 +92,9 @@ def _warn_if_known(model: Glm, scale_df: float) -> None:
 def _growing_fits(model: Glm) -> Sequence[GeneralizedFit]:
     """The fits with no term, with the first, with the first two, and so on."""
     assign = np.array(model.encoding.assign)
-    counts = range(len(model.frame.terms.labels))
+    counts = range(1, len(model.frame.terms.labels))
     smaller = [model.fit.restricted(np.flatnonzero(assign <= n).tolist()) for n in counts]
-    return [*smaller, model.fit]
+    return [model.fit.null_fit(), *smaller, model.fit] if assign.any() else [model.fit]
 
 
 def _score(first: GeneralizedFit, second: GeneralizedFit) -> float:

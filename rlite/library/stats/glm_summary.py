@@ -16,21 +16,23 @@ from rlite.library.stats.lm import covariance_matrix
 from rlite.library.stats.lm_summary import summary_settings
 from rlite.library.stats.models import omission_note
 from rlite.numerics.arrays import Floats
-from rlite.numerics.rounding import signif
+from rlite.numerics.rounding import signif, zap_small
 from rlite.render.alignment import align
 from rlite.render.elements import format_number, format_numbers
 from rlite.render.fits import (
+    FEW_RESIDUALS,
     call_lines,
     coefficients_view,
     correlation_view,
     estimates_view,
-    residuals_view,
+    quartiles_of,
 )
 from rlite.render.settings import PrintSettings
-from rlite.render.views import TemplateView
-from rlite.values import NULL, Integer, List, Logical, Value
+from rlite.render.vectors import named_values
+from rlite.render.views import TemplateView, View
+from rlite.values import NULL, Double, Integer, List, Logical, Value
 from rlite.values.coercion import as_character, doubles
-from rlite.values.conversion import matrix, to_r
+from rlite.values.conversion import matrix
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
@@ -174,15 +176,10 @@ def summary_view(
     rank, residual_df, width = (int(number) for number in doubles(member(x, "df")))
     deviances = np.array([_number(x, "null.deviance"), _number(x, "deviance")])
     df = [str(int(_number(x, name))) for name in ("df.null", "df.residual")]
-    residuals = None
-    if show_residuals:
-        known = member(x, "deviance.resid")
-        known = known if residual_df <= 5 else to_r(doubles(known)[~np.isnan(doubles(known))])
-        residuals = residuals_view(known, max(residual_df, 1), settings)
     return TemplateView(
         "glm_summary",
         call=call_lines(member(x, "call")),
-        residuals=residuals,
+        residuals=_residuals_view(x, residual_df, settings) if show_residuals else None,
         singular=width - rank,
         coefficients=coefficients_view(
             member(x, "coefficients"), member(x, "aliased"), settings, legend
@@ -200,3 +197,12 @@ def summary_view(
 
 def _with_more_digits(numbers: Floats, settings: PrintSettings, least: int) -> list[str]:
     return format_numbers(numbers, settings._replace(digits=max(least, settings.digits + 1)))
+
+
+def _residuals_view(x: List, residual_df: int, settings: PrintSettings) -> View | None:
+    """The quartiles of the deviance residuals, or all of them if there are few."""
+    shown = member(x, "deviance.resid")
+    if residual_df > FEW_RESIDUALS:
+        shown = quartiles_of(doubles(shown)[~np.isnan(doubles(shown))])
+    zapped = Double(zap_small(doubles(shown), settings.digits + 1), shown.attrs)
+    return named_values(zapped, settings._replace(gap=2, na_print=""))

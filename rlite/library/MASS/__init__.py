@@ -1,0 +1,1 @@
+"""The parts of the MASS package that regression courses use."""

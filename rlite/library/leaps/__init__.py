@@ -1,0 +1,1 @@
+"""The parts of the leaps package that choose subsets of predictors."""
