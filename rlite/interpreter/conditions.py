@@ -48,6 +48,7 @@ class Warnings:
 
     def __init__(self) -> None:
         self.shown: dict[str, Value] = {}
+        self.occasions: set[tuple[str, Position | None]] = set()
         # Those of the last statement that had any, for `warnings()`.
         self.previous: list[Value] = []
         # A front end may take each warning's message and hint in place of the console.
@@ -56,6 +57,7 @@ class Warnings:
     def begin_statement(self) -> None:
         if self.shown:
             self.previous, self.shown = list(self.shown.values()), {}
+            self.occasions.clear()
 
 
 def make_condition(message: str, call: Value | None, *classes: str) -> List:
@@ -171,8 +173,10 @@ def signal_warning(machine: Interpreter, condition: Value, hint: str = "") -> No
         raise RError(f"(converted from warning) {message_of(condition)}", hint)
     text = _report("Warning", call_of(condition), message_of(condition), hint, position)
     warnings = machine.state(Warnings)
-    if level < 0 or text in warnings.shown:
+    occasion = (message_of(condition), position)
+    if level < 0 or occasion in warnings.occasions:
         return
+    warnings.occasions.add(occasion)
     warnings.shown[text] = condition
     if warnings.receiver is None:
         machine.console.message(text)

@@ -68,7 +68,8 @@ class Model(Generic[Fit]):
         return Double(numbers, {"names": self.frame.labels})
 
     def by_column(self, numbers: Floats) -> Double:
-        return Double(numbers, {"names": Character(np.array(self.names, dtype=object))})
+        names = Character(np.array(self.names, dtype=object))
+        return Double(numbers, {"names": names} if self.names else {})
 
     def with_excluded_rows(self, by_row: Value) -> Value:
         """A vector or matrix by row, with NA for each row that `na.exclude` dropped."""
