@@ -63,10 +63,12 @@ predict(fit, at, interval = "prediction")
 
 grid <- data.frame(midterm = 48:93)
 plot(final ~ midterm, exams, pch = 19, ylim = c(35, 105), xlab = "Midterm", ylab = "Final")
-matlines(grid$midterm, predict(fit, grid, interval = "confidence"), lty = c(1, 2, 2), col = "steelblue")
-matlines(grid$midterm, predict(fit, grid, interval = "prediction")[, -1], lty = 3, col = "black")
-legend("topleft", c("For the average", "For one student"), lty = 2:3, col = c("steelblue", "black"),
-       bty = "n")
+matlines(grid$midterm, predict(fit, grid, interval = "confidence"),
+         lty = c(1, 2, 2), col = "steelblue")
+matlines(grid$midterm, predict(fit, grid, interval = "prediction")[, -1],
+         lty = 3, col = "black")
+legend("topleft", c("For the average", "For one student"), lty = 2:3,
+       col = c("steelblue", "black"), bty = "n")
 
 #' Neither holds beyond the midterms that we saw, `r min(exams$midterm)` to `r max(exams$midterm)`.
 #'

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from markupsafe import Markup
 from pygments.lexers.r import SLexer
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 
 from rlite.documents.images import as_image
 from rlite.documents.layout import code_text, printed_text
@@ -94,6 +94,6 @@ def _fields(piece: Piece, results: Results, prose: ProseWriter) -> dict[str, obj
 
 
 def _coloured(code: str) -> Iterator[str]:
-    for _, token, text in SLexer().get_tokens_unprocessed(code):
-        style = next((style for kind, style in _HIGHLIGHTS if token in kind), None)
+    for token, text in SLexer(stripnl=False, ensurenl=False).get_tokens(code):
+        style = next((style for kind, style in _HIGHLIGHTS if is_token_subtype(token, kind)), None)
         yield Markup('<span class="{}">{}</span>').format(style, text) if style else text

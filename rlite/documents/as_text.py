@@ -106,7 +106,8 @@ class _MarkdownWriter:
     def inline(self, number: int) -> str:
         value, around = self._woven.inlines[number], self._token_types.get(number, "")
         if around.endswith("maths"):
-            return re.sub(r"<(?=[A-Za-z/!?])", "< ", " ".join(value.tex.split()))
+            # A reader that knows no maths will take this for Markdown.
+            return _inert(" ".join(value.tex.split()))
         return _literal(value.text)
 
     def chunk(self, results: Results) -> str:

@@ -138,7 +138,7 @@ def _read_yaml(source: Source, block: Prose) -> Fields:
         with located(source, block.line + node.start_mark.line):
             return Call("{", [statement.expression for statement in parse(str(node.value))])
 
-    Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
+    Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
     Loader.add_constructor("!r", code)
     Loader.add_constructor("!expr", code)
     try:

@@ -114,7 +114,8 @@ def _markdown_parts(source: Source) -> Iterator[Prose | Chunk]:
         if opening := _CHUNK_START.fullmatch(lines[at]):
             end = _chunk_end(source, lines, at, opening["fence"])
             margin = opening["margin"]
-            code = [line.removeprefix(margin) for line in lines[at + 1 : end]]
+            body = lines[at + 1 : end]
+            code = ["" if line == margin.rstrip() else line.removeprefix(margin) for line in body]
             chunk = _chunk(at + 1, opening["header"] or "", at + 2, code)
             yield Prose(start + 1, "\n".join(lines[start:at]))
             yield chunk._replace(engine=opening["engine"].lower(), margin=margin)

@@ -67,12 +67,11 @@ def kable(
 
 
 def _rectangular(ctx: Context, x: Value) -> Value:
-    if isinstance(x, List) and not x.classes[0].startswith(("data.frame", "list")):
-        x = x if is_frame(x) else ctx.apply("as.data.frame", x)
-    elif not is_frame(x) and len(x.dim or ()) != 2:
-        if isinstance(x, List):
+    is_list = isinstance(x, List)
+    if not is_frame(x) and len(x.dim or ()) != 2:
+        if is_list and not x.classes:
             raise RError("'x' must be one table, not a list", "Call kable() on each table.")
-        x = ctx.apply("as.data.frame", x) if x.dim else ctx.apply("data.frame", x=x)
+        x = ctx.apply("as.data.frame", x) if is_list or x.dim else ctx.apply("data.frame", x=x)
     if is_frame(x) and any(len(column.dim or ()) > 1 for column in x.items):
         x = ctx.invoke("data.frame", [*x.items, to_r(False)], [*x.name_list(), "check.names"])
     if not (len(x) if is_frame(x) else (x.dim or (0, 0))[1]):
