@@ -46,7 +46,16 @@ class RowNumbers(_Lazy, Integer):
 
     def take(self, positions: Indices) -> Any:
         numbers = np.where(positions < self._length, positions + 1, NA_INTEGER)
-        return Integer(numbers.astype(np.int32))
+        return KeptRowNumbers(numbers.astype(np.int32))
+
+
+class KeptRowNumbers(Integer):
+    """Some of a frame's automatic row names. Unlike row names that were set, they are places."""
+
+    __slots__ = ()
+
+    def take(self, positions: Indices) -> Any:
+        return KeptRowNumbers(Integer(self.data).take(positions).data)
 
 
 class LazyText(_Lazy, Character):

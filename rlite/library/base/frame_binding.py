@@ -17,7 +17,7 @@ from rlite.values.coercion import as_character, as_list
 from rlite.values.combining import concatenate
 from rlite.values.frames import height, is_frame, row_labels, row_names_of
 from rlite.values.grouping import groups_of
-from rlite.values.lazy import LazyText, RowNumbers
+from rlite.values.lazy import KeptRowNumbers, LazyText, RowNumbers
 from rlite.values.names import make_unique
 from rlite.values.stacking import stack_columns
 
@@ -143,7 +143,10 @@ def _row_names(pieces: Sequence[_Piece], sizes: Sequence[int]) -> Atomic:
     if all(isinstance(own, Integer) for own in labels):
         numbers = concatenate(labels)
         if isinstance(numbers, Integer) and len(groups_of(numbers).first) == rows:
-            return RowNumbers(rows) if _counts_from_one(numbers) else numbers
+            if _counts_from_one(numbers):
+                return RowNumbers(rows)
+            are_places = all(isinstance(own, RowNumbers | KeptRowNumbers) for own in labels)
+            return KeptRowNumbers(numbers.data) if are_places else numbers
     return LazyText(
         rows, lambda: Character.of(make_unique(as_character(concatenate(labels)).strings(), ""))
     )
