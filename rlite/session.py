@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Self
 
 from rlite.errors import RError
@@ -17,7 +18,8 @@ from rlite.syntax.parser import Statement, parse
 from rlite.values import NULL, Call, Character, Integer, Logical, Value
 
 
-def default_options() -> dict[str, Value]:
+@cache
+def default_options() -> Mapping[str, Value]:
     return {
         "OutDec": Character.of("."),
         "contrasts": Character.of(("contr.treatment", "contr.poly"), ("unordered", "ordered")),
@@ -49,7 +51,7 @@ class Session:
 
     def __init__(self, console: Console | None = None) -> None:
         self.interpreter = new_interpreter(
-            Catalog(), console or standard_console(), default_options()
+            Catalog(), console or standard_console(), dict(default_options())
         )
 
     def __enter__(self) -> Self:

@@ -16,7 +16,7 @@ from rlite.interpreter.console import Console, View
 from rlite.interpreter.context import Context
 from rlite.render.views import Text
 from rlite.session import Session
-from rlite.values import Call, Symbol, Value
+from rlite.values import Call, Value
 
 _OWN_MODULES = ("rlite", "contextlib", "functools")
 
@@ -85,11 +85,9 @@ def call(
         return ctx.invoke(function, values, names)
 
 
-def evaluate_call(session: Session, function: str, code: Mapping[str, Value | None]) -> Value:
-    """Evaluate a call as if it had been typed, for functions that keep or quote their arguments."""
-    given = {name.replace("_", "."): x for name, x in code.items() if x is not None}
-    with entering(session) as ctx:
-        return ctx.evaluate(Call(Symbol(function), list(given.values()), list(given)))
+def as_typed(function: str, code: Mapping[str, Value]) -> Call:
+    """A call as a user would write it, for functions that keep or quote their arguments."""
+    return Call(function, list(code.values()), [name.replace("_", ".") for name in code])
 
 
 def _depth_of_caller() -> int:

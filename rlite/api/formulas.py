@@ -7,7 +7,7 @@ from typing import TypeAlias
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rlite.api.calling import entering, evaluate_call
+from rlite.api.calling import as_typed, entering
 from rlite.api.incoming import Data, Table, common_index, to_value, to_vector
 from rlite.api.results import symbols_in
 from rlite.errors import RError, did_you_mean
@@ -28,23 +28,21 @@ class ModelCall:
         self.session = Session()
         self._table = Table(data)
         self._env = self.session.interpreter.global_env
-        with entering(self.session):
-            self._formula = _parsed(formula, "formula")
-            self._by_row = {
-                name: self._code_for(name, given)
-                for name, given in by_row.items()
-                if given is not None
-            }
+        self._formula = _parsed(formula, "formula")
+        self._by_row = {
+            name: self._code_for(name, given) for name, given in by_row.items() if given is not None
+        }
 
     def run(self, function: str, **options: object) -> Value:
         """The fit. An option that is `None` is left out."""
         code = Call("list", [self._formula, *self._by_row.values()])
-        self._require_known(names_in(code))
-        used = symbols_in(code)
-        self._env.set("data", self._table.to_frame(None if "." in used else used))
         values = {name: to_value(x, name) for name, x in options.items() if x is not None}
         arguments = {"formula": self._formula, "data": Symbol("data"), **self._by_row, **values}
-        return evaluate_call(self.session, function, arguments)
+        with entering(self.session) as ctx:
+            self._require_known(names_in(code))
+            used = symbols_in(code)
+            self._env.set("data", self._table.to_frame(None if "." in used else used))
+            return ctx.evaluate(as_typed(function, arguments))
 
     def _code_for(self, name: str, given: Column) -> Value:
         table = self._table

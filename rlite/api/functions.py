@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, overload
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rlite.api.calling import call, entering, evaluate_call
+from rlite.api.calling import as_typed, call, entering
 from rlite.api.formulas import Column, ModelCall
 from rlite.api.incoming import Data, common_index, to_value, to_vector
 from rlite.api.results import Fit, HypothesisTest, Model, Result, from_r
@@ -89,9 +89,10 @@ def cor_test(
         "conf_level": conf_level,
         "continuity": continuity,
     }
-    code: dict[str, Value | None] = {"x": Symbol(labels[0]), "y": Symbol(labels[1])}
+    code: dict[str, Value] = {"x": Symbol(labels[0]), "y": Symbol(labels[1])}
     code |= {name: to_value(option) for name, option in options.items()}
-    return HypothesisTest(session, evaluate_call(session, "cor.test", code))
+    with entering(session) as ctx:
+        return HypothesisTest(session, ctx.evaluate(as_typed("cor.test", code)))
 
 
 @overload

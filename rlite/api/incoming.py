@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -36,13 +36,7 @@ Data: TypeAlias = pd.DataFrame | ArrowTable | Mapping[str, Any]
 # From this many cells on, threads copy a table's columns sooner than one does.
 _MANY_CELLS = 1_000_000
 _MOST_THREADS = 8
-
-
-@runtime_checkable
-class Wrapped(Protocol):
-    """A Python object that stands for an R value."""
-
-    def __r_value__(self) -> Value: ...
+_EXACT_INTEGERS = 2.0**53
 
 
 class Table:
@@ -103,12 +97,14 @@ def to_value(data: object, name: str = "value") -> Value:
     """The R value for any Python data. Errors call it by `name`."""
     if data is None:
         return NULL
-    if isinstance(data, Value | str | bool | int | float):
+    if isinstance(data, Value | str | float) or (
+        isinstance(data, int) and abs(data) < _EXACT_INTEGERS
+    ):
         return to_r(data)
     if isinstance(data, os.PathLike):
         return to_r(os.fsdecode(data))
-    if isinstance(data, Wrapped):
-        return data.__r_value__()
+    if hasattr(data, "__r_value__"):
+        return cast(Value, data.__r_value__())
     if isinstance(data, pd.DataFrame | pa.Table) or _is_polars(data, "DataFrame"):
         return Table(cast(Data, data)).to_frame()
     if isinstance(data, Mapping):
@@ -125,11 +121,11 @@ def to_vector(data: Any, name: str) -> Atomic:
     if _is_polars(data, "Series"):
         return _from_polars(data, name)
     if isinstance(data, pa.ChunkedArray):
-        return from_arrow(data.unify_dictionaries().combine_chunks(), name)
+        return _from_arrow(data.unify_dictionaries().combine_chunks(), name)
     if isinstance(data, pa.Array):
-        return from_arrow(data, name)
+        return _from_arrow(data, name)
     if pd.api.types.is_scalar(data):
-        data = [data]
+        data = np.array([data]) if isinstance(data, np.generic) else [data]
     dtype = getattr(data, "dtype", None)
     if isinstance(dtype, pd.CategoricalDtype):
         factor = pd.Categorical(data)
@@ -139,24 +135,40 @@ def to_vector(data: Any, name: str) -> Atomic:
         flat = to_vector(np.asanyarray(data).ravel("F"), name)
         return flat.with_attrs({**flat.attrs, **shaped(flat, data.shape or (1,)).attrs})
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf" and not np.ma.isMA(data):
-        return _from_numbers(data.to_numpy() if isinstance(data, pd.Series) else np.asarray(data))
+        array = data.to_numpy() if isinstance(data, pd.Series) else np.asarray(data)
+        return _from_numbers(array, name)
     if dtype == np.dtype("datetime64[D]"):
         days = data.astype(np.float64)
         return make_dates(np.where(np.isnat(data), NA_REAL, days))
-    vector = from_arrow(_to_arrow(data, name), name)
+    vector = _from_arrow(_to_arrow(data, name), name)
     if vector.inherits("POSIXct"):
         return vector.with_attr("tzone", _zone_of(pd.Series(data).dtype))
     return vector
 
 
-def _from_numbers(array: NDArray[Any]) -> Atomic:
+def _from_numbers(array: NDArray[Any], name: str) -> Atomic:
     if array.dtype.kind != "f":
-        return from_array(array.copy())
+        return _exact(from_array(array.copy()), name)
     numbers = Double(array.astype(np.float64))
     # To pandas, NaN is what is missing.
     if numbers.has_na():
         numbers.data[numbers.is_na()] = NA_REAL
     return numbers
+
+
+def _from_arrow(array: pa.Array, name: str) -> Atomic:
+    vector = from_arrow(array, name)
+    return _exact(vector, name) if pa.types.is_integer(array.type) else vector
+
+
+def _exact(integers: Atomic, name: str) -> Atomic:
+    """Integers beyond 32 bits have become doubles, which would merge long identifiers."""
+    if isinstance(integers, Double) and (np.abs(integers.data) >= _EXACT_INTEGERS).any():
+        raise RError(
+            f"'{name}' has integers that are too large for R to hold exactly",
+            "Convert them to text if they are identifiers, or else to floats.",
+        )
+    return integers
 
 
 def _from_polars(series: Any, name: str) -> Atomic:
@@ -167,7 +179,7 @@ def _from_polars(series: Any, name: str) -> Atomic:
     if isinstance(series.dtype, polars.Categorical):
         # The order of its codes is an accident of what the process has seen.
         return as_factor(_from_polars(series.cast(polars.String), name))
-    vector = from_arrow(series.to_arrow(), name)
+    vector = _from_arrow(series.to_arrow(), name)
     if isinstance(series.dtype, polars.Datetime):
         return vector.with_attr("tzone", _zone_of(series[:0].to_pandas().dtype))
     return vector

@@ -14,7 +14,7 @@ from rlite.numerics.arrays import Indices
 from rlite.values import Atomic, Character, Integer
 from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
-from rlite.values.lazy import LazyText, NumberLabels, RowNumbers
+from rlite.values.lazy import KeptRowNumbers, LazyText, NumberLabels, RowNumbers
 from rlite.values.names import make_unique
 from rlite.values.subscripts import largest
 
@@ -57,14 +57,14 @@ def labels_from(index: pd.Index) -> IndexLabels:
 
 def index_from(labels: Atomic) -> pd.Index:
     """The inverse of `row_names_from`, for any row names or names."""
-    if isinstance(labels, NumberLabels):
+    if isinstance(labels, NumberLabels) and isinstance(labels.numbers, RowNumbers | KeptRowNumbers):
         labels = labels.numbers
     if isinstance(labels, IndexLabels):
         return labels.index.copy(deep=True)
     if isinstance(labels, RowNumbers):
         return pd.RangeIndex(len(labels))
     if isinstance(labels, Integer):
-        return pd.Index(labels.data.astype(np.int64) - 1)
+        return pd.Index(labels.data.astype(np.int64) - isinstance(labels, KeptRowNumbers))
     index: pd.Index = pd.Index(labels.tolist())
     return index
 

@@ -51,7 +51,7 @@ def _from_atomic(x: Atomic) -> Any:
     if not isinstance(element, float) and pd.isna(element):
         return None
     if x.inherits("Date"):
-        return pd.Timestamp(element).date()
+        return element.astype("datetime64[D]").item()
     return element.item() if isinstance(element, np.number | np.bool_) else element
 
 

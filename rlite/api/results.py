@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, Self, TypeVar, overload
+from typing import Any, Literal, Self, TypeVar, cast, overload
 
+import numpy as np
 import pandas as pd
 
 from rlite.api.calling import call, entering, recording
@@ -177,7 +178,7 @@ class Model(Result):
         result = self._call(
             "predict", newdata=newdata, interval=interval, level=level, type=type, weights=weights
         )
-        predicted = result if isinstance(result, pd.DataFrame) else _series(result)
+        predicted = _series(result)
         if newdata is None:
             return self._with_own_index(predicted)
         predicted.index = index_from(row_names_of(newdata))
@@ -233,8 +234,20 @@ class Fit(Model):
         return pd.DataFrame(self._call("anova", *others, test=test))
 
     def diagnose(self) -> pd.DataFrame:
-        """What is wrong with the fit, one row a finding. It is empty if nothing was found."""
-        return pd.DataFrame(self._call("diagnose"))
+        """What is wrong with the fit, one row a finding. It is empty if nothing was found.
+
+        `rows` lists the index labels of the outlying and the influential rows.
+        """
+        diagnosis = call(self._session, "diagnose", self)
+        table, parts = pd.DataFrame(from_r(self._session, diagnosis)), self._parts
+        assert parts is not None
+        numbers = from_r(self._session, diagnosis.attrs["rows"])
+        used = np.arange(parts.frame.full_height) if parts.frame.rows is None else parts.frame.rows
+        index = index_from(parts.frame.labels)
+        rows = [
+            index[np.isin(used + 1, numbers.get(name, []))].tolist() for name in table["finding"]
+        ]
+        return table.assign(rows=pd.Series(rows, dtype=object))
 
     def report(
         self,
@@ -242,21 +255,21 @@ class Fit(Model):
         *,
         units: Mapping[str, str] | None = None,
         at: Data | Sequence[float] | float | None = None,
-    ) -> str:
-        """Write a report that explains the fit, in the format of the extension of `path`.
+        cases: str | None = None,
+    ) -> Result | None:
+        """Explain the fit in words and plots, in a .html or .txt file or else as a `Result`.
 
-        Gives the absolute path or, with no `path`, the report as text.
+        `units` names those of any variable, `at` holds values to predict at, and `cases` is the
+        plural noun for the rows.
         """
         named = {
             "file": None if path is None else os.path.abspath(os.path.expanduser(path)),
-            "units": None if units is None else pd.Series(units),
+            "units": pd.Series(units) if units else None,
             "at": Table(at).to_frame() if isinstance(at, Mapping) else at,
+            "cases": cases,
         }
-        with recording(self._session) as views:
-            value = call(self._session, "report", self, named=named)
-        if path is None and not views:
-            return str(Result(self._session, value))
-        return str(named["file"] or Stack(*views).text())
+        report = call(self._session, "report", self, named=named)
+        return Result(self._session, report) if path is None else None
 
 
 def from_r(session: Session, value: Value) -> Any:
@@ -282,4 +295,6 @@ def symbols_in(code: Value) -> set[str]:
 
 
 def _series(numbers: Any) -> pd.Series[float]:
-    return numbers if isinstance(numbers, pd.Series) else pd.Series(numbers)
+    """Numbers with labels. Intervals, and fits of several responses, give a frame instead."""
+    is_labelled = isinstance(numbers, pd.Series | pd.DataFrame)
+    return cast("pd.Series[float]", numbers if is_labelled else pd.Series(numbers))

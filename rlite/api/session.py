@@ -30,13 +30,13 @@ class Session:
     def eval(self, code: str) -> Any:
         """Run code and give its last value. Only what it prints by `print` or `cat` is shown."""
         with entering(self.core):
-            value = self.core.run(code, echo=False)
+            value = self.core.run(_text(code, "code"), echo=False)
         return from_r(self.core, value)
 
     def run(self, code: str) -> None:
         """Run code as a script, which prints the value of each statement."""
         with entering(self.core):
-            self.core.run(code)
+            self.core.run(_text(code, "code"))
 
     def close(self) -> None:
         """Finish what the code left open, such as plots and files."""
@@ -50,15 +50,13 @@ class Session:
         self.close()
 
     def __setitem__(self, name: str, data: object) -> None:
-        if not isinstance(name, str) or not name:
-            raise TypeError(f"the name of a variable must be a non-empty string, not {name!r}")
         with entering(self.core) as ctx:
-            ctx.env.set(name, to_value(data, name))
+            ctx.env.set(_text(name, "a name"), to_value(data, name))
 
     def __getitem__(self, name: str) -> Any:
         """A variable, or one of the data sets. A name that R does not know is an `RError`."""
         with entering(self.core) as ctx:
-            value = ctx.evaluate(Symbol(name))
+            value = ctx.evaluate(Symbol(_text(name, "a name")))
         return from_r(self.core, value)
 
     def __delitem__(self, name: str) -> None:
@@ -69,3 +67,9 @@ class Session:
 
     def __iter__(self) -> Iterator[str]:
         return iter(list(self.core.interpreter.global_env.frame))
+
+
+def _text(given: object, what: str) -> str:
+    if not isinstance(given, str):
+        raise TypeError(f"{what} must be a string, not {type(given).__name__}")
+    return given

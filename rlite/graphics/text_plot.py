@@ -79,8 +79,11 @@ class _Grid:
                 self._texts(item, mark)
 
     def text(self, coloured: bool) -> str:
+        # Panels that lie one above another share the height.
+        room = self.rows // (len({row for row, _, _ in self.upright_titles}) or 1) - 1
         for row, column, title in self.upright_titles:
-            self._write_downwards(row, column, title)
+            text = title if len(title) <= room else title[: max(room - 1, 0)] + "…"
+            self._write_downwards(row - len(text) // 2, column, text)
         cells = np.where(self.shaded, "░", " ").astype(object)
         cells[self.dots > 0] = [chr(_BRAILLE + bits) for bits in self.dots[self.dots > 0].tolist()]
         cells = np.where(self.letters == "", cells, self.letters)
@@ -209,7 +212,7 @@ class _Grid:
                     start = round(column - len(text) / 2)
                 self._write(int(y[at] / 4), start, text, colours[at])
             else:
-                self.upright_titles.append((round(y[at] / 4 - len(text) / 2), int(column), text))
+                self.upright_titles.append((int(y[at] / 4), int(column), text))
 
     def _write(self, row: int, column: int, text: str, colour: int) -> None:
         """A label that would run into another is left out, as crowded tick labels are."""
@@ -222,7 +225,6 @@ class _Grid:
 
     def _write_downwards(self, row: int, column: int, text: str) -> None:
         """In the nearest column to the left that leaves a gap before the tick labels."""
-        text = text[: self.rows]
         row = min(max(row, 0), self.rows - len(text))
         taken = (self.letters[row : row + len(text)] != "").any(axis=0)
         while column > 0 and taken[column : column + 2].any():

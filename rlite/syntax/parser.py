@@ -49,7 +49,8 @@ def statements_in(text: str, name: str = "<text>") -> Iterator[Statement]:
     try:
         # `parser.lex` would build a new lexer each time, which takes longer than a line's parse.
         state = parser.parse_interactive(text)
-        for token in layout.significant(state.lexer_thread.lex(state.parser_state)):
+        tokens = state.lexer_thread.lex(state.parser_state)  # type: ignore[no-untyped-call]
+        for token in layout.significant(tokens):
             if token is not None:
                 state.feed_token(token)
                 continue

@@ -113,6 +113,13 @@ def test_only_the_columns_in_use_are_converted(cars):
         rlite.lm("dist ~ .", cars)
 
 
+def test_a_formula_of_many_terms():
+    names = [f"x{at}" for at in range(600)]
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(700, 600)), columns=names)
+    fit = rlite.lm("y ~ " + " + ".join(names), frame.assign(y=frame.sum(axis=1)))
+    assert fit.coefficients[names].tolist() == approx([1] * 600)
+
+
 def test_categories_keep_their_order(mtcars):
     mtcars["cyl"] = pd.Categorical(mtcars["cyl"], [8.0, 4.0, 6.0])
     expected = {"(Intercept)": 15.1, "cyl4": 11.563636, "cyl6": 4.642857}
@@ -203,6 +210,25 @@ def test_teaching_functions(fit, cars):
     nearby = rlite.nearest_neighbors("dist ~ speed", cars, radius=0.5)
     assert nearby.predict({"speed": [4]}).tolist() == [6]
     assert "3.932" in str(rlite.compare_models(fit, curved=rlite.lm("dist ~ I(speed^2)", cars)))
+
+
+def test_diagnose_names_rows_by_their_index(fit):
+    anscombe = rlite.Session()["anscombe"]
+    assert rlite.diagnose(rlite.lm("y1 ~ x1", anscombe)).empty
+    assert rlite.lm("y2 ~ x2", anscombe).diagnose()["finding"].tolist() == ["curve"]
+    anscombe.loc[0, "x3"] = np.nan
+    for index, label in ((anscombe.index, 2), (list("abcdefghijk"), "c")):
+        found = rlite.lm("y3 ~ x3", anscombe.set_axis(index)).diagnose().set_index("finding")
+        assert found.loc["outlier", "rows"] == [label]
+
+
+def test_report(fit, tmp_path, monkeypatch):
+    report = fit.report(units={"speed": "mph", "dist": "ft"}, at=[20], cases="cars")
+    assert "1 mph" in str(report)
+    assert "<img" in report._repr_html_()
+    monkeypatch.chdir(tmp_path)
+    fit.report("cars.html", at={"speed": [20]})
+    assert "61.1" in (tmp_path / "cars.html").read_text("utf-8")
 
 
 def test_importing_loads_nothing_and_a_fit_leaves_the_process_as_it_was():

@@ -94,6 +94,32 @@ def test_vectors_and_matrices(session):
     assert session.eval("is.na(masked)").tolist() == [False, True]
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        *("d[d$x > 1, ]", "na.omit(d)", "subset(d, x > 1)", "tail(d, 29)", "d[-1, ][1:29, ]"),
+        *("transform(d[-1, ], z = 1)", "split(d, d$x > 1)[[2]]", "cbind(d[-1, ], z = 1)"),
+        *("resid(lm(y ~ x, d))", "predict(lm(y ~ x, d), d[-1, ])", "model.frame(y ~ x, d)"),
+        "rbind(d[2:9, ], d[10:30, ])",
+    ],
+)
+def test_rows_keep_their_place_in_the_default_index(session, code):
+    session["d"] = pd.DataFrame({"x": np.arange(1.0, 31), "y": [np.nan, *np.sin(range(29))]})
+    assert session.eval(code).index.tolist() == list(range(1, 30))
+
+
+def test_numbers_given_as_names_are_not_places(session):
+    session.eval("years <- 2001:2050; rownames(cars) <- years")
+    assert session["cars"].index[0] == 2001
+    assert session.eval("setNames(cars$dist, years)").index[0] == "2001"
+
+
+@pytest.mark.parametrize("kind", [int, np.int64, lambda x: pl.Series([x, None])])
+def test_integers_are_never_rounded(session, kind):
+    with pytest.raises(rlite.RError, match="too large for R to hold exactly"):
+        session["id"] = kind(2**60 + 1)
+
+
 def test_fits_move_both_ways(session):
     session.eval("fit <- lm(dist ~ speed, cars)")
     fit = session["fit"]
