@@ -147,3 +147,8 @@ def test_a_script_has_prose_and_options_only_between_statements(shop):
 def test_a_chunk_stays_inside_its_quotation_or_list(shop):
     html = shop.render("> ```{r}\n> x <- 1\n>\n> x\n> ```\n\n- a\n  ```{r}\n  2\n  ```\n- b")
     assert re.search(r"(?s)<blockquote>.*\[1\] 1.*</blockquote>.*<li>.*\[1\] 2.*</li>.*<li>", html)
+
+
+def test_stargazer_is_a_table_in_any_type(shop):
+    html = shop.render(chunk(" results='asis'", "stargazer::stargazer(lm(dist ~ speed, cars))"))
+    assert '<td class="left">speed</td><td class="centre">3.932***</td>' in html

@@ -1,0 +1,1 @@
+"""The R package stargazer: its text tables of fits."""
