@@ -58,13 +58,13 @@ def within(ctx: Context, data: List, expr: Promise) -> Value:
     return result
 
 
-@builtin("transform", method="default")
-def transform(ctx: Context, x: Value, dots: LazyDots) -> Value:
+@builtin("transform", method="default", snake_case=("_data",))
+def transform(ctx: Context, _data: Value, dots: LazyDots) -> Value:
     """A data frame with columns changed or added. Each is computed from the original columns.
 
     > transform(head(cars, 3), ratio = dist / speed)
     """
-    frame = to_frame(ctx, x)
+    frame = to_frame(ctx, _data)
     old = frame.name_list()
     changes = [
         (name, ctx.evaluate(promise.expression, scope_of(frame, promise.env)))
