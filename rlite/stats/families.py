@@ -101,7 +101,7 @@ def _gamma_likelihood(outcome: Outcome, mu: Floats, deviance: float) -> float:
     return float(weights @ gamma.density(outcome.y, 1 / dispersion, mu * dispersion, log=True))
 
 
-def _gaussian_likelihood(outcome: Outcome, _: Floats, deviance: float) -> float:
+def gaussian_likelihood(outcome: Outcome, _: Floats, deviance: float) -> float:
     weights = outcome.prior_weights[outcome.prior_weights > 0]
     n = len(weights)
     return float(np.log(weights).sum() - n * (np.log(2 * math.pi * deviance / n) + 1)) / 2
@@ -134,9 +134,7 @@ FAMILIES: Mapping[str, Family] = {
     for family in (
         Family("binomial", LINKS["logit"], BINOMIAL, _shrunk_proportions, _binomial_likelihood, 1),
         Family("poisson", LINKS["log"], LINEAR, _lifted_counts, _poisson_likelihood, 1),
-        Family(
-            "gaussian", LINKS["identity"], CONSTANT, _as_observed, _gaussian_likelihood, None, 1
-        ),
+        Family("gaussian", LINKS["identity"], CONSTANT, _as_observed, gaussian_likelihood, None, 1),
         Family("Gamma", LINKS["inverse"], SQUARE, _as_observed, _gamma_likelihood, None, 1),
         Family(
             "inverse.gaussian",

@@ -21,7 +21,7 @@ from rlite.stats.scoring import NO_GUESS, USUAL_CONTROL, Control, Path, Problem,
 
 # A last step that moves a linear predictor by this much was not converging on anything.
 _STILL_MOVING = 0.01
-# The share of the largest such move, or of a coefficient, that counts as standing still.
+# The share of the largest such move that counts as standing still.
 _STANDING_STILL = 1e-3
 
 
@@ -191,4 +191,6 @@ def _unbounded_columns(problem: Problem, path: Path) -> Indices:
     least, greatest = variance.support
     if (problem.outcome.y[moving] != np.where(move[moving] > 0, greatest, least)).any():
         return none
-    return np.flatnonzero(np.abs(after - before) > _STANDING_STILL * np.abs(after))
+    spelled_out = Design(problem.design.height, problem.design.columns)
+    sizes = np.max([np.abs(block).max(axis=0) for _, block in spelled_out.blocks()], axis=0)
+    return np.flatnonzero(np.abs(after - before) * sizes > _STANDING_STILL * largest)

@@ -42,7 +42,7 @@ class Link(NamedTuple):
 
 
 def _logistic(eta: Floats) -> Floats:
-    odds = np.exp(eta)
+    odds: Floats = np.exp(eta)
     if not np.abs(eta).max(initial=0) <= _LOGIT_LIMIT:
         odds[eta < -_LOGIT_LIMIT], odds[eta > _LOGIT_LIMIT] = EPSILON, 1 / EPSILON
     return odds / (1 + odds)

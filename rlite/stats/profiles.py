@@ -41,7 +41,7 @@ class Profile(NamedTuple):
 def profile(fit: GeneralizedFit, at: int, alpha: float) -> Profile:
     """The profile of the kept column `at`, out to where a test of size `alpha` rejects."""
     kept, tail, df = fit.solution.kept.tolist(), 1 - alpha / 2, fit.dispersion_df
-    # Aliased columns count against the degrees of freedom here, which puts the points where R's are.
+    # Aliased columns count against the degrees of freedom here, as they do in R.
     df = max(df - fit.design.width + fit.rank, 1)
     cutoff = float(
         normal.quantile(tail, 0.0, 1.0) if df == math.inf else student.quantile(tail, df)

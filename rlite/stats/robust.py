@@ -28,7 +28,7 @@ def huber(u: Floats, derivative: bool, k: float) -> Floats:
 
 
 def bisquare(u: Floats, derivative: bool, c: float) -> Floats:
-    share = np.minimum((u / c) ** 2, 1)
+    share: Floats = np.minimum((u / c) ** 2, 1)
     return (1 - share) * (1 - 5 * share) + 0.0 if derivative else (1 - share) ** 2
 
 

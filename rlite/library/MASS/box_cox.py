@@ -17,6 +17,7 @@ from rlite.values import Character, List, Value
 
 _USUAL_POWERS = -2 + np.arange(41) * 0.1
 _SMOOTH_POINTS = 100
+_X_TITLE, _Y_TITLE = Character.of("λ"), Character.of("log-Likelihood")
 
 
 @builtin("boxcox", visible=None)
@@ -27,8 +28,8 @@ def box_cox(
     plotit: bool = True,
     interp: bool | None = None,
     eps: Unsupported = None,
-    xlab: Value = Character.of("λ"),
-    ylab: Value = Character.of("log-Likelihood"),
+    xlab: Value = _X_TITLE,
+    ylab: Value = _Y_TITLE,
     dots: LazyDots = NO_LAZY_DOTS,
 ) -> dict[str, Floats]:
     """The log-likelihood `y` of each power `x` of the response of a fit or a formula.

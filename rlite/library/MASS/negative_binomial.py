@@ -61,7 +61,7 @@ def glm_nb(
     first = FAMILIES["quasipoisson"]._replace(link=chosen)
     if init_theta is not None and 0 < init_theta < math.inf:
         first = negative_binomial(init_theta, chosen)
-    arguments = [formula, family_record(first), data or NULL, *dots.promises]
+    arguments: list[Value | Promise] = [formula, family_record(first), data or NULL, *dots.promises]
     start = glm_in(ctx.invoke("glm", arguments, ["formula", "family", "data", *dots.names]))
     fit, shape = fit_with_shape(start.fit)
     model, call = start.with_fit(fit), ctx.matched_call()

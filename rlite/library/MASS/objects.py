@@ -1,4 +1,4 @@
-"""Data sets of the MASS package, credited in docs/packages.md."""
+"""Data sets of the MASS package, credited in docs/datasets.md."""
 
 from rlite.library.bundled import BundledData
 

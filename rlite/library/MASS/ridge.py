@@ -18,6 +18,7 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
+from rlite.library.stats.glm_summary import field_numbers
 from rlite.library.stats.lm import not_finite, one_response
 from rlite.library.stats.model_frames import observe, offset_of
 from rlite.render.elements import format_number
@@ -77,7 +78,7 @@ def lm_ridge(
 @builtin("coef", method="ridgelm")
 def coef(ctx: Context, object: List) -> Value:
     """The coefficients on the predictors' own scales, with a row for each penalty."""
-    scales, names = doubles(member(object, "scales")), member(object, "scales").name_list()
+    scales, names = field_numbers(object, "scales"), member(object, "scales").name_list()
     slopes = doubles(member(object, "coef")).reshape(-1, len(scales)) / scales
     if doubles(member(object, "Inter")).any():
         intercepts = doubles(member(object, "ym")) - slopes @ doubles(member(object, "xm"))

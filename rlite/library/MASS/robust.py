@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from rlite.interpreter.parameters import (
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.families import native
+from rlite.library.stats.glm_summary import field_numbers
 from rlite.library.stats.lm import (
     LM_FIELDS,
     covariance_matrix,
@@ -46,7 +47,7 @@ from rlite.stats import robust
 from rlite.stats.linear_model import LinearFit
 from rlite.stats.robust import RobustFit, Tuning
 from rlite.values import MISSING, NA_REAL, NULL, Double, Integer, List, Logical, Value
-from rlite.values.coercion import doubles
+from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.indexing import member
 from rlite.values.records import Record
@@ -62,6 +63,10 @@ def _robust_in(x: Value) -> Robust:
 
 
 RobustModel: TypeAlias = Annotated[Robust, _robust_in]
+
+
+def _as_linear(model: Model[Any], fit: LinearFit) -> Value:
+    return lm_record(model.with_fit(fit))
 
 
 def _of_last_round(name: str) -> Callable[[Robust], object]:
@@ -205,7 +210,7 @@ def vcov(object: RobustModel, complete: bool = True) -> Value:
 def log_likelihood(ctx: Context, object: RobustModel) -> Value:
     """The Gaussian log-likelihood of the robust fit's residuals."""
     fit = object.fit
-    ordinary = ctx.apply("logLik", lm_record(object.with_fit(fit.ordinary)))
+    ordinary = ctx.apply("logLik", _as_linear(object, fit.ordinary))
     excess = np.sum(fit.scaled_residuals**2) / fit.ordinary.residual_sum_of_squares
     return Double(
         doubles(ordinary) - fit.ordinary.observations / 2 * np.log(excess), ordinary.attrs
@@ -223,13 +228,13 @@ def predict(
     """Predict as for `lm`, with the robust estimate of scale in any standard errors."""
     last, weights = object.fit.working, object.fit.ordinary.weights
     # Least squares on the robust fitted values gives the robust coefficients back.
-    linear = lm_record(object.with_fit(LinearFit(last.design, last.fitted, weights, last.offset)))
+    linear = _as_linear(object, LinearFit(last.design, last.fitted, weights, last.offset))
     arguments = [linear, newdata, Double.of(object.fit.scale if scale is None else scale)]
     return ctx.invoke("predict", [*arguments, *dots.promises], ["", "", "scale", *dots.names])
 
 
-def _rounded(x: Value, digits: int, settings: PrintSettings) -> str:
-    return format_number(signif(doubles(x), digits).item(), settings)
+def _rounded(x: Floats, digits: int, settings: PrintSettings) -> str:
+    return format_number(signif(x, digits).item(), settings)
 
 
 @builtin("print", method="rlm", visible=False)
@@ -247,7 +252,7 @@ def print_fit(ctx: Context, x: List, digits: int | None = None) -> Value:
         rows=rows,
         residual_df=rows - len(coefficients),
         omitted=omission_note(member(x, "na.action")),
-        scale=_rounded(member(x, "s"), 3, print_settings(ctx)),
+        scale=_rounded(field_numbers(x, "s", 1), 3, print_settings(ctx)),
     )
     ctx.show(view)
     return x
@@ -257,7 +262,7 @@ def print_fit(ctx: Context, x: List, digits: int | None = None) -> Value:
 def print_summary(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show the summary of a robust fit."""
     settings, plain = summary_settings(ctx, digits), print_settings(ctx)
-    table, residual_df = member(x, "coefficients"), int(doubles(member(x, "df"))[1])
+    table, residual_df = member(x, "coefficients"), int(field_numbers(x, "df", 3)[1])
     shown = Double(doubles(member(x, "residuals")), member(x, "residuals").attrs)
     if residual_df > FEW_RESIDUALS:
         shown = quartiles_of(shown.data)
@@ -266,8 +271,10 @@ def print_summary(ctx: Context, x: List, digits: int | None = None) -> Value:
         "rlm_summary",
         call=call_lines(member(x, "call")),
         residuals=named_values(shown, settings) if residual_df else None,
-        coefficients=matrix_view(cells, plain._replace(quote=False)),
-        scale=_rounded(member(x, "sigma"), settings.digits, plain),
+        coefficients=matrix_view(
+            as_character(cells).with_attrs(table.attrs), plain._replace(quote=False)
+        ),
+        scale=_rounded(field_numbers(x, "sigma", 1), settings.digits, plain),
         residual_df=residual_df,
         omitted=omission_note(member(x, "na.action")),
     )
@@ -277,12 +284,12 @@ def print_summary(ctx: Context, x: List, digits: int | None = None) -> Value:
 
 @builtin("studres")
 @builtin("stdres")
-def scaled_residuals(ctx: Context, object: List) -> Value:
+def scaled_residuals(ctx: Context, object: Value) -> Value:
     """Other names for `rstudent` and `rstandard` of a linear model.
 
     > head(MASS::studres(lm(dist ~ speed, cars)))
     """
     if object.inherits("glm"):
         model = model_in(object)
-        object = lm_record(model.with_fit(model.fit.working))
+        object = _as_linear(model, model.fit.working)
     return ctx.apply("rstudent" if ctx.generic == "studres" else "rstandard", object)

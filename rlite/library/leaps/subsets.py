@@ -40,7 +40,7 @@ _REALLY_BIG = 50
 
 
 class Request(NamedTuple):
-    count: int
+    per_size: int
     largest: int | None
     force_in: Atomic | None
     force_out: Atomic | None
@@ -92,7 +92,7 @@ Selected: TypeAlias = Annotated[Selection, _selection_in]
 _FIELDS: Mapping[str, Callable[[Selection], object]] = {
     "np": lambda s: len(s.names),
     "nvmax": lambda s: float(s.largest + s.has_intercept),
-    "nbest": lambda s: s.request.count,
+    "nbest": lambda s: s.request.per_size,
     "xnames": lambda s: s.shown_names,
     "method": lambda s: s.request.method,
     "force.in": lambda s: np.isin(s.order, s.forced_in),
@@ -203,7 +203,7 @@ def select(
     if request.method == "exhaustive" and len(predictors) > _REALLY_BIG and not request.really_big:
         raise RError("Exhaustive search will be S L O W, must specify really.big=T")
     largest = len(predictors) if request.largest is None else min(request.largest, len(predictors))
-    if request.count < 1 or largest <= len(forced_in) or not len(y):
+    if request.per_size < 1 or largest <= len(forced_in) or not len(y):
         raise RError("there is nothing to choose", "Check the rows, `nbest` and `nvmax`.")
     triangle, forced_in = triangle_of(design, y, weights), [0] * first + forced_in
     selection = Selection(triangle, names, bool(first), forced_in, forced_out, [], largest, request)
@@ -214,7 +214,7 @@ def select(
         warn(f"{len(aliased)}  linear dependencies found", f"The search leaves out {listed}.")
     forced_in = [at for at in forced_in if at in independent]
     order = Ordering(tuple(independent), triangle.restricted(independent).r)
-    subsets = best_subsets(order, request.method, len(forced_in), largest + first, request.count)
+    subsets = best_subsets(order, request.method, len(forced_in), largest + first, request.per_size)
     return selection._replace(subsets=subsets, forced_in=forced_in, forced_out=forced_out + aliased)
 
 

@@ -86,7 +86,7 @@ def print_selection(ctx: Context, x: Selected) -> None:
         variables=len(x.names) - first,
         has_intercept=x.has_intercept,
         forced=matrix_view(table, print_settings(ctx)),
-        count=x.request.count,
+        count=x.request.per_size,
         largest=x.largest,
         method=x.request.method,
     )

@@ -1,4 +1,4 @@
-"""Predictions and profile likelihood intervals from a generalized linear model."""
+"""Predictions, profile likelihood intervals and new responses from a generalized linear model."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.stats.glm import GeneralizedModel, glm_in
@@ -19,11 +20,16 @@ from rlite.library.stats.lm_prediction import (
 )
 from rlite.library.stats.models import restore_excluded, with_na
 from rlite.library.stats.new_data import rows_to_predict
+from rlite.library.stats.simulation import seeded
+from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
+from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.profiles import profile
-from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Value
+from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Value, check_length
 from rlite.values.coercion import doubles
-from rlite.values.conversion import to_r
+from rlite.values.conversion import matrix, to_r
+from rlite.values.factors import is_factor
+from rlite.values.frames import make_frame
 
 
 @builtin("predict", method="glm")
@@ -85,3 +91,42 @@ def confint(
             curve = profile(object.fit, kept.index(column), alpha=(1 - level) / 4)
             bounds[row] = with_na(curve.crossings(normal.quantile(heights, 0.0, 1.0)))
     return ctx.apply("drop", interval_matrix(bounds, names.take(chosen), level))
+
+
+@builtin("simulate", method="glm")
+def simulate(
+    ctx: Context, object: GeneralizedModel, nsim: int = 1, seed: Value | None = None
+) -> Value:
+    """A data frame of `nsim` responses drawn from a Poisson, binomial or Gaussian fit.
+
+    > head(simulate(glm(breaks ~ tension, poisson, warpbreaks), 2, seed = 1))
+    """
+    if nsim < 1:
+        raise RError("'nsim' must be at least 1")
+    with seeded(ctx, seed):
+        draws = _draws(ctx, object.fit, check_length(nsim * object.frame.height))
+    response, columns = object.frame.variables[0], dict[str, Value]()
+    for number, draw in enumerate(draws.reshape(nsim, -1), start=1):
+        column = to_r(draw)
+        if is_factor(response):
+            column = ctx.apply("factor", draw, [0, 1], ctx.apply("levels", response))
+        elif object.fit.outcome.trials is not None:
+            trials = object.fit.outcome.trials
+            counts = np.rint([draw * trials, (1 - draw) * trials])
+            column = matrix(counts.T, None, response.dimnames[1])
+        columns[f"sim_{number}"] = column
+    return make_frame(columns, object.frame.labels).with_attr("seed", seed)
+
+
+def _draws(ctx: Context, fit: GeneralizedFit, count: int) -> Floats:
+    means, weights = fit.fitted, np.resize(fit.outcome.prior_weights, count)
+    match fit.family.name:
+        case "poisson":
+            return doubles(ctx.apply("rpois", count, means))
+        case "binomial" if (weights == np.rint(weights)).all():
+            return doubles(ctx.apply("rbinom", count, weights, means)) / weights
+        case "binomial":
+            raise RError("cannot simulate from non-integer prior.weights")
+        case "gaussian":
+            return doubles(ctx.apply("rnorm", count, means, np.sqrt(fit.dispersion / weights)))
+    raise RError(f"family '{fit.family.name}' not implemented")

@@ -80,7 +80,7 @@ def _compared(
     aic: float,
     k: float,
 ) -> dict[str, Floats]:
-    """The columns of the table. `sign` is 1 if the later fits are larger than the first, else -1."""
+    """The columns of the table. `sign` is 1 if the later fits are the larger ones, else -1."""
     dispersion, family = scale or given.dispersion, given.family
     deviances, ranks = np.array([[fit.deviance, fit.rank] for fit in fits]).T
     df = sign * (ranks[1:] - ranks[0]) + 0.0

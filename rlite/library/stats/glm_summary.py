@@ -118,11 +118,16 @@ def vcov_of_summary(ctx: Context, object: List, complete: bool = True) -> Value:
     return ctx.apply("vcov.glm", object, complete, dispersion=member(object, "dispersion"))
 
 
-def _number(x: List, name: str) -> float:
+def field_numbers(x: Value, name: str, count: int | None = None) -> Floats:
+    """A numeric field of a result, which must have `count` numbers, or else at least one."""
     numbers = doubles(member(x, name))
-    if len(numbers) != 1:
-        raise RError(f"the field '{name}' of this fit must be one number")
-    return float(numbers[0])
+    if not len(numbers) or len(numbers) != (count or len(numbers)):
+        raise RError(f"the field '{name}' of this result is missing or has the wrong length")
+    return numbers
+
+
+def field_number(x: Value, name: str) -> float:
+    return float(field_numbers(x, name, 1)[0])
 
 
 @builtin("print", method="glm", visible=False)
@@ -130,15 +135,15 @@ def print_fit(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show the call, the coefficients and the deviances."""
     settings, plain = summary_settings(ctx, digits), print_settings(ctx)
     null_deviance, deviance, aic = (
-        format_number(signif(np.array([_number(x, name)]), settings.digits).item(), plain)
+        format_number(signif(np.array([field_number(x, name)]), settings.digits).item(), plain)
         for name in ("null.deviance", "deviance", "aic")
     )
     view = TemplateView(
         "glm",
         call=call_lines(member(x, "call")),
         coefficients=estimates_view(member(x, "coefficients"), settings),
-        null_df=int(_number(x, "df.null")),
-        residual_df=int(_number(x, "df.residual")),
+        null_df=int(field_number(x, "df.null")),
+        residual_df=int(field_number(x, "df.residual")),
         omitted=omission_note(x.get("na.action") or NULL),
         null_deviance=null_deviance,
         deviance=deviance,
@@ -173,9 +178,9 @@ def summary_view(
     show_residuals: bool = False,
 ) -> TemplateView:
     """The view of a summary. The dispersion follows the `plain` settings."""
-    rank, residual_df, width = (int(number) for number in doubles(member(x, "df")))
-    deviances = np.array([_number(x, "null.deviance"), _number(x, "deviance")])
-    df = [str(int(_number(x, name))) for name in ("df.null", "df.residual")]
+    rank, residual_df, width = (int(number) for number in field_numbers(x, "df", 3))
+    deviances = np.array([field_number(x, "null.deviance"), field_number(x, "deviance")])
+    df = [str(int(field_number(x, name))) for name in ("df.null", "df.residual")]
     return TemplateView(
         "glm_summary",
         call=call_lines(member(x, "call")),
@@ -185,12 +190,12 @@ def summary_view(
             member(x, "coefficients"), member(x, "aliased"), settings, legend
         ),
         family="".join(as_character(member(member(x, "family"), "family")).strings()),
-        dispersion=format_number(_number(x, "dispersion"), plain),
+        dispersion=format_number(field_number(x, "dispersion"), plain),
         deviances=align(_with_more_digits(deviances, settings, 5), "right"),
         df=align(df, "right"),
         omitted=omission_note(x.get("na.action") or NULL),
-        aic=_with_more_digits(np.array([_number(x, "aic")]), settings, 4)[0],
-        rounds=int(_number(x, "iter")),
+        aic=_with_more_digits(np.array([field_number(x, "aic")]), settings, 4)[0],
+        rounds=int(field_number(x, "iter")),
         correlation=correlation_view(x.get("correlation") or NULL, settings),
     )
 

@@ -53,7 +53,7 @@ def approx(
 
     > approx(c(1, 2, 4), c(10, 20, 60), xout = c(1.5, 3, 5))
     """
-    curve = _interpolant(*_points(ctx, x, y, ties, na_rm), method, yleft, yright, rule, f)
+    curve = _interpolant(*ordered_points(ctx, x, y, ties, na_rm), method, yleft, yright, rule, f)
     if xout is None:
         if n < 1:
             raise RError("'approx' requires n >= 1")
@@ -78,8 +78,8 @@ def approxfun(
 
     > approxfun(c(1, 2, 4), c(10, 20, 60), rule = 2)(0:5)
     """
-    curve = _interpolant(*_points(ctx, x, y, ties, na_rm), method, yleft, yright, rule, f)
-    return _as_function(ctx, curve, {})
+    curve = _interpolant(*ordered_points(ctx, x, y, ties, na_rm), method, yleft, yright, rule, f)
+    return as_function(ctx, curve, {})
 
 
 @builtin("ecdf")
@@ -91,7 +91,7 @@ def ecdf(ctx: Context, x: Value) -> Value:
     values = sample(x, "x")
     if not len(values):
         raise RError("'x' must have 1 or more non-missing values")
-    function = _as_function(ctx, empirical_cdf(values), {"nobs": len(values)})
+    function = as_function(ctx, empirical_cdf(values), {"nobs": len(values)})
     return function.with_class("ecdf", "stepfun", "function").with_attr("call", ctx.call)
 
 
@@ -122,13 +122,17 @@ def print_ecdf(ctx: Context, x: Closure, digits: int | None = None) -> Value:
     > print(ecdf(cars$speed))
     """
     settings = PrintSettings.from_options(ctx.options).for_summary(digits, fewer=2)
-    places = doubles(knots(x)).tolist()
-    ends = places if len(places) <= 5 else places[:3] + places[-2:]
-    texts = [format_number(place, settings).rjust(settings.digits + 1) for place in ends]
-    texts[3:3] = [" ..."] * (len(places) > 5)
-    call = deparse_line(x.attrs.get("call", NULL))
-    ctx.write(f"Empirical CDF \nCall: {call}\n x[1:{len(places)}] = {', '.join(texts)}\n")
+    places, call = doubles(knots(x)), deparse_line(x.attrs.get("call", NULL))
+    ctx.write(f"Empirical CDF \nCall: {call}\n x[1:{len(places)}] = {abridged(places, settings)}\n")
     return x
+
+
+def abridged(numbers: Floats, settings: PrintSettings, most: int = 5) -> str:
+    """All of a few numbers, or else the first three and the last two."""
+    ends = numbers if len(numbers) <= most else numbers[[0, 1, 2, -2, -1]]
+    texts = [format_number(one, settings).rjust(settings.digits + 1) for one in ends.tolist()]
+    texts[3:3] = [" ..."] * (len(numbers) > most)
+    return ", ".join(texts)
 
 
 @builtin("ppoints")
@@ -141,7 +145,7 @@ def ppoints(n: Value, a: float | None = None) -> Floats:
     return plotting_positions(count, a)
 
 
-def _points(
+def ordered_points(
     ctx: Context, x: Value, y: Value | None, ties: Ties | None, na_rm: bool
 ) -> tuple[Floats, Floats]:
     """The usable points in order, with one for each distinct `x` unless `ties` is "ordered"."""
@@ -187,7 +191,7 @@ def _interpolant(
     return Interpolant(x, y, left, right, f if method == "constant" else None)
 
 
-def _as_function(ctx: Context, curve: Interpolant, extra: Mapping[str, object]) -> Closure:
+def as_function(ctx: Context, curve: Interpolant, extra: Mapping[str, object]) -> Closure:
     """An R function that keeps the points in its environment, where R's scripts look for them."""
     settings = {
         "x": curve.x,

@@ -1,0 +1,1 @@
+"""The ordinary bootstrap and cross-validation, from the boot package."""

@@ -1,0 +1,13 @@
+# Profile likelihood intervals, and each test of dropping or adding a term.
+logit <- glm(am ~ wt, binomial, mtcars)
+confint(logit)
+skewed <- glm(mpg ~ wt + hp, Gamma, mtcars)
+confint(skewed, "wt", level = 0.9)
+add1(logit, ~ . + disp + factor(cyl), test = "Rao")
+drop1(skewed, test = "Chisq")
+add1(skewed, ~ . + qsec, test = "F")
+drop1(glm(mpg ~ wt + hp, data = mtcars), test = "LRT")
+drop1(glm(carb ~ wt + hp, quasipoisson, mtcars), test = "F")
+anova(logit, update(logit, . ~ . + disp), test = "Rao")
+anova(skewed, test = "Cp")
+formula(step(glm(carb ~ wt + hp + drat, poisson, mtcars)))

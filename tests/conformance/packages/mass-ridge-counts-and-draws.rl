@@ -1,0 +1,17 @@
+# Ridge and negative binomial fits, weighted robust fits, draws and the bundled data.
+library(MASS)
+ridge <- lm.ridge(y ~ ., cement, lambda = c(0, 0.05, 1))
+ridge
+select(ridge)
+counts <- glm.nb(Days ~ Sex + Age, quine)
+round(coef(summary(counts)), 4)
+round(c(counts$theta, counts$SE.theta, AIC(counts)), 4)
+anova(update(counts, . ~ Sex), counts)
+summary(rlm(time ~ dist + climb, hills, weights = 1 / dist^2, psi = psi.hampel))
+coef(rlm(stack.loss ~ ., stackloss, k = 2, scale.est = "Huber"))
+dropterm(glm(low ~ age + lwt + smoke, binomial, birthwt), test = "Chisq", sorted = TRUE)
+set.seed(1)
+mvrnorm(3, c(a = 1, b = 2), matrix(c(2, 1, 1, 3), 2))
+round(var(mvrnorm(9, c(0, 0), matrix(c(2, 1, 1, 3), 2), empirical = TRUE)), 8)
+ginv(matrix(1:6, 2))
+str(whiteside)
