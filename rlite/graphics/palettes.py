@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rlite.graphics.colours import Packed, channels, from_channels
+from rlite.graphics.colours import Colours, Packed, channels, from_channels
 from rlite.numerics.arrays import Floats
 
 # The D65 white point in CIE u'v', and the matrix from CIE XYZ to linear sRGB.
 _WHITE_U, _WHITE_V = 0.1978398, 0.4683363
+_WHITE_XYZ = np.array([[0.95047], [1.0], [1.08883]])
 _XYZ_TO_RGB = np.array(
     [
         [3.240479, -1.537150, -0.498535],
@@ -34,10 +35,32 @@ def from_hcl(hue: ArrayLike, chroma: ArrayLike, luminance: ArrayLike) -> Packed:
     u = chroma * np.cos(angle) / (13 * light) + _WHITE_U
     v = chroma * np.sin(angle) / (13 * light) + _WHITE_V
     x = 9 * y * u / (4 * v)
-    linear = np.maximum(_XYZ_TO_RGB @ [x, y, -x / 3 - 5 * y + 3 * y / v], 0)
-    return from_channels(
-        *np.where(linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    return _from_xyz(np.array([x, y, -x / 3 - 5 * y + 3 * y / v]))
+
+
+def _from_xyz(xyz: Floats, opacity: ArrayLike = 1.0) -> Packed:
+    linear = np.maximum(_XYZ_TO_RGB @ xyz, 0)
+    red, green, blue = np.where(
+        linear > 0.00304, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear
     )
+    return from_channels(red, green, blue, opacity)
+
+
+def to_lab(colours: Colours) -> Floats:
+    """One row a colour: its lightness and two opponent coordinates in CIE Lab."""
+    rgb = channels(colours)[:, :3].T
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    xyz = np.linalg.solve(_XYZ_TO_RGB, linear) / _WHITE_XYZ
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+def from_lab(lab: Floats, opacity: ArrayLike = 1.0) -> Packed:
+    """The inverse of `to_lab`."""
+    y = (lab[:, 0] + 16) / 116
+    roots = np.array([y + lab[:, 1] / 500, y, y - lab[:, 2] / 200])
+    xyz = np.where(roots**3 > 0.008856, roots**3, (roots - 16 / 116) / 7.787)
+    return _from_xyz(xyz * _WHITE_XYZ, opacity)
 
 
 def rainbow(n: int, saturation: float, value: float, start: float, end: float) -> Packed:

@@ -99,6 +99,11 @@ def builtin(
     return declare
 
 
+def as_builtin(function: Callable[..., object]) -> Builtin:
+    """A Python function as an R function without a name, for a built-in to return."""
+    return Builtin(function, function.__name__, "", False, "", True, (), None)
+
+
 class Builtin(Native):
     def __init__(
         self,

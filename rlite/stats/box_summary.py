@@ -19,12 +19,15 @@ class BoxSummary(NamedTuple):
     outliers: Floats
 
 
-def box_summary(x: Floats, reach: float = 1.5) -> BoxSummary:
-    """Whiskers end at the last value within `reach` box lengths, or at the extremes if it is 0."""
+def box_summary(x: Floats, reach: float = 1.5, quartiles: Floats | None = None) -> BoxSummary:
+    """Whiskers end at the last value within `reach` box lengths, or at the extremes if it is 0.
+
+    The box ends at Tukey's hinges, unless the five `quartiles` are given.
+    """
     x = x[~np.isnan(x)]
     if not len(x):
         return BoxSummary(np.full(5, np.nan), 0, np.full(2, np.nan), x)
-    levels = np.array(five_numbers(x))
+    levels = np.array(five_numbers(x) if quartiles is None else quartiles)
     with np.errstate(invalid="ignore"):
         length = levels[3] - levels[1]
         inside = (x >= levels[1] - reach * length) & (x <= levels[3] + reach * length)

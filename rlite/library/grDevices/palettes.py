@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal, cast
+from typing import Literal
 
 import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics import palettes
 from rlite.graphics.colours import Packed, from_channels, hex_codes
-from rlite.interpreter.builtins import builtin
+from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
 from rlite.library.grDevices.colours import colour_texts, colours_of
 from rlite.numerics.arrays import Floats
@@ -138,5 +138,4 @@ def color_ramp_palette(
         levels = palettes.blend(stops, np.linspace(0, 1, _count(n)), bias)
         return hex_codes(from_channels(*np.trunc(levels.T) / 255), opacity=alpha)
 
-    builtin("ramp")(ramp)
-    return cast("Value", vars(ramp)["builtins"][0])
+    return as_builtin(ramp)

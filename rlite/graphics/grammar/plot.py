@@ -1,0 +1,58 @@
+"""All that describes a plot, before any of it is computed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from rlite.graphics.fonts import Label
+from rlite.graphics.grammar.facets import Facets, Keys
+from rlite.graphics.grammar.geoms import Geom
+from rlite.graphics.grammar.positions import Position
+from rlite.graphics.grammar.scales import Guide, ScaleSpec
+from rlite.graphics.grammar.statistics import Statistic
+from rlite.graphics.grammar.table import Table, Variable
+from rlite.graphics.grammar.themes import Theme
+
+
+class Layer(NamedTuple):
+    """`variables` pass through scales, and `fixed` values do not. Each has `rows` values or one."""
+
+    geom: Geom
+    variables: Mapping[str, Variable]
+    rows: int
+    statistic: Statistic = Statistic()
+    position: Position = Position()
+    fixed: Mapping[str, Variable] = {}
+    # The aesthetics that are computed from what the statistic gives.
+    after_stat: Mapping[str, Callable[[Table], Variable]] = {}
+    facet_keys: Keys = ()
+    # Whether it lies along the y axis. None decides from the data.
+    flipped: bool | None = None
+    in_legend: bool | None = None
+    warns_of_missing: bool = True
+
+
+class Coordinates(NamedTuple):
+    """Limits here zoom in, where those of a scale drop the data outside them."""
+
+    xlim: Sequence[float] | None = None
+    ylim: Sequence[float] | None = None
+    expand: bool = True
+    clip: bool = True
+    flipped: bool = False
+    # The length of a unit of y, in units of x.
+    ratio: float | None = None
+
+
+class Plot(NamedTuple):
+    """`labels` has the titles of aesthetics, and "title", "subtitle", "caption", "tag", "alt"."""
+
+    layers: Sequence[Layer]
+    theme: Theme
+    labels: Mapping[str, Label] = {}
+    scales: Mapping[str, ScaleSpec] = {}
+    guides: Mapping[str, Guide] = {}
+    facets: Facets = Facets()
+    facet_keys: Keys = ()
+    coordinates: Coordinates = Coordinates()

@@ -1,0 +1,1 @@
+"""The grammar of graphics, as adapters from R to `rlite.graphics.grammar`."""

@@ -1,0 +1,145 @@
+"""Mappings from aesthetics to code that is evaluated among the columns of the data."""
+
+from __future__ import annotations
+
+import re
+from typing import TypeAlias
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Dots, LazyDots
+from rlite.library.ggplot2.parts import standard_name
+from rlite.library.rlang.quosures import Quosure, as_name, capture_dots, unwrapped
+from rlite.syntax.deparse import deparse_line
+from rlite.values import NULL, Call, Character, List, Symbol, Value
+from rlite.values.attributes import describe
+
+Aesthetics: TypeAlias = dict[str, Quosure]
+
+_COMPUTED_NAME = re.compile(r"\.\.([A-Za-z_.]+)\.\.")
+_AFTER_STAT = ("after_stat", "stat")
+
+
+def aesthetics_from(pairs: list[tuple[str, Quosure]]) -> Aesthetics:
+    """Arguments by their standard names, with x and y first."""
+    free = iter([axis for axis in "xy" if axis not in dict(pairs)])
+    names = [standard_name(name) or next(free, "") for name, _ in pairs]
+    if "" in names:
+        raise RError("All aesthetics after `x` and `y` must be named.", "Write colour = group.")
+    named = sorted(
+        zip(names, pairs, strict=True), key=lambda pair: {"x": 0, "y": 1}.get(pair[0], 2)
+    )
+    return {name: code for name, (_, code) in named}
+
+
+def as_mapping(aesthetics: Aesthetics) -> Value:
+    codes = {name: quosure.as_value() for name, quosure in aesthetics.items()}
+    return List.named(codes).with_class("uneval", "gg")
+
+
+@builtin("aes")
+def aes(ctx: Context, dots: LazyDots) -> Value:
+    """Say which variables the aesthetics show. The first two without names are `x` and `y`.
+
+    > ggplot(mtcars, aes(wt, mpg, colour = factor(cyl))) + geom_point()
+    """
+    return as_mapping(
+        aesthetics_from([(name, _pinned(ctx, code)) for name, code in capture_dots(ctx, dots)])
+    )
+
+
+@builtin("aes_string")
+def aes_string(ctx: Context, dots: Dots) -> Value:
+    """As `aes`, with each piece of code given as text.
+
+    > ggplot(cars, aes_string("speed", "log(dist)")) + geom_point()
+    """
+
+    def code(value: Value) -> Quosure:
+        return Quosure(
+            ctx.apply("str2lang", value) if isinstance(value, Character) else value, ctx.env
+        )
+
+    return as_mapping(aesthetics_from([(name, code(value)) for name, value in dots.items()]))
+
+
+@builtin("after_stat")
+@builtin("stat")
+def after_stat(x: Value) -> Value:
+    """Inside `aes`, code that sees what the layer's statistic computed, as `..density..` does.
+
+    > ggplot(faithful, aes(waiting, after_stat(density))) + geom_histogram(bins = 20)
+    """
+    return x
+
+
+@builtin("print", method="uneval", visible=False)
+def print_mapping(ctx: Context, x: Value) -> Value:
+    """Show each aesthetic with its code.
+
+    > aes(wt, log(mpg))
+    """
+    mapping = aesthetics_of(ctx, x)
+    width = max(map(len, mapping), default=0) + 2
+    lines = [
+        f"* {f'`{name}`':<{width}} -> "
+        + (f"`{q.label}`" if isinstance(q.code, Call | Symbol) else q.label)
+        for name, q in mapping.items()
+    ]
+    ctx.write("\n".join(["Aesthetic mapping: ", *(lines or ["<empty>"]), ""]))
+    return x
+
+
+def aesthetics_of(ctx: Context, mapping: Value | None) -> Aesthetics:
+    if mapping is None or mapping is NULL:
+        return {}
+    if not isinstance(mapping, List) or not mapping.inherits("uneval"):
+        hint = f"It is {describe(mapping)}. Give data as `data =`."
+        if mapping.inherits("ggplot"):
+            hint = "Did you use `%>%` or `|>` instead of `+`?"
+        raise RError("`mapping` must be created by `aes()`.", hint)
+    return {name: unwrapped(code, ctx.env) for name, code in mapping.pairs()}
+
+
+def is_computed(code: Value) -> bool:
+    """Whether code refers to the results of a statistic."""
+    if isinstance(code, Call):
+        return code.head in _AFTER_STAT or any(map(is_computed, code.args))
+    return isinstance(code, Symbol) and _COMPUTED_NAME.fullmatch(code.name) is not None
+
+
+def without_markers(code: Value) -> Value:
+    """Code in which computed variables have their plain names."""
+    if isinstance(code, Symbol) and (match := _COMPUTED_NAME.fullmatch(code.name)):
+        return Symbol(match[1])
+    if not isinstance(code, Call) or not is_computed(code):
+        return code
+    args = [without_markers(arg) for arg in code.args]
+    return args[0] if code.head in _AFTER_STAT and args else code.with_args(args)
+
+
+def title_of(aesthetic: str, quosure: Quosure) -> str:
+    """What an axis or legend is called unless the user says otherwise."""
+    code = without_markers(quosure.code)
+    if (
+        isinstance(code, Call)
+        and code.head in ("[[", "$")
+        and deparse_line(code.args[0]) == ".data"
+    ):
+        return as_name(code.args[1])
+    if isinstance(code, Symbol):
+        return code.name
+    return quosure._replace(code=code).label if isinstance(code, Call) else aesthetic
+
+
+def _pinned(ctx: Context, quosure: Quosure) -> Quosure:
+    """`.data[[name]]` with the name that it has now, so that plots made in a loop differ."""
+
+    def fixed(code: Value) -> Value:
+        if not isinstance(code, Call) or code.inherits("quosure"):
+            return code
+        if code.head == "[[" and len(code.args) == 2 and deparse_line(code.args[0]) == ".data":
+            return code.with_args([code.args[0], ctx.evaluate(code.args[1], quosure.env)])
+        return code.with_args([fixed(arg) for arg in code.args])
+
+    return quosure._replace(code=fixed(quosure.code))

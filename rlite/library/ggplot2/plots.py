@@ -1,0 +1,248 @@
+"""Starting a plot, adding to it, and drawing it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.graphics.canvas import Canvas
+from rlite.graphics.fonts import Label
+from rlite.graphics.grammar.build import Built
+from rlite.graphics.grammar.facets import grid_shape
+from rlite.graphics.grammar.figure import Arrangement, Caption, Drawable, Figure
+from rlite.graphics.grammar.plot import Coordinates
+from rlite.graphics.grammar.scales import ScaleSpec
+from rlite.graphics.grammar.themes import Margin, Theme
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context
+from rlite.library.ggplot2.aesthetics import aesthetics_of, as_mapping
+from rlite.library.ggplot2.evaluation import PlotSpec, evaluated, fortified
+from rlite.library.ggplot2.facets import FacetSpec
+from rlite.library.ggplot2.guides import Guides, Titles
+from rlite.library.ggplot2.layers import LayerSpec
+from rlite.library.ggplot2.parts import as_part, part_of, source_of
+from rlite.library.ggplot2.themes import CurrentTheme
+from rlite.library.grDevices.devices import current_canvas
+from rlite.numerics.arrays import Floats, Indices
+from rlite.values import MISSING, NULL, List, Value, check_length
+from rlite.values.attributes import describe
+from rlite.values.frames import is_frame
+from rlite.values.records import Record
+
+
+class Grid(NamedTuple):
+    """How plots share a page. What is None is left as it was, or else chosen."""
+
+    rows: int | None = None
+    columns: int | None = None
+    by_row: bool | None = None
+    widths: list[float] | None = None
+    heights: list[float] | None = None
+    cells: Indices | None = None
+    titles: dict[str, Label] | None = None
+
+
+class Composition(NamedTuple):
+    """Plots on one page. `joint` is the operator that put them together, if one did."""
+
+    parts: list[Value]
+    grid: Grid = Grid()
+    joint: str = ""
+
+
+class LastPlot:
+    """The plot that a session last made, changed or drew."""
+
+    value: Value = NULL
+
+
+_FIELDS: dict[str, Callable[[PlotSpec], object]] = {
+    "data": lambda plot: plot.data,
+    "layers": lambda plot: List([as_part(layer, "Layer") for layer in plot.layers]),
+    "mapping": lambda plot: as_mapping(plot.mapping),
+    "labels": lambda plot: {
+        name: getattr(label, "text", label) for name, label in plot.labels.items()
+    },
+}
+
+
+def as_plot(ctx: Context, plot: PlotSpec | Composition) -> Value:
+    if isinstance(plot, Composition):
+        value = as_part(plot, "patchwork", "ggplot")
+    else:
+        value = Record(plot, _FIELDS, "ggplot", "gg")
+    ctx.state(LastPlot).value = value
+    return value
+
+
+def plot_of(value: Value) -> PlotSpec:
+    plot = part_of(value, PlotSpec, "`plot` must be a <ggplot> object")
+    if isinstance(value, Record) and value.edited:
+        if value.edited != {"data"}:
+            raise RError(
+                "rlite can replace only the `data` of a plot", "Add other changes with `+`."
+            )
+        return plot._replace(data=value.get("data") or NULL)
+    return plot
+
+
+@builtin("ggplot")
+def ggplot(ctx: Context, data: Value = NULL, mapping: Value | None = None) -> Value:
+    """Start a plot of a data frame or of a fit. Add layers and other parts to it with `+`.
+
+    > ggplot(cars, aes(speed, dist)) + geom_point()
+    """
+    return as_plot(ctx, PlotSpec(fortified(ctx, data), aesthetics_of(ctx, mapping)))
+
+
+def with_part(ctx: Context, plot: PlotSpec, value: Value) -> PlotSpec:
+    match part := source_of(value):
+        case LayerSpec():
+            return plot._replace(layers=[*plot.layers, part])
+        case ScaleSpec(aesthetic=name):
+            if name in plot.scales:
+                replaced = (
+                    f"Adding another scale for {name}, which will replace the existing scale."
+                )
+                ctx.apply("message", f"Scale for {name} is already present.\n{replaced}")
+            return plot._replace(scales={**plot.scales, name: part})
+        case Titles():
+            return plot._replace(labels={**plot.labels, **part.labels})
+        case Guides():
+            return plot._replace(guides={**plot.guides, **part.guides})
+        case Theme():
+            return plot._replace(theme=plot.theme.updated(part))
+        case FacetSpec():
+            return plot._replace(facet=part)
+        case Coordinates():
+            return plot._replace(coordinates=part)
+    if is_frame(value):
+        return plot._replace(data=value)
+    if value.inherits("uneval"):
+        return plot._replace(mapping={**plot.mapping, **aesthetics_of(ctx, value)})
+    if value is not NULL and (not isinstance(value, List) or value.classes):
+        hint = (
+            "Did you forget to add parentheses?" if value.typeof in ("closure", "builtin") else ""
+        )
+        raise RError(f"Can't add {describe(value)} to a <ggplot> object.", hint)
+    for item in value.items if isinstance(value, List) else ():
+        plot = with_part(ctx, plot, item)
+    return plot
+
+
+def joined(ctx: Context, joint: str, first: Value, second: Value, grid: Grid) -> Value:
+    """Two plots on one page. A run of one operator makes one grid."""
+    if not first.inherits("ggplot") or not second.inherits("ggplot"):
+        raise RError(f"Both sides of `{joint}` must be plots.")
+    left = source_of(first)
+    if isinstance(left, Composition) and joint in (left.joint, "+"):
+        return as_plot(ctx, left._replace(parts=[*left.parts, second]))
+    return as_plot(ctx, Composition([first, second], grid, joint))
+
+
+@builtin("+", method="gg")
+@builtin("%+%")
+def add(ctx: Context, e1: Value, e2: Value = MISSING) -> Value:
+    """A plot with one more part, with a list of parts, with other data, or beside another plot.
+
+    > ggplot(cars, aes(speed, dist)) + list(geom_point(), theme_bw())
+    """
+    if e2 is MISSING:
+        raise RError(
+            "Cannot use `+` with a single argument.", "Did you accidentally put `+` on a new line?"
+        )
+    left, right = source_of(e1), source_of(e2)
+    if isinstance(left, Theme) and isinstance(right, Theme):
+        return as_part(left.updated(right), "theme")
+    if not e1.inherits("ggplot"):
+        raise RError(
+            "Cannot add <ggproto> objects together.", "Did you forget to start with ggplot()?"
+        )
+    if e2.inherits("ggplot"):
+        return joined(ctx, "+", e1, e2, Grid())
+    if isinstance(right, Grid):
+        whole = left if isinstance(left, Composition) else Composition([e1])
+        changes = {name: value for name, value in right._asdict().items() if value is not None}
+        if right.rows or right.columns:
+            changes |= {"rows": right.rows, "columns": right.columns}
+        return as_plot(ctx, whole._replace(grid=whole.grid._replace(**changes)))
+    if isinstance(left, Composition):
+        return as_plot(ctx, left._replace(parts=[*left.parts[:-1], add(ctx, left.parts[-1], e2)]))
+    return as_plot(ctx, with_part(ctx, plot_of(e1), e2))
+
+
+def drawable(ctx: Context, value: Value) -> Drawable:
+    whole = source_of(value)
+    if not isinstance(whole, Composition):
+        return Figure(Built(evaluated(ctx, plot_of(value))))
+    grid, cells = whole.grid, whole.grid.cells
+    if cells is None:
+        rows, columns = grid_shape(len(whole.parts), grid.rows, grid.columns)
+        order = np.arange(check_length(rows * columns))
+        cells = order.reshape((rows, columns), order="F" if grid.by_row is False else "C")
+    theme, room = ctx.state(CurrentTheme).theme, Margin(5.5, 5.5, 2, 5.5)
+    styles = {name: theme.text(f"plot.{name}") for name in ("title", "subtitle", "caption")}
+    styles |= dict.fromkeys(["top", "bottom"], theme.text("text")._replace(size=12))
+    captions = {
+        name: Caption(styles[name]._replace(margin=room), label)
+        for name, label in (grid.titles or {}).items()
+    }
+    return Arrangement(
+        [drawable(ctx, part) for part in whole.parts],
+        cells,
+        grid.widths or [1.0],
+        grid.heights or [1.0],
+        aligned=bool(whole.joint),
+        above=[captions[name] for name in ("top", "title", "subtitle") if name in captions],
+        below=[captions[name] for name in ("bottom", "caption") if name in captions],
+    )
+
+
+def paint(figure: Drawable, canvas: Canvas) -> None:
+    page = canvas.whole_page()
+    figure.draw(page, page.rect)
+    page.alt = figure.alt
+
+
+@builtin("print", method="ggplot", visible=False)
+@builtin("plot", method="ggplot", visible=False)
+def print_plot(ctx: Context, x: Value) -> Value:
+    """Draw a plot on a new page of the current device.
+
+    > for (v in c("wt", "hp")) print(ggplot(mtcars, aes(.data[[v]], mpg)) + geom_point())
+    """
+    figure = drawable(ctx, x)
+    paint(figure, current_canvas(ctx))
+    ctx.state(LastPlot).value = x
+    return x
+
+
+@builtin("print", method="gg", visible=False)
+def print_part(ctx: Context, x: Value) -> Value:
+    """Name a part that was not added to any plot.
+
+    > theme_bw()
+    """
+    ctx.write(f"<{x.classes[0]}>\n")
+    return x
+
+
+@builtin("last_plot")
+@builtin("get_last_plot")
+def last_plot(ctx: Context) -> Value:
+    """The plot that was last made, changed or drawn.
+
+    > p <- ggplot(cars, aes(speed, dist))
+    > last_plot() + geom_point()
+    """
+    return ctx.state(LastPlot).value
+
+
+def shares_of(name: str, sizes: Floats | None) -> list[float] | None:
+    """The relative widths or heights of a grid."""
+    if sizes is not None and not (len(sizes) and np.all((sizes > 0) & np.isfinite(sizes))):
+        raise RError(f"`{name}` must be positive numbers.")
+    return None if sizes is None else sizes.tolist()

@@ -1,0 +1,1 @@
+"""The units and arrows of grid that ggplot2 takes."""

@@ -1,0 +1,1 @@
+"""Several ggplot2 plots on one page."""

@@ -1,0 +1,70 @@
+"""Plots in a grid."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Numeric, Unsupported
+from rlite.library.ggplot2.parts import as_part
+from rlite.library.ggplot2.plots import Composition, Grid, drawable, paint, shares_of
+from rlite.library.graphics.labels import label_of
+from rlite.library.grDevices.devices import current_canvas
+from rlite.values import List, Value
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_double
+
+
+@builtin("grid.arrange", visible=False, snake_case=("layout_matrix",))
+@builtin("arrangeGrob", snake_case=("layout_matrix",))
+def grid_arrange(
+    ctx: Context,
+    dots: Dots = NO_DOTS,
+    grobs: List | None = None,
+    layout_matrix: Numeric | None = None,
+    nrow: int | None = None,
+    ncol: int | None = None,
+    widths: Doubles | None = None,
+    heights: Doubles | None = None,
+    top: Value | None = None,
+    bottom: Value | None = None,
+    left: Unsupported = None,
+    right: Unsupported = None,
+) -> Value:
+    """Draw plots in a grid on one page. `arrangeGrob` only makes the grid, to nest or to save.
+
+    > p <- ggplot2::qplot(speed, dist, data = cars)
+    > grid.arrange(p, p, ncol = 2, top = "Twice")
+    """
+    parts = dots.items() if grobs is None else grobs.pairs()
+    for name, part in parts:
+        if not part.inherits("ggplot") and not part.inherits("gtable"):
+            raise RError(
+                "only 'grobs' allowed in \"gList\"",
+                f"{name or 'One argument'} is {describe(part)}, not a ggplot.",
+            )
+    if not parts:
+        raise RError("There are no plots to arrange.")
+    if nrow is None and ncol is None:
+        nrow, ncol = (None if sizes is None else len(sizes) for sizes in (heights, widths))
+    if nrow is None and ncol is None:
+        nrow = len(parts) if len(parts) <= 3 else math.ceil(math.sqrt(len(parts)))
+    cells = None
+    if layout_matrix is not None:
+        if len(layout_matrix.dim or ()) != 2 or not len(layout_matrix):
+            raise RError("`layout_matrix` must be a matrix of the plots' numbers.")
+        cells = np.nan_to_num(as_double(layout_matrix).array()).astype(np.intp) - 1
+    titles = {
+        side: label_of(ctx, text)
+        for side, text in (("top", top), ("bottom", bottom))
+        if text is not None
+    }
+    sizes = shares_of("widths", widths), shares_of("heights", heights)
+    grid = Grid(nrow, ncol, True, *sizes, cells, titles)
+    whole = as_part(Composition([part for _, part in parts], grid), "gtable")
+    if ctx.generic == "grid.arrange":
+        paint(drawable(ctx, whole), current_canvas(ctx))
+    return whole

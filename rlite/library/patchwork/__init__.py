@@ -1,0 +1,1 @@
+"""ggplot2 plots joined by operators."""

@@ -1,0 +1,1 @@
+"""Labels and breaks for scales."""
