@@ -110,11 +110,10 @@ def print_dummy_coefficients(ctx: Context, x: List) -> Value:
         if len(values) > 1:
             labels.append("")
             rows.append(values.name_list())
-        rows.append(format_numbers(doubles(values), settings))
+        rows.append(align(format_numbers(doubles(values), settings), "right"))
     width = max(map(len, rows), default=0)
     columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
-    common = max((len(cell) for row in rows for cell in row), default=0)
     ctx.write("Full coefficients are \n")
-    table = [Column("", align(cells, "right", common)) for cells in columns]
+    table = [Column("", cells) for cells in columns]
     ctx.show(Table([f"{label:<{len(label) + 2}}" for label in labels], table, settings.width))
     return x
