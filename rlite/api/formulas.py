@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rlite.api.calling import as_typed, entering
+from rlite.api.dask_frames import DaskTable, is_dask_frame
 from rlite.api.incoming import Data, Table, common_index, to_value, to_vector
 from rlite.api.results import symbols_in
 from rlite.errors import RError, did_you_mean
@@ -26,7 +27,7 @@ class ModelCall:
 
     def __init__(self, formula: str, data: Data, **by_row: Column | None) -> None:
         self.session = Session()
-        self._table = Table(data)
+        self._table = DaskTable(data) if is_dask_frame(data) else Table(data)
         self._env = self.session.interpreter.global_env
         self._formula = _parsed(formula, "formula")
         self._by_row = {
@@ -48,6 +49,10 @@ class ModelCall:
         table = self._table
         if isinstance(given, str):
             return Symbol(given) if given in table.names else _parsed(given, name)
+        if isinstance(table, DaskTable):
+            raise RError(
+                f"for a Dask frame, '{name}' must be a column's name, or R code as a string"
+            )
         if isinstance(given, pd.Series) and table.index is not None:
             common_index({"data": table.index, name: given.index})
         vector = to_vector(given, name)

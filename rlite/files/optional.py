@@ -19,5 +19,5 @@ def requiring(package: str, purpose: str) -> Iterator[None]:
 
         raise RError(
             f"reading {purpose} needs the Python package {package}",
-            f"Install it with: {shlex.quote(sys.executable)} -m pip install {package}",
+            f"Install it with: {shlex.quote(sys.executable)} -m pip install {shlex.quote(package)}",
         ) from None

@@ -19,6 +19,11 @@ _SUMMARIES = frozenset(
 )
 # Functions whose result says how to repeat it, through `makepredictcall`.
 _BASES = frozenset({"scale", "poly", "polym", "ns", "bs"})
+# Functions whose value in a row, once they are rewritten so, is free of the other rows.
+ROW_BY_ROW = frozenset(
+    {"I", "(", "+", "-", "*", "/", "^", "log", "log2", "log10", "log1p", "exp", "sqrt", "abs"}
+    | {"sin", "cos", "offset", "poly", "ns", "bs", "scale", "c", "ifelse", "pmin", "pmax"}
+)
 
 
 def remembering_code(

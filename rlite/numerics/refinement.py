@@ -41,34 +41,51 @@ def refine(
     solution: Solution, design: Design, response: Floats, weights: Floats | None
 ) -> tuple[Solution, Floats]:
     """A more accurate solution, and its residuals."""
-    first = solution.padded(solution.shifted_coefficients)
-    residuals, gradient = _residuals_and_gradient(design, response, weights, solution, first)
-    correction = solution.inverse @ (gradient[solution.kept] @ solution.inverse)
+    residuals, gradient = residuals_and_gradient(design, response, weights, solution)
+    correction = _correction(solution, gradient.sum(axis=0))
     if not np.isfinite(correction).all():  # Splitting overflows on numbers near the largest.
         return solution, solution.residuals(design, response)
     residuals -= design.times(solution.padded(correction), solution.shift)
-    shifted = solution.shifted_coefficients + correction
+    total = float(residuals @ (residuals if weights is None else weights * residuals))
+    return _corrected(solution, correction, total, design.has_intercept), residuals
+
+
+def refine_from_parts(solution: Solution, parts: Floats, has_intercept: bool) -> Solution:
+    """The same step, from rows that add up to X'Wr and then r'Wr, such as those of each batch."""
+    totals = np.add(*exact_sum(parts, axis=0))
+    correction = _correction(solution, totals[:-1])
+    if not np.isfinite(correction).all():
+        return solution
+    total = max(float(totals[-1] - totals[solution.kept] @ correction), 0.0)
+    return _corrected(solution, correction, total, has_intercept)
+
+
+def _correction(solution: Solution, gradient: Floats) -> Floats:
+    return solution.inverse @ (gradient[solution.kept] @ solution.inverse)
+
+
+def _corrected(
+    solution: Solution, correction: Floats, total: float, has_intercept: bool
+) -> Solution:
+    first = solution.shifted_coefficients
+    shifted = first + correction
     coefficients = shifted.copy()
-    if design.has_intercept:
+    if has_intercept:
         # The slopes' low parts matter here, since the intercept may be a small difference.
         shift = solution.shift[solution.kept]
-        high, low = two_product(shift, solution.shifted_coefficients)
+        high, low = two_product(shift, first)
         parts = [solution.response_shift, first[0], correction[0], *-high, *-low]
         coefficients[0] = math.fsum([*parts, *(-shift * correction)])
-    total = float(residuals @ (residuals if weights is None else weights * residuals))
-    refined = solution._replace(
+    return solution._replace(
         shifted_coefficients=shifted, coefficients=coefficients, residual_sum_of_squares=total
     )
-    return refined, residuals
 
 
-def _residuals_and_gradient(
-    design: Design,
-    response: Floats,
-    weights: Floats | None,
-    solution: Solution,
-    coefficients: Floats,
+def residuals_and_gradient(
+    design: Design, response: Floats, weights: Floats | None, solution: Solution
 ) -> tuple[Floats, Floats]:
+    """The residuals r, and X'Wr as two rows: its high part and its low part."""
+    coefficients = solution.padded(solution.shifted_coefficients)
     system, grouping = design.extended(response), design.grouping
     multipliers = np.append(-coefficients, 1.0)[system.dense]
     residuals = np.empty(design.height)
@@ -92,9 +109,9 @@ def _residuals_and_gradient(
             coarse, fine = split_for_summing(r, axis=0)
             codes, count = grouping.codes[rows], len(grouping.table)
             by_group += [np.bincount(codes, part, count) for part in (coarse, fine + r_low)]
-    gradient = np.empty(system.width)
-    gradient[system.dense] = np.add(*exact_sum(np.array(by_block), axis=0))
+    gradient = np.zeros((2, system.width))
+    gradient[:, system.dense] = exact_sum(np.array(by_block), axis=0)
     if grouping is not None:
         totals = np.add(*exact_sum(np.array(by_group), axis=0))
-        gradient[grouping.positions] = totals[1:] @ grouping.table[1:]
-    return residuals, gradient[:-1]
+        gradient[0, grouping.positions] = totals[1:] @ grouping.table[1:]
+    return residuals, gradient[:, :-1]

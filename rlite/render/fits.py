@@ -20,7 +20,7 @@ from rlite.values import NA_REAL, Character, Double, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 
-_QUARTILES = {"Min": 0, "1Q": 0.25, "Median": 0.5, "3Q": 0.75, "Max": 1}
+QUARTILES = {"Min": 0, "1Q": 0.25, "Median": 0.5, "3Q": 0.75, "Max": 1}
 # With up to this many residual degrees of freedom, every residual is listed.
 FEW_RESIDUALS = 5
 
@@ -48,7 +48,7 @@ def estimates_view(estimates: Value, settings: PrintSettings) -> View | None:
 
 
 def quartiles_of(residuals: Floats) -> Double:
-    return Double.of(quantiles(residuals, np.array(list(_QUARTILES.values()))), _QUARTILES)
+    return Double.of(quantiles(residuals, np.array(list(QUARTILES.values()))), QUARTILES)
 
 
 def residuals_view(residuals: Value, residual_df: int, settings: PrintSettings) -> View | None:
@@ -56,9 +56,7 @@ def residuals_view(residuals: Value, residual_df: int, settings: PrintSettings) 
     numbers = doubles(residuals)
     if residual_df > FEW_RESIDUALS:
         summary = quartiles_of(numbers).data
-        return named_values(
-            Double.of(zap_small(summary, settings.digits + 1), _QUARTILES), settings
-        )
+        return named_values(Double.of(zap_small(summary, settings.digits + 1), QUARTILES), settings)
     return named_values(Double(numbers, residuals.attrs), settings) if residual_df else None
 
 

@@ -109,7 +109,29 @@ class Estimates:
         return self.critical_value(level) * self.sigma * np.sqrt(variances)
 
 
-class LinearFit(Estimates):
+class GaussianFit(Estimates):
+    """Estimates taken as the normal model's, whether or not the rows are at hand."""
+
+    def __init__(self, solution: Solution, has_intercept: bool, is_weighted: bool) -> None:
+        noise = solution.rounding_noise()
+        self.is_exact = solution.residual_sum_of_squares <= noise * noise < math.inf
+        self.is_weighted = is_weighted
+        super().__init__(
+            _without_noise(solution, noise) if self.is_exact else solution, has_intercept
+        )
+
+    def sum_of_log_weights(self) -> float:
+        raise NotImplementedError
+
+    def log_likelihood(self, restricted: bool = False) -> float:
+        """The Gaussian log-likelihood at its maximum, or the restricted one of REML."""
+        n = self.residual_df if restricted else self.observations
+        spread = np.log(2 * np.pi * self.residual_sum_of_squares / np.float64(n))
+        value = (self.sum_of_log_weights() - n * (spread + 1)) / 2
+        return float(value + restricted * np.log(np.abs(self.solution.inverse.diagonal())).sum())
+
+
+class LinearFit(GaussianFit):
     """A fit together with its rows. `response` includes any offset."""
 
     def __init__(
@@ -128,16 +150,13 @@ class LinearFit(Estimates):
         solution = solve(triangle_of(design, self._target, weights), tolerance)
         if digits_are_at_risk(solution):
             solution, self.residuals = refine(solution, design, self._target, weights)
-        noise = solution.rounding_noise()
-        self.is_exact = solution.residual_sum_of_squares <= noise * noise < math.inf
+        super().__init__(solution, design.has_intercept, weights is not None)
         if self.is_exact:
-            solution = _without_noise(solution, noise)
             self.residuals = np.zeros(design.height)
             if weights is not None:
                 self.residuals[weights == 0] = solution.residuals(design, self._target)[
                     weights == 0
                 ]
-        super().__init__(solution, design.has_intercept)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -160,13 +179,8 @@ class LinearFit(Estimates):
         leverage[leverage > 1 - 1e-12] = 1.0
         return leverage
 
-    def log_likelihood(self, restricted: bool = False) -> float:
-        """The Gaussian log-likelihood at its maximum, or the restricted one of REML."""
-        n = self.residual_df if restricted else self.observations
-        weights = np.ones(1) if self.weights is None else self.weights[self.weights > 0]
-        spread = np.log(2 * np.pi * self.residual_sum_of_squares / np.float64(n))
-        value = (np.log(weights).sum() - n * (spread + 1)) / 2
-        return float(value + restricted * np.log(np.abs(self.solution.inverse.diagonal())).sum())
+    def sum_of_log_weights(self) -> float:
+        return 0.0 if self.weights is None else float(np.log(self.weights[self.weights > 0]).sum())
 
 
 def ratio(numerator: float, denominator: float) -> float:

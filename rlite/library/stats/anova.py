@@ -10,11 +10,11 @@ import numpy as np
 from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Dots, WrongKindError, choose
-from rlite.library.stats.lm import LinearModel
+from rlite.library.stats.lm import Estimated
 from rlite.library.stats.models import Model, model_in, with_na
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests, mallows_cp
-from rlite.stats.linear_model import LinearFit
+from rlite.stats.linear_model import GaussianFit
 from rlite.syntax.deparse import deparse
 from rlite.values import NA_REAL, NULL, Character, List, Value
 from rlite.values.conversion import to_r
@@ -32,7 +32,7 @@ def anova_frame(
 
 
 def sequential_columns(
-    fit: LinearFit, assign: Sequence[int]
+    fit: GaussianFit, assign: Sequence[int]
 ) -> tuple[list[int], dict[str, object]]:
     """The terms that add anything, counted from 0, and the columns of their table."""
     sums = fit.sequential_sums(assign)
@@ -50,7 +50,7 @@ def sequential_columns(
 
 
 @builtin("anova", method="lm")
-def anova(object: LinearModel, dots: Dots = NO_DOTS, scale: float = 0, test: Value = _F) -> List:
+def anova(object: Estimated, dots: Dots = NO_DOTS, scale: float = 0, test: Value = _F) -> List:
     """For one fit, what each term adds to those before it. For several, each against the last.
 
     > anova(lm(mpg ~ wt + hp, mtcars))
@@ -58,7 +58,7 @@ def anova(object: LinearModel, dots: Dots = NO_DOTS, scale: float = 0, test: Val
     """
     kind = "" if test is NULL else choose(("F", "Chisq", "LRT", "Cp"), test)
     if dots.values:
-        return _compare([object, *further_models(dots, LinearFit)], scale, kind)
+        return _compare([object, *further_models(dots, GaussianFit)], scale, kind)
     if scale or kind != "F":
         raise RError("'scale' and 'test' apply only when two or more fits are compared")
     fit, terms = object.fit, object.frame.terms
@@ -74,7 +74,7 @@ def further_models(dots: Dots, fit_type: type) -> list[Model[Any]]:
     models = []
     for name, value in dots.items():
         try:
-            models.append(model_in(value, fit_type))
+            models.append(model_in(value, fit_type, rows=False))
         except WrongKindError:
             message = f"unused argument ({name})" if name else "anova() compares fits of one kind"
             raise RError(message) from None
@@ -83,19 +83,19 @@ def further_models(dots: Dots, fit_type: type) -> list[Model[Any]]:
 
 def comparable(models: Sequence[Model[Any]]) -> list[Model[Any]]:
     """The models that have the first one's response. They must be of the same rows."""
-    first = models[0].frame
+    first = models[0].row_identity.data
     responses = [model.frame.terms.variable_labels[0] for model in models]
     if others := [f'"{name}"' for name in responses if name != responses[0]]:
         listed = others[0] if len(others) == 1 else f"c({', '.join(others)})"
         warn(f"models with response ‘{listed}’ removed because response differs from model 1")
     kept = [model for model, name in zip(models, responses, strict=True) if name == responses[0]]
-    heights = [model.frame.height for model in kept]
+    heights = [model.height for model in kept]
     if len(set(heights)) > 1:
         raise RError(
             "models were not all fitted to the same size of dataset",
             f"They used {' and '.join(map(str, heights))} rows. Drop incomplete rows first.",
         )
-    if not all(np.array_equal(m.frame.row_names.data, first.row_names.data) for m in kept[1:]):
+    if not all(np.array_equal(m.row_identity.data, first) for m in kept[1:]):
         caution(
             "these models were fitted to different rows, so they cannot be compared",
             "Drop incomplete rows first, with na.omit(), and fit all to the same data.",
@@ -116,7 +116,7 @@ def after_na(numbers: Floats) -> Floats:
     return np.append(NA_REAL, with_na(numbers))
 
 
-def _compare(models: Sequence[Model[LinearFit]], scale: float, test: str) -> List:
+def _compare(models: Sequence[Model[GaussianFit]], scale: float, test: str) -> List:
     models = comparable(models)
     if len(models) == 1:
         return anova(models[0])

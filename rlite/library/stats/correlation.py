@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Doubles, Numeric
+from rlite.interpreter.parameters import Context, Doubles, Numeric
 from rlite.numerics.arrays import Floats, Mask
 from rlite.stats import correlation as association
 from rlite.stats.correlation import Method
@@ -51,7 +51,11 @@ def variables_of(x: Value, argument: str) -> Variables:
 
 @builtin("cor")
 def cor(
-    x: Value, y: Value | None = None, use: str = "everything", method: Method = "pearson"
+    ctx: Context,
+    x: Value,
+    y: Value | None = None,
+    use: str = "everything",
+    method: Method = "pearson",
 ) -> Value | float:
     """The correlation of two vectors, or between the columns of matrices or data frames.
 
@@ -68,12 +72,16 @@ def cor(
         if r == r:
             return r
         return _undefined(doubles(x), doubles(y))
-    return _associate(x, y, use, method, scaled=True)
+    return _associate(ctx, x, y, use, method, scaled=True)
 
 
 @builtin("cov")
 def cov(
-    x: Value, y: Value | None = None, use: str = "everything", method: Method = "pearson"
+    ctx: Context,
+    x: Value,
+    y: Value | None = None,
+    use: str = "everything",
+    method: Method = "pearson",
 ) -> Value:
     """The covariance of two vectors, or between the columns of matrices or data frames.
 
@@ -81,7 +89,7 @@ def cov(
 
     > cov(trees)
     """
-    return _associate(x, y, use, method, scaled=False)
+    return _associate(ctx, x, y, use, method, scaled=False)
 
 
 @builtin("cov2cor")
@@ -159,8 +167,14 @@ def mahalanobis(x: Value, center: Numeric, cov: Value, inverted: bool = False) -
     return Double.of(distances, x.dimnames[0] if variables.is_table else None)
 
 
-def _associate(x: Value, y: Value | None, use: str, method: Method, *, scaled: bool) -> Value:
+def _associate(
+    ctx: Context, x: Value, y: Value | None, use: str, method: Method, *, scaled: bool
+) -> Value:
     use = _match_use(use)
+    if x.attrs and x.inherits("Dataset"):
+        from rlite.library.rlite.large_data.correlation import associate
+
+        return associate(ctx, x, y, use, method, scaled)
     if y is None and not is_frame(x) and len(x.dim or ()) != 2:
         raise RError("supply both 'x' and 'y' or a matrix-like 'x'")
     left = variables_of(x, "x")
@@ -171,7 +185,7 @@ def _associate(x: Value, y: Value | None, use: str, method: Method, *, scaled: b
         if method != "pearson" and not scaled and left.is_table:
             raise RError("cannot handle 'pairwise.complete.obs'", 'Try use = "complete.obs".')
     elif use != "everything":
-        complete = _complete_rows(left.columns + ([] if y is None else right.columns), use)
+        complete = complete_rows(left.columns + ([] if y is None else right.columns), use)
         left = left.where(complete)
         right = left if y is None else right.where(complete)
     values = _measure(left.columns, None if y is None else right.columns, use, method, scaled)
@@ -236,7 +250,7 @@ def _match_use(use: str) -> str:
     return matches[0]
 
 
-def _complete_rows(columns: list[Floats], use: str) -> Mask:
+def complete_rows(columns: list[Floats], use: str) -> Mask:
     complete: Mask = ~np.logical_or.reduce(np.isnan(columns))
     if use == "all.obs" and not complete.all():
         raise RError("missing observations in cov/cor", 'use = "complete.obs" drops those rows.')

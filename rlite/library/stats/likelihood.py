@@ -10,7 +10,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.printing import print_settings
-from rlite.library.stats.lm import LinearModel
+from rlite.library.stats.lm import Estimated
 from rlite.render.elements import format_number
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Double, Integer, Value
@@ -20,7 +20,7 @@ from rlite.values.names import make_unique
 
 
 @builtin("logLik", method="lm")
-def log_likelihood(object: LinearModel, REML: bool = False) -> Value:
+def log_likelihood(object: Estimated, REML: bool = False) -> Value:
     """The log-likelihood at its maximum. The error variance counts as a parameter.
 
     > logLik(lm(dist ~ speed, cars))

@@ -16,12 +16,19 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Promise
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.model_frames import numbers_in_use, observe, offset_of, weights_of
-from rlite.library.stats.models import DESCRIPTION, Model, model_in, padded_field, restore_excluded
+from rlite.library.stats.models import (
+    DESCRIPTION,
+    Model,
+    model_in,
+    needs_rows,
+    padded_field,
+    restore_excluded,
+)
 from rlite.numerics import compact_qr
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import NotFiniteError, Solution
-from rlite.stats.linear_model import LinearFit
+from rlite.stats.linear_model import GaussianFit, LinearFit
 from rlite.values import MISSING, NA_REAL, NULL, Atomic, Character, Double, Integer, List, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles, text_to_number
@@ -32,6 +39,8 @@ from rlite.values.records import Record
 
 Field: TypeAlias = Callable[[Model[Any]], object]
 LinearModel: TypeAlias = Annotated[Model[LinearFit], lambda x: model_in(x, LinearFit)]
+# The same for functions that read no rows, and so also take a model of a dataset.
+Estimated: TypeAlias = Annotated[Model[GaussianFit], lambda x: model_in(x, GaussianFit, rows=False)]
 
 
 def householder_form(model: Model[Any], solution: Solution, weights: Floats | None) -> Value:
@@ -90,7 +99,7 @@ _LATER = ("assign", "qr", "df.residual", "na.action", "offset", "contrasts", "xl
 
 
 @cache
-def _fields(weighted: bool, *present: bool) -> Mapping[str, Field]:
+def lm_fields(weighted: bool, *present: bool) -> Mapping[str, Field]:
     """The fields in R's order. `present` says which of the optional ones there are."""
     absent = {name for name, flag in zip(_OPTIONAL, present, strict=True) if not flag}
     names = (*(_WEIGHTED if weighted else _UNWEIGHTED), *_LATER, "terms", "model", "x", "y")
@@ -103,7 +112,7 @@ def lm_record(
     """A linear model as R's list of class "lm"."""
     fit, dropped_rows = model.fit, model.frame.omitted is not None
     has_offset, has_factors = fit.offset is not None, bool(model.encoding.levels)
-    fields = _fields(
+    fields = lm_fields(
         fit.weights is not None, qr, dropped_rows, has_offset, has_factors, frame, x, y
     )
     return Record(model, fields, "lm")
@@ -132,12 +141,20 @@ def lm(
 
     Rows with missing values are dropped. A column that earlier ones determine gets the
     coefficient `NA`; unlike in R, a column that is merely large, such as a timestamp, does not.
-    Several responses, as in `cbind(y1, y2) ~ x`, are fitted together.
+    Several responses, as in `cbind(y1, y2) ~ x`, are fitted together. Data larger than memory
+    come from `open_dataset`.
 
     > fit <- lm(dist ~ speed, data = cars)
     > summary(fit)
     """
     action = None if na_action is MISSING else na_action
+    if isinstance(data, Record) and data.inherits("Dataset"):
+        from rlite.library.rlite.large_data.fits import dataset_lm
+
+        if x or y or method != "qr":
+            raise needs_rows()
+        by_row = {"subset": subset, "weights": weights, "offset": offset}
+        return dataset_lm(ctx, formula, data, by_row, action, singular_ok, contrasts, tol)
     observed = observe(ctx, formula, data, subset, action, {"weights": weights, "offset": offset})
     if method == "model.frame":
         return observed.data_frame()
@@ -159,12 +176,17 @@ def lm(
         from rlite.library.stats.mlm import mlm_record
 
         return mlm_record(first.with_fit(fits), record.name_list())
-    if fits[0].is_exact and fits[0].residual_df and not fits[0].solution.norms.item(-1):
+    caution_if_constant(first)
+    return record
+
+
+def caution_if_constant(model: Model[GaussianFit]) -> None:
+    fit = model.fit
+    if fit.is_exact and fit.residual_df and not fit.solution.norms.item(-1):
         caution(
-            f"the response {frame.terms.column_names[0]} is constant",
+            f"the response {model.frame.terms.column_names[0]} is constant",
             "There is no variation to explain, so R-squared is NaN.",
         )
-    return record
 
 
 def require_response(frame: ModelFrame) -> Atomic:
@@ -256,7 +278,7 @@ def weighted_residuals(ctx: Context, obj: List, drop0: bool = True) -> Value:
 
 
 @builtin("deviance", method="lm")
-def deviance(object: LinearModel) -> float:
+def deviance(object: Estimated) -> float:
     """The weighted residual sum of squares."""
     return object.fit.residual_sum_of_squares
 
@@ -288,7 +310,7 @@ def covariance_matrix(model: Model[Any], solution: Solution, kept: Floats, compl
 
 @builtin("vcov", method="lm")
 @builtin("vcov", method="summary.lm")
-def vcov(object: LinearModel, complete: bool = True) -> Value:
+def vcov(object: Estimated, complete: bool = True) -> Value:
     """The covariance matrix of the coefficients.
 
     > sqrt(diag(vcov(lm(dist ~ speed, cars))))

@@ -17,7 +17,7 @@ from rlite.library.stats.new_data import Rows, rows_to_predict
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.distributions import student
 from rlite.numerics.least_squares import Solution
-from rlite.stats.linear_model import LinearFit
+from rlite.stats.linear_model import GaussianFit, LinearFit
 from rlite.values import NA_REAL, NULL, Atomic, Call, Character, Double, Integer, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
@@ -54,7 +54,8 @@ def predict(
 
     > predict(lm(dist ~ speed, cars), data.frame(speed = 20), interval = "prediction")
     """
-    model: Model[LinearFit] = model_in(object, LinearFit, allow=COEFFICIENTS)
+    reads_rows = newdata is None or type == "terms"
+    model: Model[GaussianFit] = model_in(object, GaussianFit, COEFFICIENTS, reads_rows)
     fit, rows = model.fit, rows_to_predict(ctx, model, newdata, na_action)
     sigma, df = (fit.sigma, fit.residual_df) if scale is None else (scale, df)
     check_level(level)
@@ -162,7 +163,7 @@ def doubtful_rows(solution: Solution, rows: Rows, policy: str, tolerance: float)
 
 
 def _case_weights(
-    ctx: Context, fit: LinearFit, newdata: Value | None, given: Value | None
+    ctx: Context, fit: GaussianFit, newdata: Value | None, given: Value | None
 ) -> Floats:
     """The weights of the cases to be predicted, whose variances are in inverse proportion."""
     if newdata is None:
@@ -171,8 +172,8 @@ def _case_weights(
         given = ctx.evaluate(given.args[-1], scope_for(newdata, ctx.env))
     if given is not None:
         return doubles(given)
-    if fit.weights is not None:
-        if newdata is None:
+    if fit.is_weighted:
+        if newdata is None and isinstance(fit, LinearFit) and fit.weights is not None:
             warn(
                 "assuming prediction variance inversely proportional to weights used for fitting\n"
             )

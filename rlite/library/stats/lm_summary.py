@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +27,7 @@ from rlite.render.fits import (
 from rlite.render.pvalues import format_p_value
 from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
-from rlite.stats.linear_model import FTest, LinearFit
+from rlite.stats.linear_model import FTest, GaussianFit, LinearFit
 from rlite.values import NULL, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import shaped
@@ -75,7 +76,7 @@ _OPTIONAL = ("weights", "fstatistic", "correlation", "symbolic.cor", "na.action"
 
 
 @cache
-def _fields(*present: bool) -> Mapping[str, Callable[[Model[LinearFit]], object]]:
+def summary_fields(*present: bool) -> Mapping[str, Callable[[Model[LinearFit]], object]]:
     absent = {name for name, flag in zip(_OPTIONAL, present, strict=True) if not flag}
     return {name: field for name, field in _FIELDS.items() if name not in absent}
 
@@ -89,28 +90,35 @@ def summary(
     > s <- summary(lm(dist ~ speed, cars))
     > s$r.squared; coef(s)
     """
-    fit = object.fit
-    if fit.is_exact and fit.residual_df:
-        warn(
-            "essentially perfect fit: summary may be unreliable",
-            "The residuals are only rounding error, so they count as zero and nothing is tested.",
-        )
-    if not fit.has_intercept and _has_hidden_intercept(object):
-        caution(
-            "with no intercept, R-squared and F measure from zero and not from the mean",
-            "The factor's levels give the same fit as an intercept would, so they overstate it.",
-        )
+    check_summary(object)
     return summary_record(object, correlation)
 
 
 def summary_record(model: Model[LinearFit], correlation: bool = False) -> Record[Model[LinearFit]]:
     fit = model.fit
     has_test, dropped_rows = fit.rank > fit.has_intercept, model.frame.omitted is not None
-    fields = _fields(fit.weights is not None, has_test, correlation, correlation, dropped_rows)
+    fields = summary_fields(
+        fit.weights is not None, has_test, correlation, correlation, dropped_rows
+    )
     return Record(model, fields, "summary.lm")
 
 
-def _has_hidden_intercept(model: Model[LinearFit]) -> bool:
+def check_summary(model: Model[GaussianFit]) -> None:
+    """Warn where the usual reading of a summary would mislead."""
+    fit = model.fit
+    if fit.is_exact and fit.residual_df:
+        warn(
+            "essentially perfect fit: summary may be unreliable",
+            "The residuals are only rounding error, so they count as zero and nothing is tested.",
+        )
+    if not fit.has_intercept and _has_hidden_intercept(model):
+        caution(
+            "with no intercept, R-squared and F measure from zero and not from the mean",
+            "The factor's levels give the same fit as an intercept would, so they overstate it.",
+        )
+
+
+def _has_hidden_intercept(model: Model[GaussianFit]) -> bool:
     levels = model.encoding.levels
     return any(all(at in levels for at in term) for term in model.frame.terms.members)
 
@@ -149,18 +157,37 @@ def print_summary(
     return x
 
 
+class RowSummary(NamedTuple):
+    """What a printed summary says of the rows."""
+
+    # All of them, or their five quartiles.
+    residuals: Value
+    weights_vary: bool
+    omitted: int
+
+
+def _row_summary(x: List) -> RowSummary:
+    weights = doubles(x.get("weights") or NULL)
+    vary = len(weights) > 0 and weights.min() < weights.max()
+    return RowSummary(member(x, "residuals"), vary, len(x.get("na.action") or NULL))
+
+
 def summary_view(
-    x: List, settings: PrintSettings, plain: PrintSettings, legend: bool = True
+    x: List,
+    settings: PrintSettings,
+    plain: PrintSettings,
+    legend: bool = True,
+    rows: RowSummary | None = None,
 ) -> TemplateView:
     """The view of a summary. Degrees of freedom follow the `plain` settings."""
     rank, residual_df, width = (int(number) for number in doubles(member(x, "df")))
-    weights = doubles(x.get("weights") or NULL)
+    rows = rows or _row_summary(x)
     sigma = signif(doubles(member(x, "sigma")), settings.digits).item()
     return TemplateView(
         "lm_summary",
         call=call_lines(member(x, "call")),
-        is_weighted=len(weights) > 0 and weights.min() < weights.max(),
-        residuals=residuals_view(member(x, "residuals"), residual_df, settings),
+        is_weighted=rows.weights_vary,
+        residuals=residuals_view(rows.residuals, residual_df, settings),
         rank=rank,
         singular=width - rank,
         coefficients=coefficients_view(
@@ -168,7 +195,7 @@ def summary_view(
         ),
         sigma=format_number(sigma, settings._replace(digits=plain.digits)),
         residual_df=residual_df,
-        omitted=omission_note(x.get("na.action") or NULL),
+        omitted=omission_note(range(rows.omitted)),
         fit=_overall_fit(x, settings, plain),
         correlation=correlation_view(x.get("correlation") or NULL, settings),
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
@@ -39,6 +39,9 @@ _INCIDENTAL = frozenset({"call", "model", "x", "y", "qr", "effects", "data", "fo
 class Model(Generic[Fit]):
     """A fit on plain arrays, with the frame and the encoding that give its numbers their names."""
 
+    # Not so for a model of data larger than memory, whose frame is only a sample.
+    has_rows = True
+
     def __init__(
         self, ctx: Context, observed: Observed, encoding: Encoding, design: Design, fit: Fit
     ) -> None:
@@ -57,6 +60,16 @@ class Model(Generic[Fit]):
     @property
     def frame(self) -> ModelFrame:
         return self.observed.frame
+
+    @property
+    def height(self) -> int:
+        """The number of rows used, with those of weight zero."""
+        return self.frame.height
+
+    @property
+    def row_identity(self) -> Atomic:
+        """What is the same in two models of the same rows."""
+        return self.frame.row_names
 
     def with_fit(self, fit: Any) -> Self:
         other = copy.copy(self)
@@ -109,11 +122,18 @@ DESCRIPTION: Mapping[str, Callable[[Model[Any]], object]] = {
 }
 
 
-def model_in(x: Value, fit_type: type = object, allow: frozenset[str] = frozenset()) -> Model[Any]:
-    """The model behind a fit, unless the user has overwritten fields that it would contradict."""
+def model_in(
+    x: Value, fit_type: type = object, allow: frozenset[str] = frozenset(), rows: bool = True
+) -> Model[Any]:
+    """The model behind a fit, unless the user has overwritten fields that it would contradict.
+
+    A caller that reads no `rows` also accepts a model of data larger than memory.
+    """
     if not isinstance(x, Record) or not isinstance(x.source, Model):
         raise WrongKindError("a model as lm() or glm() returned it")
     model: Model[Any] = x.source
+    if rows and not model.has_rows:
+        raise needs_rows()
     if not isinstance(model.fit, fit_type):
         raise WrongKindError("a linear model of one response")
     if not x.edited:
@@ -131,6 +151,14 @@ def model_in(x: Value, fit_type: type = object, allow: frozenset[str] = frozense
     if names is not None and len(names) == len(model.names):
         model.names = names.strings()
     return model
+
+
+def needs_rows() -> RError:
+    return RError(
+        "this needs the rows of the fit, but a model of a dataset keeps none",
+        "summary(), anova(), confint(), vcov(), AIC() and predict() with newdata work. "
+        "For the rest, fit to rows that are in memory.",
+    )
 
 
 def _same_numbers(a: Value, b: Value) -> bool:
@@ -160,7 +188,7 @@ def padded_field(x: Value, name: str) -> Value:
     return restore_excluded(member(x, "na.action"), member(x, name))
 
 
-def omission_note(omission: Value) -> str:
+def omission_note(omission: Sized) -> str:
     count = len(omission)
     return f"{count} observation{'s' * (count > 1)} deleted due to missingness" if count else ""
 

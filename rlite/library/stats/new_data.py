@@ -14,7 +14,7 @@ from rlite.formula.frame import (
     row_names_for,
     scope_for,
 )
-from rlite.formula.memory import function_names
+from rlite.formula.memory import ROW_BY_ROW, function_names
 from rlite.formula.terms import names_in
 from rlite.interpreter.parameters import Context
 from rlite.library.stats.model_frames import Observed, na_action_named, offset_of
@@ -114,7 +114,7 @@ def _caution_about_other_rows(ctx: Context, observed: Observed, needed: list[int
     later = np.arange(rows)[rows // 2 :][:1000]
     for at in needed:
         code, before = observed.codes[at], observed.frame.variables[at]
-        if not is_numeric(before) or _ROW_BY_ROW.issuperset(function_names(code)):
+        if not is_numeric(before) or ROW_BY_ROW.issuperset(function_names(code)):
             continue
         inputs = {
             name: rows_of(value, later) if _is_by_row(observed, value) else value
@@ -128,9 +128,3 @@ def _caution_about_other_rows(ctx: Context, observed: Observed, needed: list[int
                 "so on new data it does not mean what it meant in the fit",
                 "Make it a column of the data, and fit on that.",
             )
-
-
-_ROW_BY_ROW = frozenset(
-    {"I", "(", "+", "-", "*", "/", "^", "log", "log2", "log10", "log1p", "exp", "sqrt", "abs"}
-    | {"sin", "cos", "offset", "poly", "ns", "bs", "scale", "c", "ifelse", "pmin", "pmax"}
-)

@@ -7,12 +7,12 @@ from typing import Annotated, Any, NoReturn, TypeAlias
 
 import numpy as np
 
-from rlite.errors import note
+from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Unsupported
+from rlite.interpreter.parameters import Context, Promise, Unsupported
 from rlite.library.base.printing import print_settings
-from rlite.library.rlite.large_data.fitting import DatasetModel
-from rlite.library.stats.lm import lm_fields
+from rlite.library.rlite.large_data.fitting import DatasetModel, fit_dataset
+from rlite.library.stats.lm import caution_if_constant, lm_fields
 from rlite.library.stats.lm_summary import (
     RowSummary,
     check_summary,
@@ -33,7 +33,21 @@ Fitted: TypeAlias = Annotated[DatasetModel, lambda x: model_in(x, MergedFit, row
 _BY_ROW = ("residuals", "fitted.values", "effects", "weights", "qr", "offset", "na.action", "model")
 
 
-def dataset_lm_record(model: DatasetModel) -> Record[DatasetModel]:
+def dataset_lm(
+    ctx: Context,
+    formula: Value,
+    data: Value,
+    by_row: Mapping[str, Promise | None],
+    na_action: Value | None,
+    singular_ok: bool,
+    contrasts: List | None,
+    tolerance: float | None,
+) -> Record[DatasetModel]:
+    """What `lm` returns for a dataset."""
+    model = fit_dataset(ctx, formula, data, by_row, na_action, contrasts, tolerance)
+    if not singular_ok and model.fit.rank < len(model.names):
+        raise RError("singular fit encountered")
+    caution_if_constant(model)
     has_offset = bool(model.frame.terms.offsets) or "(offset)" in model.frame.extras
     present = (True, model.tally.omitted > 0, has_offset, bool(model.encoding.levels), True)
     fields = lm_fields(model.fit.is_weighted, *present, False, False)

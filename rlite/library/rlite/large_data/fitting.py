@@ -24,7 +24,7 @@ from rlite.library.rlite.large_data.scanning import Pass, Rows, Scanner
 from rlite.library.rlite.large_data.settling import Settler, too_many_levels
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.formulas import environment_of, expanded, formula_from
-from rlite.library.stats.lm import not_finite, numeric_response
+from rlite.library.stats.lm import not_finite, one_response
 from rlite.library.stats.model_frames import (
     Observed,
     na_action_named,
@@ -79,7 +79,7 @@ class DatasetModel(Model[MergedFit]):
         return self.tally.used
 
     @property
-    def row_identity(self) -> Value:
+    def row_identity(self) -> Atomic:
         return Double.of(self.tally.checksum)
 
     def range_of(self, name: str) -> tuple[float, float]:
@@ -114,7 +114,8 @@ def fit_dataset(
     extras = {
         f"({name})": settler.variable(given.expression)
         for name, given in by_row.items()
-        if given and (scanner.columns_in(given.expression) or given.force() is not NULL)
+        if given
+        and (scanner.columns_in(given.expression) or scanner.constant(given.expression) is not NULL)
     }
     recipe: dict[str, Value] = {
         "variables": List([settler.variable(code) for code in written]),
@@ -194,8 +195,6 @@ def _examples(rows: Rows) -> _Examples | None:
     frame = _frame(rows)
     if not frame.height:
         return None
-    if len(numeric_response(frame)) > 1:
-        raise RError("a model of a dataset has one response", "Fit each on its own.")
     chosen = [np.arange(min(frame.height, 2))]
     for name, variable in zip(frame.terms.column_names[1:], frame.variables[1:], strict=True):
         if isinstance(variable, Character) or is_factor(variable):
@@ -238,7 +237,7 @@ def _system(rows: Rows, frame: ModelFrame) -> _System:
     contrasts = partial(_coding, member(rows.code, "codings"))
     encoding = Encoding(frame.terms, _items(rows, "prepared"), contrasts)
     design = encoding.design(frame, encoding.conformed(frame, _items(rows, "originals")))
-    response, offset = numeric_response(frame)[0], offset_of(frame)
+    response, offset = one_response(frame), offset_of(frame)
     return _System(design, response if offset is None else response - offset, weights_of(frame))
 
 
@@ -279,7 +278,7 @@ def _refined(scan: Pass, solution: Solution, has_intercept: bool) -> Solution:
     if not digits_are_at_risk(solution):
         return solution
     parts = scan.fold("Refining", partial(_gradient, solution), operator.add) or []
-    return refine_from_parts(solution, np.array(parts), has_intercept)
+    return refine_from_parts(solution, np.vstack(parts), has_intercept)
 
 
 def _gradient(solution: Solution, rows: Rows) -> list[Floats] | None:
@@ -288,9 +287,8 @@ def _gradient(solution: Solution, rows: Rows) -> list[Floats] | None:
         return None
     design, target, weights = _system(rows, frame)
     residuals, gradient = residuals_and_gradient(design, target, weights, solution)
-    return [
-        np.append(gradient, residuals @ (residuals if weights is None else weights * residuals))
-    ]
+    squares = residuals @ (residuals if weights is None else weights * residuals)
+    return [np.column_stack([gradient, [squares, 0.0]])]
 
 
 def _sketch(solution: Solution, stride: int, rows: Rows) -> OrderSketch | None:

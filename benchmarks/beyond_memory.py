@@ -1,0 +1,94 @@
+"""Time a regression on more rows than need fit in memory, beside R's biglm on the same rows.
+
+    python -m benchmarks.beyond_memory [--rows 1e8] [--folder /tmp]
+
+Needs the extra `dask`, and `Rscript` on the PATH with biglm. The rows are written twice, at 80
+bytes a row each time, and deleted afterwards: as Parquet for rlite, and as bare doubles for R,
+which is the fastest thing for R to read. Each program is a process of its own.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+FILE_ROWS = 1_000_000
+PREDICTORS = [f"x{number}" for number in range(1, 10)]
+FORMULA = f"y ~ {' + '.join(PREDICTORS)}"
+# Both print a summary, and then their coefficients in full on the last line.
+REPORT = 'print(summary(fit)); cat("\\n", sprintf("%.17g", coef(fit)), "\\n")'
+RLITE = f'fit <- lm({FORMULA}, open_dataset("*.parquet")); {REPORT}'
+BIGLM = f"""
+library(biglm)
+fit <- NULL
+for (file in Sys.glob("*.bin")) {{
+  input <- file(file, "rb")
+  rows <- file.size(file) / 80
+  chunk <- list2DF(lapply(1:10, function(column) readBin(input, "double", rows)))
+  close(input)
+  names(chunk) <- c(paste0("x", 1:9), "y")
+  fit <- if (is.null(fit)) biglm({FORMULA}, chunk) else update(fit, chunk)
+}}
+{REPORT}
+"""
+
+
+class Run(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    peak_megabytes: float
+    coefficients: np.ndarray
+
+
+def write_rows(folder: Path, rows: int) -> None:
+    random = np.random.default_rng(1)
+    for start in range(0, rows, FILE_ROWS):
+        columns = random.standard_normal((10, min(FILE_ROWS, rows - start)))
+        columns[-1] += 1 + np.arange(1, 10) / 10 @ columns[:-1]
+        table = pa.table(list(columns), names=[*PREDICTORS, "y"])
+        parquet.write_table(table, folder / f"{start:012}.parquet")
+        columns.tofile(folder / f"{start:012}.bin")
+
+
+def measure(program: list[str], script: str, folder: Path) -> Run:
+    (folder / "script.R").write_text(script)
+    start = time.perf_counter()
+    with subprocess.Popen([*program, "script.R"], cwd=folder, stdout=subprocess.PIPE) as process:
+        printed = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"{program[0]} failed")
+    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    coefficients = np.array(printed.strip().splitlines()[-1].split(), dtype=float)
+    return Run(seconds, usage.ru_utime + usage.ru_stime, peak, coefficients)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rows", type=float, default=1e8)
+    parser.add_argument("--folder", help="where to put the files; by default the temporary folder")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as name:
+        write_rows(folder := Path(name), int(arguments.rows))
+        ours = measure([sys.executable, "-m", "rlite", "run"], RLITE, folder)
+        theirs = measure(["Rscript"], BIGLM, folder)
+    print("| Program | Seconds | Processor seconds | Peak MB |\n|---|---|---|---|")
+    for label, run in (("rlite", ours), ("biglm", theirs)):
+        times = f"{run.seconds:.1f} | {run.processor_seconds:.1f}"
+        print(f"| {label} | {times} | {run.peak_megabytes:.0f} |")
+    difference = np.abs(ours.coefficients / theirs.coefficients - 1).max()
+    print(f"\nrlite is {theirs.seconds / ours.seconds:.1f} times as fast.")
+    print(f"The coefficients differ by at most {difference:.0e} of their size.")
+
+
+if __name__ == "__main__":
+    main()
