@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from rlite.errors import RError
+from rlite.interpreter.garbage import Garbage, makes_cycles
 from rlite.interpreter.machine import MAX_CALL_DEPTH, Dispatch, Frame, Interpreter, find_function
 from rlite.interpreter.matching import match_arguments, unused_arguments
 from rlite.values import (
@@ -61,7 +62,7 @@ class Native(Function):
 class Routine:
     """A closure's compiled code, shared by every closure that one `function` expression makes."""
 
-    __slots__ = ("machine", "formals", "body", "defaults", "plans")
+    __slots__ = ("machine", "formals", "body", "defaults", "plans", "makes_cycles")
 
     def __init__(self, machine: Interpreter, defaults: dict[str, Value], body: Value) -> None:
         self.machine = machine
@@ -72,6 +73,7 @@ class Routine:
             for name, default in defaults.items()
             if default is not MISSING
         }
+        self.makes_cycles = makes_cycles(defaults, body)
         self.plans: dict[Names, tuple[list[tuple[str, int]], list[int], Names]] = {}
 
     def plan(
@@ -139,6 +141,8 @@ def invoke(
                 _run_on_exit(machine, frame)
         finally:
             frames.pop()
+            if routine.makes_cycles:
+                machine.state(Garbage).add(local)
 
 
 def too_deep() -> RError:
