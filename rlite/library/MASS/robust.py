@@ -9,7 +9,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.formula.encoding import encode
-from rlite.interpreter.builtins import builtin
+from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import (
     NO_DOTS,
     NO_LAZY_DOTS,
@@ -23,7 +23,6 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.families import native
 from rlite.library.stats.glm_summary import field_numbers
 from rlite.library.stats.lm import (
     LM_FIELDS,
@@ -161,7 +160,7 @@ def psi_hampel(u: Double, a: float = 2, b: float = 4, c: float = 8, deriv: bool 
     return Double(robust.hampel(u.data, deriv, a, b, c))
 
 
-_HUBER = native("psi.huber", psi_huber)
+_HUBER = as_builtin(psi_huber)
 
 
 def _coefficient_table(model: Robust) -> Value:

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from rlite.errors import RError, warn
-from rlite.interpreter.builtins import builtin
+from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.base.printing import print_settings
-from rlite.library.stats.families import native
 from rlite.library.stats.interpolation import Ties, abridged, as_function, ordered_points
 from rlite.numerics.arrays import Floats
 from rlite.stats.cubic_splines import Ends, Spline, cubic_spline
@@ -71,7 +70,7 @@ def spline_function(
             raise RError("'deriv' must be between 0 and 3")
         return curve(x, deriv)
 
-    return native("spline", evaluate)
+    return as_builtin(evaluate)
 
 
 @builtin("stepfun")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlite.errors import RError, did_you_mean
-from rlite.interpreter.builtins import Builtin, builtin
+from rlite.interpreter.builtins import Builtin, as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles, Promise
 from rlite.numerics.arrays import Floats
 from rlite.render.views import TemplateView
@@ -20,30 +20,25 @@ from rlite.values.indexing import member
 from rlite.values.records import Record
 
 
-def native(name: str, function: Callable[..., object]) -> Builtin:
-    """An annotated Python function as an R function that is a field of some result."""
-    return Builtin(function, name, "", False, "", True, (), None)
-
-
-def _of_means(name: str, curve: Curve) -> Builtin:
+def _of_means(curve: Curve) -> Builtin:
     def at_means(mu: Double) -> Value:
         return Double(curve(mu.data), mu.attrs)
 
-    return native(name, at_means)
+    return as_builtin(at_means)
 
 
-def _of_predictors(name: str, curve: Curve) -> Builtin:
+def _of_predictors(curve: Curve) -> Builtin:
     def at_predictors(eta: Double) -> Value:
         return Double(curve(eta.data), eta.attrs)
 
-    return native(name, at_predictors)
+    return as_builtin(at_predictors)
 
 
-def _validity(name: str, check: Check) -> Builtin:
+def _validity(check: Check) -> Builtin:
     def is_valid(x: Doubles) -> bool:
         return check(x)
 
-    return native(name, is_valid)
+    return as_builtin(is_valid)
 
 
 def _recycled(*vectors: Floats) -> list[Floats]:
@@ -55,7 +50,7 @@ def _deviances(family: Family) -> Builtin:
         response, means, weights = _recycled(y.data, mu, wt)
         return Double(weights * family.variance.deviance(response, means), y.attrs)
 
-    return native("dev.resids", deviances)
+    return as_builtin(deviances)
 
 
 def _aic(family: Family) -> Builtin:
@@ -65,14 +60,14 @@ def _aic(family: Family) -> Builtin:
         y, n, mu, wt = _recycled(y, n, mu, wt)
         return 2 * (family.nuisance_parameters - family.log_likelihood(Outcome(y, wt, n), mu, dev))
 
-    return native("aic", aic)
+    return as_builtin(aic)
 
 
 _LINK_FIELDS: Mapping[str, Callable[[Link], object]] = {
-    "linkfun": lambda link: _of_means("linkfun", link.predictor),
-    "linkinv": lambda link: _of_predictors("linkinv", link.mean),
-    "mu.eta": lambda link: _of_predictors("mu.eta", link.slope),
-    "valideta": lambda link: _validity("valideta", link.allows),
+    "linkfun": lambda link: _of_means(link.predictor),
+    "linkinv": lambda link: _of_predictors(link.mean),
+    "mu.eta": lambda link: _of_predictors(link.slope),
+    "valideta": lambda link: _validity(link.allows),
     "name": lambda link: link.name,
 }
 _FAMILY_FIELDS: Mapping[str, Callable[[Family], object]] = {
@@ -80,11 +75,11 @@ _FAMILY_FIELDS: Mapping[str, Callable[[Family], object]] = {
     "link": lambda family: family.link.name,
     "linkfun": lambda family: _LINK_FIELDS["linkfun"](family.link),
     "linkinv": lambda family: _LINK_FIELDS["linkinv"](family.link),
-    "variance": lambda family: _of_means("variance", family.variance.at),
+    "variance": lambda family: _of_means(family.variance.at),
     "dev.resids": _deviances,
     "aic": _aic,
     "mu.eta": lambda family: _LINK_FIELDS["mu.eta"](family.link),
-    "validmu": lambda family: _validity("validmu", family.variance.allows),
+    "validmu": lambda family: _validity(family.variance.allows),
     "valideta": lambda family: _LINK_FIELDS["valideta"](family.link),
     "dispersion": lambda family: float(family.dispersion or NA_REAL),
 }
