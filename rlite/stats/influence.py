@@ -64,6 +64,12 @@ def predicted_residuals(cases: Cases) -> Floats:
     return cases.deviance_residuals / _unfitted_share(cases)
 
 
+def pooled_sigma(cases: Cases) -> float:
+    """The residual standard error with every row, from the deviance."""
+    residuals = cases.deviance_residuals
+    return float(np.sqrt(residuals.dot(residuals) / cases.residual_df))
+
+
 def deleted_sigmas(cases: Cases) -> Floats:
     """The residual standard error without each row."""
     residuals = cases.deviance_residuals
@@ -74,7 +80,8 @@ def deleted_sigmas(cases: Cases) -> Floats:
     total = residuals.dot(residuals)
     # Where the other rows lie on the fit, rounding may leave a little less than nothing.
     own[(own > total) & (own < total * (1 + 1e-12))] = total
-    return np.sqrt((total - own) / (cases.residual_df - 1))
+    sigmas: Floats = np.sqrt((total - own) / (cases.residual_df - 1))
+    return sigmas
 
 
 def studentized_residuals(cases: Cases) -> Floats:
@@ -104,7 +111,8 @@ def dfbeta(cases: Cases) -> Floats:
     pulls = np.where(cases.leverage == 1, 0.0, predicted_residuals(cases))
     if cases.weights is not None:
         pulls *= np.sqrt(cases.weights)
-    return sensitivities(cases.design, cases.solution) * pulls[:, None]
+    scores: Floats = whitened(cases.design, cases.solution) * pulls[:, None]
+    return scores @ cases.solution.covariance_root().T
 
 
 def dfbetas(cases: Cases) -> Floats:
@@ -115,16 +123,19 @@ def dfbetas(cases: Cases) -> Floats:
 
 def covariance_ratios(cases: Cases) -> Floats:
     """The determinant of the coefficients' covariance without each row, over that with it."""
-    variance = cases.deviance_residuals.dot(cases.deviance_residuals) / cases.residual_df
+    variance = pooled_sigma(cases) ** 2
     ratios: Floats = (deleted_sigmas(cases) ** 2 / variance) ** cases.rank / _unfitted_share(cases)
     return ratios
 
 
-def sensitivities(design: Design, solution: Solution) -> Floats:
-    """`X (X'WX)^-1`, formed from shifted columns so that a large offset costs no digits."""
+def whitened(design: Design, solution: Solution) -> Floats:
+    """The estimated columns, made orthonormal under the fit's weights.
+
+    They come from the shifted columns, so a large offset costs no digits. Times the transpose of
+    `solution.covariance_root()`, they are `X (X'WX)^-1`.
+    """
     result = np.empty((design.height, solution.rank), order="F")
-    mapping = solution.padded(solution.inverse @ solution.covariance_root().T)
-    for rows, product in design.products(mapping, solution.shift):
+    for rows, product in design.products(solution.padded(solution.inverse), solution.shift):
         result[rows] = product
     return result
 

@@ -53,7 +53,7 @@ def characteristic_roots(hypothesis: Floats, error: Floats) -> Floats:
             "A response is determined by the others, or there are too few rows.",
         )
     whitener = np.linalg.inv(np.linalg.cholesky(error / scales))
-    return np.linalg.eigvalsh(whitener @ (hypothesis / scales) @ whitener.T)[::-1]
+    return np.linalg.eigvalsh(whitener @ (hypothesis / scales) @ whitener.T)[::-1].astype(float)
 
 
 def generalized_variance(products: Floats, df: float) -> float:

@@ -97,7 +97,7 @@ def _coding(parts: tuple[Part, ...]) -> Floats:
     coding: Floats = np.ones(1)
     for part in parts:
         if part.table is not None:
-            coding = np.kron(part.table[1:], coding)
+            coding = np.outer(part.table[1:], coding).ravel()
     return coding
 
 

@@ -28,7 +28,7 @@ from rlite.stats.comparisons import f_tests
 from rlite.stats.factorial import is_orthogonal, unshifted_effects
 from rlite.stats.linear_model import LinearFit
 from rlite.syntax.deparse import deparse
-from rlite.values import NULL, Double, List, Value
+from rlite.values import NULL, Double, List, Promise, Value
 from rlite.values.records import Record
 
 
@@ -56,7 +56,7 @@ def aov(
             "For blocks or subjects measured under every condition, add them as a factor: "
             "aov(y ~ subject + treatment) tests the treatment in the same way.",
         )
-    arguments = [formula, data, contrasts, *dots.promises]
+    arguments: list[Value | Promise] = [formula, data, contrasts, *dots.promises]
     fit = ctx.invoke("lm", arguments, ["formula", "data", "contrasts", *dots.names])
     if not isinstance(fit, Record):
         return fit

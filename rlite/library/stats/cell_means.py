@@ -26,7 +26,6 @@ from rlite.syntax.deparse import deparse
 from rlite.values import NULL, Character, Double, Integer, List, Value, check_length
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, shaped, to_r
-from rlite.values.factors import as_factor, codes_of
 from rlite.values.indexing import member
 
 
@@ -80,7 +79,7 @@ def _cells_by_term(
             owners = [at for at, is_within in enumerate(within) if is_within]
         shape = [len(levels[at]) for at in members]
         count = check_length(math.prod(shape))
-        codes = [codes_of(as_factor(variables[at])) for at in members]
+        codes = [doubles(variables[at]).astype(np.intp) - 1 for at in members]
         cells = np.ravel_multi_index(codes, shape, order="F")
         means, sizes = cell_means(projection(model.fit, np.isin(assign, owners)), cells, count)
         names = [terms.column_names[at] for at in members]

@@ -218,8 +218,7 @@ def coefficient_changes(ctx: Context, model: AnyModel, infl: Unsupported = None)
 
 def _influence_record(model: Model[Any], do_coef: bool, residuals: dict[str, Floats]) -> Value:
     cases = single_cases(model)
-    squares = float(cases.deviance_residuals.dot(cases.deviance_residuals))
-    sigma = float(np.sqrt(np.divide(squares, cases.residual_df)))
+    sigma = influence.pooled_sigma(cases)
     fields: dict[str, Callable[[Cases], object]] = {
         "hat": lambda c: by_case(model, c, c.leverage, excluded=0.0),
         "coefficients": lambda c: by_case(model, c, influence.dfbeta(c), kept_names(model, c), 0.0),

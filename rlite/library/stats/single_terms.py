@@ -18,21 +18,21 @@ from rlite.interpreter.control import as_formula
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.anova import after_na, anova_frame
+from rlite.library.stats.auxiliary import call_argument
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.formulas import expanded, formula_from, reformulate
-from rlite.library.stats.lm import LinearModel, not_finite
-from rlite.library.stats.model_frames import numbers_in_use, observe, offset_of, weights_of
+from rlite.library.stats.lm import LinearModel, naming_bad_values, one_response
+from rlite.library.stats.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.models import Model, model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
-from rlite.numerics.least_squares import NotFiniteError
 from rlite.numerics.triangles import Triangle, triangle_of
 from rlite.render.elements import format_number
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.linear_model import LinearFit
 from rlite.stats.submodels import misfit, ranks_and_deviances
 from rlite.syntax.deparse import deparse
-from rlite.values import NULL, Call, Character, List, Symbol, Value
+from rlite.values import Call, Character, List, Symbol, Value
 
 Test: TypeAlias = Literal["none", "Chisq", "F"]
 
@@ -107,15 +107,12 @@ def _frame_with(ctx: Context, model: Model[Any], formula: Call) -> ModelFrame:
     """The variables of another formula, from the data, subset and weights of a model's call."""
     env = model.observed.env
     given = dict(model.call.arguments()) if isinstance(model.call, Call) else {}
-    data, action = (
-        ctx.evaluate(given[name], env) if name in given else None for name in ("data", "na.action")
-    )
+    data, action = (call_argument(ctx, model, name) for name in ("data", "na.action"))
     subset, weights, offset = (
         ctx.promise(given[name], env) if name in given else None
         for name in ("subset", "weights", "offset")
     )
     extras = {"weights": weights, "offset": offset}
-    data = None if data is NULL else data
     return observe(ctx, as_formula(formula, env), data, subset, action, extras).frame
 
 
@@ -194,13 +191,11 @@ def add1(
     _warn_if_exact(model.fit)
     candidates = additions(ctx, object, model, scope)
     frame, offset = candidates.frame, offset_of(candidates.frame)
-    response = numbers_in_use(frame, frame.variables[0])
+    response = one_response(frame)
     target = response if offset is None else response - offset
-    try:
+    with naming_bad_values(frame):
         triangle = triangle_of(candidates.design, target, weights_of(frame))
         columns = _compared(candidates, triangle, 1, scale, test, k)
-    except NotFiniteError:
-        raise not_finite(frame) from None
     heading = single_term_heading(ctx, model, "additions", scale)
     return anova_frame(columns, candidates.labels, heading)
 

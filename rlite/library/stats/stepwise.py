@@ -117,7 +117,7 @@ class Search(NamedTuple):
                 for name, column in table.pairs()
             }
             if sign == "-" and len(aliased := np.flatnonzero(columns["Df"] == 0)):
-                return labels[aliased[-1]]
+                return labels[int(aliased[-1])]
         if not columns:
             return None
         order = np.argsort(columns["Cp" if "Cp" in columns else "AIC"], kind="stable")

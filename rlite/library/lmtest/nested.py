@@ -1,0 +1,114 @@
+"""Wald and likelihood ratio tests of nested models."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.formula.rewriting import with_terms
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.control import as_formula
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
+from rlite.library.stats.anova import after_na, anova_frame, comparable, models_heading
+from rlite.library.stats.models import model_in
+from rlite.library.stats.wald import estimated
+from rlite.numerics.arrays import Floats
+from rlite.stats.comparisons import chi_squared_tests, f_tests
+from rlite.stats.hypotheses import wald_that_zero
+from rlite.values import NULL, Atomic, Character, Function, List, Value
+from rlite.values.coercion import doubles
+from rlite.values.subscripts import bounded_positions
+
+
+def _sequence(ctx: Context, first: Value, changes: Dots) -> list[Value]:
+    """The fits to compare. Each after the first may be a formula, or the terms to drop."""
+    model_in(first)
+    fits = [first]
+    for change in changes.values or [ctx.apply("as.formula", ". ~ 1")]:
+        if isinstance(change, Atomic):
+            terms = model_in(fits[-1]).frame.terms
+            dropped = bounded_positions(change, len(terms.labels), Character.of(terms.labels))
+            kept = [at for at in range(len(terms.labels)) if at not in dropped]
+            change = as_formula(with_terms(terms, kept), ctx.env)
+        fits.append(ctx.apply("update", fits[-1], change) if change.inherits("formula") else change)
+    return fits
+
+
+def _table(title: str, fits: Sequence[Value], columns: dict[str, Floats]) -> List:
+    heading = [f"{title}\n", models_heading([model_in(fit) for fit in fits])]
+    return anova_frame(columns, [str(at + 1) for at in range(len(fits))], heading)
+
+
+def _comparable(fits: Sequence[Value]) -> list[Value]:
+    models = [model_in(fit) for fit in fits]
+    kept = comparable(models)
+    return [fit for fit, model in zip(fits, models, strict=True) if model in kept]
+
+
+@builtin("lrtest", method="default")
+def lrtest(ctx: Context, object: Value, dots: Dots = NO_DOTS, name: Unsupported = None) -> List:
+    """Compare each model's likelihood with the one before. Alone, it meets the intercept only.
+
+    > lrtest(lm(mpg ~ wt + hp, mtcars), "hp")
+    """
+    fits = _comparable(_sequence(ctx, object, dots))
+    likelihoods = [ctx.apply("logLik", fit) for fit in fits]
+    values = np.array([doubles(one).item() for one in likelihoods])
+    parameters = np.array([doubles(one.attrs.get("df", NULL)).item() for one in likelihoods])
+    df, statistics = np.diff(parameters), 2 * np.abs(np.diff(values))
+    columns = {
+        "#Df": parameters,
+        "LogLik": values,
+        "Df": after_na(df),
+        "Chisq": after_na(statistics),
+        "Pr(>Chisq)": after_na(chi_squared_tests(statistics, np.abs(df), 1)),
+    }
+    return _table("Likelihood ratio test", fits, columns)
+
+
+@builtin("waldtest", method="default")
+def waldtest(
+    ctx: Context,
+    object: Value,
+    dots: Dots = NO_DOTS,
+    vcov: Value | None = None,
+    test: Literal["F", "Chisq"] = "F",
+    name: Unsupported = None,
+) -> List:
+    """Test the coefficients by which each model differs from the one before, under any `vcov`.
+
+    > waldtest(lm(mpg ~ wt + hp, mtcars), . ~ wt, vcov = sandwich::vcovHC)
+    """
+    fits = _comparable(_sequence(ctx, object, dots))
+    if len(fits) > 2 and vcov is not None and not isinstance(vcov, Function):
+        raise RError("to compare more than 2 models `vcov' needs to be a function")
+    residual_df = np.array([doubles(ctx.apply("df.residual", fit)).item() for fit in fits])
+    df = 0.0 - np.diff(residual_df)
+    pairs = (
+        pair if gain > 0 else pair[::-1] for pair, gain in zip(pairwise(fits), df, strict=True)
+    )
+    statistics = np.array([_wald(ctx, smaller, larger, vcov) for smaller, larger in pairs])
+    if test == "F":
+        larger_df = np.minimum(residual_df[1:], residual_df[:-1])
+        statistics, p_values = f_tests(statistics, np.abs(df), 1, larger_df)
+    else:
+        p_values = chi_squared_tests(statistics, np.abs(df), 1)
+    columns = {
+        "Res.Df": residual_df,
+        "Df": after_na(df),
+        test: after_na(statistics),
+        f"Pr(>{test})": after_na(p_values),
+    }
+    return _table("Wald test", fits, columns)
+
+
+def _wald(ctx: Context, smaller: Value, larger: Value, vcov: Value | None) -> float:
+    names, estimates, covariance = estimated(ctx, larger, vcov).without_aliased()
+    shared = ctx.apply("coef", smaller, complete=False).name_list()
+    if stray := [name for name in shared if name not in names]:
+        raise RError("models are not nested", f"Only the smaller one has {stray[0]}.")
+    return wald_that_zero(estimates, covariance, np.array([name not in shared for name in names]))

@@ -1,0 +1,190 @@
+"""Robust covariance matrices for the coefficients of `lm` and `glm`."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Unsupported
+from rlite.library.stats.auxiliary import frame_beside, on_rows_of, row_order
+from rlite.library.stats.influence import AnyModel, kept_names, single_cases
+from rlite.library.stats.lm import covariance_matrix
+from rlite.library.stats.models import Model, restore_excluded
+from rlite.numerics.arrays import Floats
+from rlite.stats import sandwich
+from rlite.stats.linear_model import LinearFit
+from rlite.stats.sandwich import ClusterType, Scores, scores_of
+from rlite.values import Atomic, List, Value
+from rlite.values.conversion import matrix
+from rlite.values.factors import as_factor, codes_of
+
+
+def model_scores(model: Model[Any]) -> Scores:
+    if not single_cases(model).rank:
+        raise RError("the model has no coefficients")
+    return scores_of(model.fit)
+
+
+def robust_covariance(model: Model[Any], scores: Scores, meat: Floats) -> Value:
+    return covariance_matrix(model, scores.cases.solution, scores.covariance(meat), complete=False)
+
+
+@builtin("vcovHC", method="default")
+def heteroskedastic(
+    x: AnyModel,
+    type: Literal["HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5"] = "HC3",
+    omega: Unsupported = None,
+    sandwich_: Unsupported = None,
+) -> Value:
+    """The covariance of the coefficients, if the errors' variances differ.
+
+    > sqrt(diag(vcovHC(lm(dist ~ speed, cars), type = "HC1")))
+    """
+    scores = model_scores(x)
+    return robust_covariance(x, scores, sandwich.heteroskedastic_meat(scores, type))
+
+
+@builtin("sandwich")
+def plain_sandwich(
+    x: AnyModel, bread__: Unsupported = None, meat__: Unsupported = None, *, adjust: bool = False
+) -> Value:
+    """White's covariance of the coefficients. `adjust` multiplies by n / (n - k).
+
+    > sandwich(lm(dist ~ speed, cars))
+    """
+    return heteroskedastic(x, "HC1" if adjust else "HC0")
+
+
+@builtin("vcovCL")
+def clustered(
+    ctx: Context,
+    x: AnyModel,
+    cluster: Value | None = None,
+    type: ClusterType | None = None,
+    sandwich_: Unsupported = None,
+    fix: bool = False,
+    *,
+    cadjust: bool = True,
+    multi0: Unsupported = None,
+) -> Value:
+    """The covariance of the coefficients, if errors are correlated within clusters.
+
+    `cluster` is a vector, a data frame, or a formula such as `~ firm + year`. `fix` removes the
+    negative eigenvalues that clustering in several ways can give.
+
+    > vcovCL(lm(Temp ~ Wind, airquality), cluster = ~ Month)
+    """
+    variables = [] if cluster is None else cluster.items if isinstance(cluster, List) else [cluster]
+    if cluster is not None and cluster.inherits("formula"):
+        variables = frame_beside(ctx, x, cluster).variables
+    chosen = [on_rows_of(x, variable, "cluster") for variable in variables]
+    if any(len(variable) != x.frame.height for variable in chosen):
+        raise RError("give several ways of clustering as a data frame or a formula")
+    codes = [codes_of(as_factor(one)) for one in chosen if isinstance(one, Atomic)]
+    scores, kind = model_scores(x), type or ("HC1" if isinstance(x.fit, LinearFit) else "HC0")
+    meat = sandwich.clustered_meat(scores, codes or [np.arange(x.frame.height)], kind, cadjust)
+    covariance = scores.covariance(meat)
+    if fix:
+        values, vectors = np.linalg.eigh(covariance)
+        covariance = (vectors * np.maximum(values, 0)) @ vectors.T
+    return covariance_matrix(x, scores.cases.solution, covariance, complete=False)
+
+
+def _in_time_order(
+    ctx: Context, model: Model[Any], scores: Scores, order_by: Value | None, data: Value | None
+) -> Floats:
+    by_row = scores.by_row
+    return by_row if order_by is None else by_row[row_order(ctx, model, order_by, data)]
+
+
+def _is_first_order(prewhite: float) -> bool:
+    if prewhite not in (0, 1):
+        raise RError("rlite prewhitens with an autoregression of order 1 only")
+    return bool(prewhite)
+
+
+@builtin("NeweyWest")
+def newey_west(
+    ctx: Context,
+    x: AnyModel,
+    lag: int | None = None,
+    order_by: Value | None = None,
+    prewhite: float = 1,
+    adjust: bool = False,
+    diagnostics: Unsupported = None,
+    sandwich_: Unsupported = None,
+    ar_method: Unsupported = None,
+    data: Value | None = None,
+    verbose: bool = False,
+) -> Value:
+    """The covariance of the coefficients, if errors are correlated up to `lag` rows apart.
+
+    > NeweyWest(lm(Employed ~ GNP, longley), lag = 2, prewhite = FALSE)
+    """
+    scores, whiten = model_scores(x), _is_first_order(prewhite)
+    series = _in_time_order(ctx, x, scores, order_by, data)
+    if lag is None:
+        bandwidth = sandwich.newey_west_bandwidth(scores, series, whiten)
+        lag = math.floor(bandwidth) if math.isfinite(bandwidth) else 0
+    if lag < 0:
+        raise RError("'lag' must not be negative")
+    if verbose:
+        ctx.write(f"\nLag truncation parameter chosen: {lag} \n")
+    factor = np.divide(len(series), len(series) - scores.cases.rank) if adjust else 1.0
+    return robust_covariance(x, scores, factor * sandwich.newey_west_meat(series, lag, whiten))
+
+
+@builtin("bwNeweyWest")
+def newey_west_bandwidth(
+    ctx: Context,
+    x: AnyModel,
+    order_by: Value | None = None,
+    kernel: Literal["Bartlett"] = "Bartlett",
+    weights: Unsupported = None,
+    prewhite: float = 1,
+    ar_method: Unsupported = None,
+    data: Value | None = None,
+) -> float:
+    """The bandwidth that `NeweyWest` rounds down to choose its lag.
+
+    > bwNeweyWest(lm(Employed ~ GNP, longley))
+    """
+    scores = model_scores(x)
+    series = _in_time_order(ctx, x, scores, order_by, data)
+    return sandwich.newey_west_bandwidth(scores, series, _is_first_order(prewhite))
+
+
+def _dispersion(model: Model[Any], scores: Scores) -> float:
+    """The scale that `estfun` divides by and `bread` multiplies by. It cancels in a sandwich."""
+    cases = scores.cases
+    if isinstance(model.fit, LinearFit) or cases.dispersion_is_known or cases.weights is None:
+        return 1.0
+    return float(scores.residuals @ scores.residuals / cases.weights.sum())
+
+
+@builtin("estfun", method="lm")
+def estimating_functions(x: AnyModel) -> Value:
+    """Each row's term in the equations that the coefficients solve.
+
+    > head(estfun(lm(dist ~ speed, cars)))
+    """
+    scores = model_scores(x)
+    columns = x.design.to_matrix()[:, scores.cases.solution.kept]
+    terms = columns * scores.residuals[:, None] / _dispersion(x, scores)
+    named = matrix(terms, x.frame.labels, kept_names(x, scores.cases))
+    return restore_excluded(x.frame.omission_record(), named)
+
+
+@builtin("bread", method="lm")
+def bread(x: AnyModel) -> Value:
+    """The inverse of the mean information in a row.
+
+    > bread(lm(dist ~ speed, cars))
+    """
+    scores = model_scores(x)
+    rank, rows = scores.cases.rank, scores.cases.solution.triangle.rows
+    return robust_covariance(x, scores, np.eye(rank) * rows * _dispersion(x, scores))

@@ -1,0 +1,22 @@
+# Every correction, on weighted and generalized fits, and covariances for time series.
+library(sandwich)
+f <- lm(mpg ~ wt + hp, mtcars)
+w <- update(f, weights = gear)
+g <- glm(carb ~ wt + hp, quasipoisson, mtcars)
+se <- function(v) signif(sqrt(diag(v)), 6)
+for (fit in list(f, w, g)) {
+  print(sapply(c("const", "HC1", "HC3", "HC4m", "HC5"), function(k) se(vcovHC(fit, k))))
+  print(rbind(se(vcovCL(fit, ~ carb)), se(vcovCL(fit, mtcars[c("cyl", "carb")], "HC1", fix = TRUE))))
+  print(rbind(se(sandwich(fit)), se(NeweyWest(fit)), se(NeweyWest(fit, 2, prewhite = FALSE, adjust = TRUE))))
+  print(c(bwNeweyWest(fit), bwNeweyWest(fit, prewhite = FALSE)))
+  print(head(estfun(fit), 2))
+  print(bread(fit))
+}
+se(vcovCL(f, ~ carb, type = "HC2"))
+se(vcovCL(f, ~ carb, type = "HC3"))
+se(vcovCL(w, ~ carb, type = "HC2"))
+se(vcovCL(g, ~ carb, type = "HC3"))
+se(NeweyWest(f, order.by = ~ qsec, data = mtcars, verbose = TRUE))
+gaps <- lm(Ozone ~ Wind, airquality, na.action = na.exclude)
+se(vcovHC(gaps))
+se(vcovCL(gaps, airquality$Month))
