@@ -1,0 +1,201 @@
+"""Tests of each term after the others: types II and III."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from rlite.errors import RError, note, warn
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Unsupported
+from rlite.library.car.hypotheses import WhiteAdjustment, chosen_covariance, refuse_aliased
+from rlite.library.stats.anova import anova_frame
+from rlite.library.stats.glm import glm_in
+from rlite.library.stats.models import Model, model_in, with_na
+from rlite.library.stats.wald import estimated
+from rlite.numerics.arrays import Floats, Mask
+from rlite.stats.comparisons import chi_squared_tests, f_tests
+from rlite.stats.hypotheses import wald_that_zero
+from rlite.stats.linear_model import LinearFit
+from rlite.stats.submodels import ranks_and_deviances
+from rlite.values import NA_REAL, List, Value
+from rlite.values.coercion import as_character
+from rlite.values.conversion import to_r
+
+
+def _type_named(x: Value) -> str:
+    given = "".join(as_character(x).strings())
+    if given not in ("II", "III", "2", "3"):
+        raise RError('\'type\' must be "II", "III", 2 or 3', "For type I, use anova().")
+    return {"2": "II", "3": "III"}.get(given, given)
+
+
+Type: TypeAlias = Annotated[str, _type_named]
+
+
+class Contrast(NamedTuple):
+    """A term's columns, and those of the terms that are left out while it is tested."""
+
+    label: str
+    own: Mask
+    ignored: Mask
+
+
+def _contrasts(model: Model[Any], kind: str, with_intercept: bool) -> list[Contrast]:
+    """Type II tests a term without the interactions that contain it; type III with all."""
+    terms, assign = model.frame.terms, np.array(model.encoding.assign)
+    contrasts = []
+    if kind == "III" and with_intercept and terms.has_intercept:
+        contrasts.append(Contrast("(Intercept)", assign == 0, assign < 0))
+    for at, (label, term) in enumerate(zip(terms.labels, terms.label_sets, strict=True)):
+        larger = [
+            k + 1 for k, other in enumerate(terms.label_sets) if term < other and kind == "II"
+        ]
+        contrasts.append(Contrast(label, assign == at + 1, np.isin(assign, larger)))
+    return contrasts
+
+
+def _gains(
+    contrasts: Sequence[Contrast], measure: Callable[[Mask], tuple[float, float]]
+) -> tuple[Floats, Floats]:
+    """Each term's df and statistic, from the rank and misfit of a model without some columns."""
+    without = cache(lambda dropped: measure(np.array(dropped)))
+    changes = np.array(
+        [
+            np.subtract(without(tuple(one.own | one.ignored)), without(tuple(one.ignored)))
+            for one in contrasts
+        ]
+    ).reshape(-1, 2)
+    df = 0.0 - changes[:, 0]
+    return df, np.where(df == 0, NA_REAL, np.maximum(changes[:, 1], 0))
+
+
+def _settled_type(model: Model[Any], kind: str, singular_ok: bool | None) -> str:
+    if not model.frame.terms.labels:
+        warn("the model contains only an intercept: Type III test substituted")
+        return "III"
+    if not (kind == "II" if singular_ok is None else singular_ok):
+        refuse_aliased(model)
+    return kind
+
+
+def _f_columns(sums: Floats, df: Floats, error: float, error_df: float) -> dict[str, Floats]:
+    statistics, p_values = f_tests(sums, df, np.divide(error, error_df), error_df)
+    return {
+        "Sum Sq": np.append(sums, error),
+        "Df": np.append(df, error_df),
+        "F value": np.append(with_na(statistics), NA_REAL),
+        "Pr(>F)": np.append(with_na(p_values), NA_REAL),
+    }
+
+
+def _table(
+    model: Model[Any], title: str, contrasts: Sequence[Contrast], columns: dict[str, Floats]
+) -> List:
+    labels = [*(one.label for one in contrasts), "Residuals"][: len(columns["Df"])]
+    heading = [f"{title} tests)\n", f"Response: {model.frame.terms.column_names[0]}"]
+    return anova_frame(columns, labels, heading)
+
+
+def _wald_table(ctx: Context, fit: Value, kind: str, vcov: Value | None, test: str) -> List:
+    model = model_in(fit)
+    _, estimates, covariance = estimated(ctx, fit, vcov).without_aliased()
+    kept, contrasts = model.fit.solution.kept, _contrasts(model, kind, with_intercept=True)
+    if len(estimates) != len(kept):
+        raise RError("'vcov.' must cover every estimated coefficient")
+    df, statistics = _gains(
+        contrasts, lambda out: (-out[kept].sum(), wald_that_zero(estimates, covariance, out[kept]))
+    )
+    if test == "F":
+        tests = _f_columns(statistics, df, model.fit.residual_df, model.fit.residual_df)
+        columns = {"Df": tests["Df"], "F": tests["F value"], "Pr(>F)": tests["Pr(>F)"]}
+    else:
+        p_values = with_na(chi_squared_tests(statistics, df, 1))
+        columns = {"Df": df, "Chisq": statistics, "Pr(>Chisq)": p_values}
+    return _table(model, f"Analysis of Deviance Table (Type {kind}", contrasts, columns)
+
+
+@builtin("Anova", method="lm")
+def anova_of_lm(
+    ctx: Context,
+    mod: Value,
+    error: Unsupported = None,
+    type: Type = "II",
+    white_adjust: WhiteAdjustment = None,
+    vcov__: Value | None = None,
+    singular_ok: bool | None = None,
+    *,
+    test_statistic: Literal["F"] = "F",
+) -> List:
+    """Test each term after the others, so that their order does not matter.
+
+    Type II leaves out the interactions that contain the term. Type III keeps them, and makes
+    sense only with contrasts that sum to zero.
+
+    > Anova(lm(mpg ~ factor(cyl) * wt, mtcars))
+    """
+    model: Model[LinearFit] = model_in(mod, LinearFit)
+    fit, kind = model.fit, _settled_type(model, type, singular_ok)
+    if vcov := chosen_covariance(model, vcov__, white_adjust):
+        return _wald_table(ctx, mod, kind, vcov, "F")
+    if fit.is_exact:
+        raise RError("residual sum of squares is 0 (within rounding error)")
+    if fit.rank < len(model.names):
+        note("the model has aliased coefficients, so sums of squares come from comparing models")
+
+    def measure(dropped: Mask) -> tuple[float, float]:
+        columns = np.flatnonzero(~dropped).tolist()
+        ranks, deviances = ranks_and_deviances(fit.solution.triangle, [columns])
+        return ranks.item(), deviances.item()
+
+    contrasts = _contrasts(model, kind, with_intercept=True)
+    df, sums = _gains(contrasts, measure)
+    columns = _f_columns(sums, df, fit.residual_sum_of_squares, fit.residual_df)
+    return _table(model, f"Anova Table (Type {kind}", contrasts, columns)
+
+
+@builtin("Anova", method="glm")
+def anova_of_glm(
+    ctx: Context,
+    mod: Value,
+    type: Type = "II",
+    test_statistic: Literal["LR", "Wald", "F"] = "LR",
+    error: Unsupported = None,
+    error_estimate: Literal["pearson"] = "pearson",
+    vcov__: Value | None = None,
+    singular_ok: bool | None = None,
+) -> List:
+    """Likelihood ratio, Wald or F tests of each term after the others.
+
+    > Anova(glm(breaks ~ wool + tension, poisson, warpbreaks))
+    """
+    model = glm_in(mod)
+    fit, kind = model.fit, _settled_type(model, type, singular_ok)
+    if test_statistic == "Wald" or not model.frame.terms.labels:
+        return _wald_table(ctx, mod, kind, vcov__, "Chisq")
+    if vcov__ is not None:
+        raise RError("'vcov.' applies only with test.statistic = \"Wald\"")
+
+    def measure(dropped: Mask) -> tuple[float, float]:
+        smaller = fit.restricted(np.flatnonzero(~dropped).tolist()) if dropped.any() else fit
+        return smaller.rank, smaller.deviance
+
+    contrasts = _contrasts(model, kind, with_intercept=False)
+    df, gains = _gains(contrasts, measure)
+    title = f"Analysis of Deviance Table (Type {kind}"
+    if test_statistic == "LR":
+        p_values = with_na(chi_squared_tests(gains, df, fit.dispersion))
+        columns = {"LR Chisq": gains / fit.dispersion, "Df": df, "Pr(>Chisq)": p_values}
+        return _table(model, title, contrasts, columns)
+    pearson = float(fit.pearson_residuals @ fit.pearson_residuals)
+    columns = _f_columns(gains, df, pearson, fit.residual_df)
+    if kind == "III":
+        columns = {name.replace("F value", "F values"): column for name, column in columns.items()}
+    table = _table(model, title, contrasts, columns)
+    heading = as_character(table.attrs["heading"]).strings()
+    return table.with_attr(
+        "heading", to_r([*heading, "Error estimate based on Pearson residuals \n"])
+    )

@@ -1,0 +1,292 @@
+"""Tests on residuals: for unequal variance, for outliers and for serial correlation."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.formula.memory import function_names
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
+from rlite.library.base.printing import print_settings
+from rlite.library.stats.anova import anova_frame
+from rlite.library.stats.auxiliary import design_beside
+from rlite.library.stats.influence import AnyModel, single_cases
+from rlite.library.stats.lm import LinearModel
+from rlite.library.stats.models import model_in
+from rlite.numerics.arrays import Floats
+from rlite.numerics.design import Design
+from rlite.numerics.distributions import student
+from rlite.numerics.random.sampling import with_replacement
+from rlite.numerics.random.stream import RandomStream
+from rlite.render.elements import format_number
+from rlite.render.pvalues import format_p_value
+from rlite.stats import durbin_watson
+from rlite.stats.inference.result import chi_squared_result
+from rlite.stats.influence import studentized_residuals, whitened
+from rlite.stats.linear_model import LinearFit
+from rlite.stats.specification import breusch_pagan
+from rlite.syntax.deparse import deparse_line
+from rlite.values import (
+    NA_REAL,
+    NULL,
+    Atomic,
+    Character,
+    Double,
+    Integer,
+    List,
+    Value,
+    check_length,
+)
+from rlite.values.attributes import is_numeric
+from rlite.values.coercion import as_character, doubles
+from rlite.values.conversion import matrix, to_r
+from rlite.values.frames import make_frame
+from rlite.values.indexing import member
+
+# Simulated residuals are made about this many at a time.
+_BATCH = 1_000_000
+
+
+@builtin("ncvTest", method="lm")
+def score_test(ctx: Context, model: LinearModel, var_formula: Value | None = None) -> Value:
+    """The score test of whether the variance changes with the fitted values, or other variables.
+
+    > ncvTest(lm(dist ~ speed, cars))
+    """
+    fit = model.fit
+    if fit.weights is not None and not fit.weights.all():
+        raise RError("some weights are zero", "Leave those rows out with 'subset'.")
+    if var_formula is None:
+        design = Design(fit.design.height, [()]).extended(fit.fitted)
+    else:
+        design = design_beside(ctx, model, var_formula)
+    statistic, df = breusch_pagan(fit.weighted_residuals, design, studentize=False)
+    fields = {
+        "formula": var_formula or ctx.apply("as.formula", "~ fitted.values"),
+        "formula.name": "Variance",
+        "ChiSquare": statistic,
+        "Df": float(df),
+        "p": chi_squared_result("", "", statistic, df).p_value,
+        "test": "Non-constant Variance Score Test",
+    }
+    return to_r(fields).with_class("chisqTest")
+
+
+def _number(x: List, name: str) -> float:
+    numbers = doubles(member(x, name))
+    return float(numbers[0]) if len(numbers) else math.nan
+
+
+def _text(x: List, name: str) -> str:
+    return " ".join(as_character(member(x, name)).strings())
+
+
+@builtin("print", method="chisqTest", visible=False)
+def print_score_test(ctx: Context, x: List, digits: int | None = None) -> Value:
+    """Show a score test."""
+    settings = print_settings(ctx, digits)
+    statistic, df = (format_number(_number(x, name), settings) for name in ("ChiSquare", "Df"))
+    p_value = format_p_value(_number(x, "p"), settings.with_digits(max(1, settings.digits - 2)))
+    formula = " ".join(as_character(ctx.apply("as.character", member(x, "formula"))).strings())
+    ctx.write(
+        f"{_text(x, 'test')} \n{_text(x, 'formula.name')} formula: {formula} \n"
+        f"Chisquare = {statistic}, Df = {df}, p = {p_value}\n"
+    )
+    return x
+
+
+@builtin("outlierTest", method="lm")
+def outlier_test(
+    model: AnyModel,
+    cutoff: float = 0.05,
+    n_max: float = 10,
+    order: bool = True,
+    labels: Character | None = None,
+) -> Value:
+    """Test the largest studentized residuals, allowing for how many there are.
+
+    > outlierTest(lm(dist ~ speed, cars))
+    """
+    cases, names = single_cases(model), labels or model.frame.labels
+    if len(names) != model.frame.height:
+        raise RError("Number of labels does not correspond to number of residuals.")
+    residuals = studentized_residuals(cases)
+    tested = np.flatnonzero(~np.isnan(residuals) & (cases.leverage + np.abs(residuals) > 0))
+    if not len(tested) or not n_max >= 1:
+        raise RError("there are no residuals to test")
+    df = cases.residual_df - 1 if isinstance(model.fit, LinearFit) else math.inf
+    p_values = 2 * student.cdf(-np.abs(residuals), df)
+    adjusted = p_values * len(tested)
+    rows = tested[np.argsort(adjusted[tested], kind="stable")] if order else tested
+    rows = rows[adjusted[rows] <= cutoff][: int(min(n_max, len(rows)))]
+    is_significant = len(rows) > 0
+    if not is_significant:
+        rows = tested[[np.abs(residuals[tested]).argmax()]]
+    adjusted = np.where(adjusted > 1, NA_REAL, adjusted)
+    columns = {"rstudent": residuals, "p": p_values, "bonf.p": adjusted}
+    fields = {name: Double.of(column[rows], names.take(rows)) for name, column in columns.items()}
+    return to_r({**fields, "signif": is_significant, "cutoff": cutoff}).with_class("outlierTest")
+
+
+@builtin("print", method="outlierTest", visible=False)
+def print_outliers(ctx: Context, x: List, digits: int = 5) -> Value:
+    """Show the outliers, or else the largest residual."""
+    if not _number(x, "signif"):
+        cutoff = format_number(_number(x, "cutoff"), print_settings(ctx))
+        ctx.write(f"No Studentized residuals with Bonferroni p < {cutoff}\nLargest |rstudent|:\n")
+    columns = {
+        "rstudent": member(x, "rstudent").bare(),
+        "unadjusted p-value": ctx.apply("signif", member(x, "p").bare(), digits),
+        "Bonferroni p": ctx.apply("signif", member(x, "bonf.p").bare(), digits),
+    }
+    ctx.apply("print", make_frame(columns, member(x, "rstudent").names))
+    return x
+
+
+@builtin("durbinWatsonTest", method="default")
+def durbin_watson_of_residuals(model: Doubles, max_lag: int = 1) -> Floats:
+    """The Durbin-Watson statistic of a vector of residuals at each lag."""
+    if np.isnan(model).any():
+        raise RError("residuals include missing values")
+    if not 0 < max_lag < len(model):
+        raise RError("'max.lag' must be at least 1, and less than the number of residuals")
+    return np.array([durbin_watson.statistic(model, lag + 1) for lag in range(max_lag)])
+
+
+@builtin("durbinWatsonTest", method="lm")
+@builtin("dwt")
+def durbin_watson_test(
+    ctx: Context,
+    model: LinearModel,
+    max_lag: int = 1,
+    simulate: bool = True,
+    reps: int = 1000,
+    method: Literal["resample", "normal"] = "resample",
+    alternative: Literal["two.sided", "positive", "negative"] = "two.sided",
+) -> Value:
+    """The residuals' autocorrelation and Durbin-Watson statistic, with a bootstrap p-value.
+
+    With more than one lag, the tests are two-sided.
+
+    > set.seed(1); durbinWatsonTest(lm(Employed ~ GNP, longley))
+    """
+    residuals = model.fit.residuals
+    observed = durbin_watson_of_residuals(residuals, max_lag)
+    products = [residuals[lag + 1 :] @ residuals[: -lag - 1] for lag in range(max_lag)]
+    fields: dict[str, object] = {"r": np.array(products) / (residuals @ residuals), "dw": observed}
+    if simulate:
+        if reps < 1:
+            raise RError("'reps' must be at least 1")
+        simulated = _simulated(ctx.state(RandomStream), model.fit, method, reps, max_lag)
+        above, below = (simulated > observed).mean(axis=0), (simulated < observed).mean(axis=0)
+        tails = {
+            "positive": below,
+            "negative": above,
+            "two.sided": 2 * np.minimum(above, 1 - above),
+        }
+        alternative = alternative if max_lag == 1 else "two.sided"
+        fields |= {"p": tails[alternative], "alternative": alternative}
+    return to_r(fields).with_class("durbinWatsonTest")
+
+
+def _simulated(stream: RandomStream, fit: LinearFit, method: str, reps: int, lags: int) -> Floats:
+    """The statistic at each lag, for each of many sets of independent errors."""
+    plain = fit if fit.weights is None else LinearFit(fit.design, fit.response)
+    basis, rows = whitened(plain.design, plain.solution), fit.design.height
+    statistics, step = np.empty(check_length(reps * lags)).reshape(reps, lags), _BATCH // rows + 1
+    for start in range(0, reps, step):
+        count = rows * min(step, reps - start)
+        if method == "normal":
+            errors = stream.normals(count).reshape(-1, rows)
+        else:
+            errors = fit.residuals[with_replacement(stream, rows, count)].reshape(-1, rows)
+        errors = errors - errors @ basis @ basis.T
+        for lag in range(lags):
+            statistics[start : start + step, lag] = durbin_watson.statistic(errors, lag + 1)
+    return statistics
+
+
+@builtin("print", method="durbinWatsonTest", visible=False)
+def print_durbin_watson(ctx: Context, x: List) -> Value:
+    """Show the test at each lag."""
+    lags = len(member(x, "dw"))
+    headers = {"r": "Autocorrelation", "dw": "D-W Statistic", "p": "p-value"}
+    shown = {
+        header: doubles(x.get(name) or NULL) for name, header in headers.items() if x.get(name)
+    }
+    table = np.column_stack([np.arange(lags) + 1, *shown.values()])
+    ctx.apply("print", matrix(table, [""] * lags, ["lag", *shown]))
+    relations = {"two.sided": " != ", "positive": " > ", "negative": " < "}
+    relation = relations.get(_text(x, "alternative"), "")
+    ctx.write(f" Alternative hypothesis: rho{'[lag]' * (lags > 1)}{relation}0\n")
+    return x
+
+
+@builtin("leveneTest", method="default")
+def levene_test(
+    ctx: Context, y: Atomic, group: Atomic, center: Function | None = None, dots: Dots = NO_DOTS
+) -> Value:
+    """Test whether groups have the same spread, by their distances from each group's `center`.
+
+    > leveneTest(weight ~ group, PlantGrowth)
+    """
+    if not is_numeric(y):
+        raise RError(f"{ctx.label('y')} is not a numeric variable")
+    if len(group) != len(y):
+        raise RError("'y' and 'group' must have the same length")
+    if not group.inherits("factor"):
+        warn(f"{ctx.label('group')} coerced to factor.")
+    complete = np.flatnonzero(~y.is_na() & ~group.is_na()) + 1
+    y_used, groups = (
+        ctx.apply("[", y, complete),
+        ctx.apply("factor", ctx.apply("[", group, complete)),
+    )
+    function = center or ctx.interpreter.library_function("median")
+    centres = ctx.invoke(
+        "tapply", [y_used, groups, function, *dots.values], ["", "", "", *dots.names]
+    )
+    if len(centres) < 2:
+        raise RError("there must be at least two groups")
+    distances = np.abs(doubles(y_used) - doubles(centres)[doubles(groups).astype(np.intp) - 1])
+    data = to_r({"distance": distances, "group": groups})
+    test = model_in(ctx.apply("lm", "distance ~ group", data), LinearFit).fit.overall_test
+    columns = {
+        "Df": Integer.of(test[1:]),
+        "F value": np.array([test.statistic, NA_REAL]),
+        "Pr(>F)": np.array([test.p_value, NA_REAL]),
+    }
+    options = ", ".join(deparse_line(code) for code in dots.expressions)
+    label = (ctx.label("center") if center else "median") + (f": {options}" if options else "")
+    title = f"Levene's Test for Homogeneity of Variance (center = {label})"
+    return anova_frame(columns, ["group", " "], [title])
+
+
+@builtin("leveneTest", method="formula")
+@builtin("leveneTest", method="lm")
+def levene_test_of_model(
+    ctx: Context,
+    y: Value,
+    data: Value | None = None,
+    center: Function | None = None,
+    dots: Dots = NO_DOTS,
+) -> Value:
+    """The same test, for the cells of the factors in a formula or a fit."""
+    frame = ctx.apply("model.frame", y, data)
+    if not isinstance(frame, List) or len(frame) < 2:
+        raise RError("the formula needs a response and groups", "Write it as y ~ group.")
+    response, *factors = frame.items
+    if any(map(is_numeric, factors)):
+        hint = "Wrap a coded group in factor()."
+        raise RError(
+            "Levene's test is not appropriate with quantitative explanatory variables.", hint
+        )
+    if len(factors) > 1 and "+" in function_names(ctx.apply("formula", y)):
+        raise RError("Model must be completely crossed formula only.", "Join the factors with *.")
+    assert isinstance(response, Atomic)
+    cells = ctx.apply("interaction", List(factors))
+    assert isinstance(cells, Atomic)
+    return levene_test(ctx, response, cells, center, dots)

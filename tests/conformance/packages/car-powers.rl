@@ -1,0 +1,10 @@
+# The Box-Cox power of a response and of a single variable.
+library(car)
+p <- powerTransform(lm(mpg ~ wt + hp, mtcars))
+summary(p)
+round(coef(p), 4)
+coef(p, round = TRUE)
+summary(powerTransform(dist ~ speed, data = cars))
+round(summary(powerTransform(airquality$Ozone))$result, 3)
+bcPower(c(a = 1, b = 4, c = NA), 0.5)
+bcPower(1:3, 0)

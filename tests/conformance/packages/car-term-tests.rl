@@ -1,0 +1,28 @@
+# Types II and III with other statistics and covariances; restrictions in all their forms.
+library(car)
+d <- transform(mtcars, cyl = factor(cyl), z = 2 * wt)
+f <- lm(mpg ~ wt * cyl + hp, d, weights = gear)
+g <- glm(carb ~ wt * hp + cyl, quasipoisson, d)
+for (type in 2:3) {
+  print(Anova(f, type = type))
+  print(Anova(f, type = type, white.adjust = "hc1"))
+  for (test in c("LR", "Wald")) print(Anova(g, type = type, test.statistic = test))
+}
+Anova(g, test = "F")
+Anova(g, test = "F", type = "III")
+Anova(aov(breaks ~ wool * tension, warpbreaks[-(1:4), ]), vcov. = hccm)
+Anova(lm(mpg ~ 1, d))
+Anova(lm(mpg ~ wt + z + hp, d))
+Anova(lm(mpg ~ 0 + cyl + hp, d))
+tryCatch(vif(lm(mpg ~ wt + z + hp, d)), error = conditionMessage)
+vif(f)
+vif(glm(am ~ wt + hp, binomial, d))
+hccm(f, type = "hc4")[1:2, 1:2]
+linearHypothesis(f, "wt:cyl6 = wt:cyl8", white.adjust = TRUE)
+linearHypothesis(f, c("cyl6", "cyl8"), vcov. = hccm(f), test = "Chisq")
+linearHypothesis(g, "-0.5 wt + (Intercept) = 1")
+linearHypothesis(g, "hp + 1 = 3*wt", test = "F")
+linearHypothesis(f, c("2*wt + 1.5*hp = -2", "wt - cyl6 - cyl8 + hp = 10"), test = "Chisq")
+linearHypothesis(lm(mpg ~ wt + I(wt^2), d), "I(wt^2) = 0")
+linearHypothesis(lm(mpg ~ wt + hp, d), rbind(c(0, 1, -1), c(1, 0, 0.25)), c(1, 2))
+tryCatch(suppressWarnings(linearHypothesis(f, "foo = 0")), error = conditionMessage)
