@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 import numpy as np
@@ -21,6 +22,16 @@ class _Stopwatch:
         self.started = time.perf_counter()
 
 
+def _own_seconds() -> tuple[float, float]:
+    """User and system time. `os.times` counts only hundredths, and R gives thousandths."""
+    if sys.platform == "win32":
+        return os.times()[:2]
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime, usage.ru_stime
+
+
 @builtin("proc.time")
 def proc_time(ctx: Context) -> Double:
     """Seconds of processor time, and of real time since the session first asked.
@@ -31,7 +42,7 @@ def proc_time(ctx: Context) -> Double:
     started = ctx.state(_Stopwatch).started
     used = os.times()
     elapsed = time.perf_counter() - started
-    seconds = [used.user, used.system, elapsed, used.children_user, used.children_system]
+    seconds = [*_own_seconds(), elapsed, used.children_user, used.children_system]
     return Double.of(np.round(seconds, 3), _CLOCKS).with_class("proc_time")
 
 
