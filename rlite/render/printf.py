@@ -21,6 +21,8 @@ class CFormat(NamedTuple):
 
     def apply(self, x: Floats) -> list[str]:
         is_finite = np.isfinite(x)
+        if is_finite.all():
+            return self._finite(x)
         texts = np.empty(len(x), dtype=object)
         texts[is_finite] = self._finite(x[is_finite])
         special = format_numbers(x[~is_finite], PrintSettings())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rlite.errors import RError, warn
 from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
-from rlite.values.grouping import distinct
+from rlite.values.grouping import distinct, groups_by_identity
 from rlite.values.language import Call, Expression, Symbol
 from rlite.values.lazy import NumberLabels
 from rlite.values.vectors import (
@@ -190,8 +190,8 @@ def _spell(x: Atomic, scipen: int = 0) -> NDArray[Any]:
 
 
 def _parse(x: Character, kind: type[Atomic]) -> NDArray[Any]:
-    codes, x = distinct(x) if len(x) > _FEW else (None, x)
-    texts = x.strings()
+    codes, first = groups_by_identity(x) if len(x) > _FEW else (None, None)
+    texts = (x if first is None else x.take(first)).strings()
     if kind is Logical:
         data: NDArray[Any] = Logical.of([_TRUTH.get(text, NA_LOGICAL) for text in texts]).data
     else:

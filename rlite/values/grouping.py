@@ -38,12 +38,17 @@ def groups_of(x: Atomic) -> Groups:
     if isinstance(x, Character):
         if len(x) <= _SHORT:
             return group_hashables(x.data.tolist())
-        by_identity = _group_integers(x.addresses())
+        by_identity = groups_by_identity(x)
         by_text = group_hashables(x.data[by_identity.first].tolist())
         if len(by_text.first) == len(by_identity.first):
             return by_identity
         return Groups(by_text.codes[by_identity.codes], by_identity.first[by_text.first])
     return _group_integers(_canonical_bits(x) if isinstance(x, Double) else x.data)
+
+
+def groups_by_identity(x: Character) -> Groups:
+    """Groups found without reading any text, so equal strings may fall into different ones."""
+    return _group_integers(x.addresses())
 
 
 def groups_of_rows(columns: Sequence[Atomic]) -> Groups:

@@ -325,7 +325,9 @@ class Character(Atomic):
     def strings(self, na: str = "NA") -> list[str]:
         """The elements, with NA spelled out."""
         strings = self.tolist()
-        return [na if text is None else text for text in strings] if None in strings else strings
+        # Searching a list reads every string, which is the quicker way only for a few.
+        has_na = None in strings if len(strings) < 100 else self.has_na()
+        return [na if text is None else text for text in strings] if has_na else strings
 
 
 class List(Vector):

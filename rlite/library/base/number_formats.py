@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
@@ -74,7 +76,7 @@ def format_c(
         digits = _USUAL_DIGITS if digits is None else digits
         texts = CFormat(code, width, _C_DIGITS if digits < 0 else digits, flag).apply(doubles(x))
         texts = _marked(texts, marks, preserve_width)
-    return Character.of(texts).with_attrs(x.without_attrs("class").attrs)
+    return Character(np.array(texts, dtype=object), x.without_attrs("class").attrs)
 
 
 def _check_format(code: str, flag: str, digits: int | None) -> None:

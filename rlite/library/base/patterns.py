@@ -23,6 +23,8 @@ Pattern: TypeAlias = "regex.Pattern[str]"
 Match: TypeAlias = "regex.Match[str]"
 
 _REPLACEMENT_PIECE = re.compile(r"\\(.?)|([^\\]+)", re.S)
+# Only a pattern with one of these can match some text in one place and nothing in another.
+_OPTIONAL_PART = re.compile(r"[*?|{]|\\[1-9gK]")
 _CASE_CHANGES: dict[str, Callable[[str], str]] = {"U": upper_case, "L": lower_case, "E": str}
 
 
@@ -136,6 +138,10 @@ def _replace(
     if new is None:
         replaced = map_text(Character, lambda text: None if pattern.search(text) else text, x)
         return replaced.with_attrs(x.attrs)
+    if "\\" not in new and (count == 1 or fixed or not _OPTIONAL_PART.search(pattern.pattern)):
+        return map_text(Character, lambda text: pattern.sub(new, text, count), x).with_attrs(
+            x.attrs
+        )
     expand = (lambda _: new) if fixed or "\\" not in new else _expansion(new, pattern.groups, perl)
 
     def replace(text: str) -> str:

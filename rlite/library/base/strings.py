@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -76,8 +77,12 @@ def _check_limits(x: Character, *limits: Integer) -> None:
         raise RError("invalid substring arguments", "The start and the stop cannot be empty.")
 
 
+def _span(start: int, stop: int) -> slice:
+    return slice(max(start, 1) - 1, max(stop, 0))
+
+
 def _cut(text: str, start: int, stop: int) -> str:
-    return text[max(start, 1) - 1 : max(stop, 0)]
+    return text[_span(start, stop)]
 
 
 @builtin("substr")
@@ -89,8 +94,7 @@ def substr(ctx: Context, x: Value, start: Integer, stop: Integer) -> Character:
     texts = as_text(ctx, x)
     _check_limits(texts, start, stop)
     if len(start) == len(stop) == 1 and not (start.has_na() or stop.has_na()):
-        first, last = start.data.item(), stop.data.item()
-        pieces = map_text(Character, lambda text: _cut(text, first, last), texts)
+        pieces = map_text(Character, itemgetter(_span(start.data.item(), stop.data.item())), texts)
     else:
         pieces = map_rows(Character, _cut, len(texts), texts, start, stop)
     return pieces.with_attrs(texts.attrs)

@@ -10,6 +10,7 @@ import numpy as np
 from rlite.interpreter.parameters import Context
 from rlite.values import Atomic, Attributes, Character, Value
 from rlite.values.coercion import as_character
+from rlite.values.grouping import groups_by_identity
 
 A = TypeVar("A", bound=Atomic)
 
@@ -31,10 +32,11 @@ def map_text(kind: type[A], function: Callable[[str], object], x: Character) -> 
 
     A column of data repeats a few strings many times, so each distinct one is done once.
     """
-    texts = x.tolist()
-    results = {text: None if text is None else function(text) for text in dict.fromkeys(texts)}
-    results = {text: kind.na if result is None else result for text, result in results.items()}
-    return kind(np.fromiter(map(results.__getitem__, texts), kind.dtype, len(texts)))
+    codes, first = groups_by_identity(x)
+    texts = x.data.take(first).tolist()
+    na = kind.na
+    results = [na if text is None or (new := function(text)) is None else new for text in texts]
+    return kind(np.fromiter(results, kind.dtype, len(results)).take(codes))
 
 
 def map_rows(kind: type[A], function: Callable[..., object], length: int, *columns: Atomic) -> A:
@@ -52,15 +54,13 @@ def common_length(*vectors: Value) -> int:
 
 
 def _each_letter(change: Callable[[str], str], text: str) -> str:
-    if text.isascii():
-        return change(text)
     # As in R, one letter never becomes two: the German sharp s has no capital.
     return "".join(new if len(new := change(letter)) == 1 else letter for letter in text)
 
 
 def upper_case(text: str) -> str:
-    return _each_letter(str.upper, text)
+    return text.upper() if text.isascii() else _each_letter(str.upper, text)
 
 
 def lower_case(text: str) -> str:
-    return _each_letter(str.lower, text)
+    return text.lower() if text.isascii() else _each_letter(str.lower, text)
