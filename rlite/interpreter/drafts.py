@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from rlite.values import MISSING, NULL, Atomic, Character, List, Value, Vector
 from rlite.values.assignment import target_positions
 from rlite.values.coercion import coerce
-from rlite.values.environments import Binding, Operand, box
+from rlite.values.environments import Binding, Operand, box, unbox
 from rlite.values.frames import height
 from rlite.values.lazy import LazyText
 from rlite.values.subscripts import largest
@@ -48,6 +48,17 @@ def cell_offset(x: Value, keys: Sequence[Operand]) -> int:
         offset += (int(key) - 1) * stride
         stride *= extent
     return offset
+
+
+def _line_of(x: Value, keys: Sequence[Operand]) -> range | None:
+    """The positions of one whole row or column of a matrix."""
+    if len(keys) != 2 or (keys[0] is MISSING) == (keys[1] is MISSING):
+        return None
+    start = cell_offset(x, [1 if key is MISSING else key for key in keys])
+    if start < 0:
+        return None
+    rows = (x.dim or ())[0]
+    return range(start, start + rows) if keys[0] is MISSING else range(start, len(x), rows)
 
 
 class Draft(Binding):
@@ -116,6 +127,10 @@ class Draft(Binding):
             if len(new) != 1 or not self._reach(at, keys[0]):
                 return False
             at = slice(at, at + 1)
+        elif operator == "[" and (line := _line_of(x, keys)):
+            if len(new) not in (1, len(line)):
+                return False
+            at = slice(line.start, line.stop, line.step)
         else:
             indices = [box(key) for key in keys]
             if operator == "[[" or len(indices[0]) > len(x):
@@ -129,14 +144,18 @@ class Draft(Binding):
         return True
 
     def _store_in_row(self, row: Operand, column: Operand, new: Value) -> bool:
-        """`frame[i, j] <- v` for one existing row, and one column or all."""
-        columns = list(range(1, len(self.value) + 1)) if column is MISSING else [column]
+        """`frame[i, j] <- v` for one existing row, and existing columns by number or name."""
+        columns: list[Operand] = [column]
+        if column is MISSING:
+            columns = list(range(1, len(self.value) + 1))
+        elif isinstance(column, Atomic) and len(column) > 1:
+            columns = list(map(unbox, column.elements()))
         if not isinstance(row, int | float) or not 1 <= row < height(self.value) + 1:
             return False
         if not isinstance(new, Vector) or len(new) != len(columns) or not is_plain(new):
             return False
         edits = [(self.part(key), cell) for key, cell in zip(columns, new.elements(), strict=True)]
-        if not all(part and _fits(cell, part.value) for part, cell in edits):
+        if len({part for part, cell in edits if part and _fits(cell, part.value)}) < len(edits):
             return False
         return all(part and part.store("[", [row], cell) for part, cell in edits)
 
@@ -145,7 +164,8 @@ class Draft(Binding):
         length = len(self.value)
         if at < length:
             return True
-        if not self._can_grow or any(name != "names" for name in self.value.attrs):
+        attrs = self.value.attrs
+        if not self._can_grow or len(attrs) > ("names" in attrs):
             return False
         value = self._own()
         if value.attrs or isinstance(key, Character):

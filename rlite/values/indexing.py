@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -138,7 +139,7 @@ def array_positions(x: Value, indices: Sequence[Value]) -> list[Indices]:
 
 def flat_positions(along: Sequence[Indices], dim: Sequence[int]) -> Indices:
     """The position in the vector of every combination of positions along the dimensions."""
-    check_length(np.prod([len(positions) for positions in along], dtype=float))
+    check_length(math.prod(map(len, along)))
     flat, stride = along[0], dim[0]
     for positions, extent in zip(along[1:], dim[1:], strict=True):
         steps = np.where(positions == NA_POSITION, NA_POSITION - 1, positions * stride)

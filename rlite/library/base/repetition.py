@@ -1,5 +1,6 @@
 """Repeating elements, and finding runs of them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,7 @@ def _runs(x: List) -> tuple[Value, Value]:
 
 
 def _single(counts: Floats | None, name: str) -> int | None:
-    if counts is None or (len(counts) == 1 and np.isnan(counts[0])):
+    if counts is None or (len(counts) == 1 and math.isnan(counts[0])):
         return None
     if len(counts) != 1 or counts[0] < 0:
         raise RError(f"invalid '{name}' argument", "It must be one number, 0 or more.")
@@ -128,16 +129,22 @@ def _repeat(
     if length is not None:
         if length and not len(data):
             raise RError("invalid 'each' argument")
-        return np.tile(data, -(-length // max(len(data), 1)))[:length]
+        return _end_to_end(data, -(-length // max(len(data), 1)))[:length]
     if times is None:
         return data
-    if len(times) not in (1, len(data)) or not (times >= 0).all():
+    if len(times) not in (1, len(data)) or np.count_nonzero(times >= 0) < len(times):
         raise RError(
             "invalid 'times' argument",
             f"Give one count, or one for each of the {len(data)} elements, and none negative.",
         )
-    if len(times) == 1 and len(data) != 1:
-        check_length(len(data) * check_length(times[0]))
-        return np.tile(data, int(times[0]))
+    if len(times) == 1:
+        copies = check_length(times.item())
+        check_length(len(data) * copies)
+        return _end_to_end(data, copies)
     check_length(times.sum())
     return data.repeat(times.astype(np.intp))
+
+
+def _end_to_end(data: NDArray[Any], copies: int) -> NDArray[Any]:
+    """What `np.tile` gives, with less fixed cost."""
+    return data.repeat(copies) if len(data) == 1 else data[np.newaxis].repeat(copies, 0).ravel()
