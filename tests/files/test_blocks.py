@@ -28,6 +28,10 @@ ODD_ROWS = [
     "1,NaN,é",
     "1,-Inf,'=1+1",
     '1,2,"two\nlines"',
+    '1,2,"two\nlines"and more',
+    '1,2,"two\n""lines"",\n,,\n"',
+    '1,"2\n",a',
+    '1,2,"open\n3,4,"b"',
     '1,2,"say ""hi"""',
     '1,2,5" pipe',
     '1,2,"unclosed',
@@ -66,12 +70,33 @@ def test_both_paths_agree(odd, place, line_end, monkeypatch):
     assert fast == general
 
 
-@pytest.mark.parametrize("odd", ["1 2 a", "1  2 a", "1\t2 a", ' 1 2 "a b"', "1 2 a # b", "1 2 'a'"])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        *("1 2 a", "1  2 a", "1\t2 a", ' 1 2 "a b"', "1 2 'a'"),
+        *("1 2 a # b", "1 2 a#b", "# b", "  # b\n1 2 a", "1 2 # a", '1 2 "a#b"'),
+    ],
+)
 def test_both_paths_agree_on_spaces(odd, monkeypatch):
     text = "\n".join(["k x g", *(f"{n} {n / 8} g{n % 3}" for n in range(ROWS)), odd])
     options = Options(Defaults("", fill=False), quotes="\"'", comment="#")
     fast, general = (outcome(text, options, size, monkeypatch) for size in (1, 10**9))
     assert fast == general
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "text"),
+    [
+        ('{},"a,\n""b""\nc"', Options(), 'a,\n"b"\nc'),
+        ("{} a # b", Options(Defaults("", fill=False), comment="#"), "a"),
+    ],
+)
+def test_tall_fields_and_comments_stay_on_the_fast_path(row, options, text, monkeypatch):
+    monkeypatch.setattr(reader, "_split_records", None)
+    header = f"k{options.defaults.separator or ' '}g"
+    content = "\n".join([header, *map(row.format, range(ROWS)), ""])
+    _, (k, g), _ = outcome(content, options, 1, monkeypatch)
+    assert (k[1], g[1]) == (repr(list(range(ROWS))), repr([text] * ROWS))
 
 
 def test_doubles_are_correctly_rounded_and_strings_are_shared(monkeypatch):

@@ -31,7 +31,8 @@ from rlite.values.vectors import MAX_INTEGER
 # Small enough that a block is still in the processor's cache when it is converted and copied.
 BLOCK_BYTES = 1 << 20
 _TEXT = pa.dictionary(pa.int32(), pa.string())
-_IRREGULAR = ("\n", "\r", "\0", '\\"')
+_REST_OF_RECORD = re.compile(rb'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n')
+_IRREGULAR = ("\r", "\0", '\\"')
 
 
 class _Numbers:
@@ -127,12 +128,39 @@ class BlockReader:
         self._notation = notation
         first_line = content[start : content.find(b"\n", start)]
         self._separator = dialect.separator or ("\t" if b"\t" in first_line else " ")
+        self._comment: re.Pattern[bytes] | None = None
+        self._has_tall_fields = False
         self.has_trimmed = False
 
     def read(self, text_columns: Collection[int], label: str) -> list[Atomic | Cells] | None:
-        marks = self._dialect.comment + self._dialect.quotes.replace('"', "")
-        if not (self._separator + self._notation.decimal).isascii() or any(map(self._has, marks)):
+        dialect = self._dialect
+        if not (self._separator + self._notation.decimal).isascii():
             return None
+        if any(map(self._has, dialect.quotes.replace('"', ""))):
+            return None
+        if dialect.comment and self._has(dialect.comment):
+            if dialect.separator or self._has('"'):
+                return None
+            self._comment = re.compile(rb"[ \t]*+%s[^\r\n]*" % re.escape(dialect.comment.encode()))
+        columns = self._regular_columns(text_columns, label)
+        # Following the quotes takes two more passes, which most files can do without.
+        if columns is None and self._quotes_whole_fields():
+            self._has_tall_fields = True
+            columns = self._regular_columns(text_columns, label)
+        return columns
+
+    def _quotes_whole_fields(self) -> bool:
+        """Whether there are quotes, and each pair is around a whole field."""
+        if not (self._dialect.separator and '"' in self._dialect.quotes and self._has('"')):
+            return False
+        stops = re.escape(self._separator.encode()) + rb"\r\n"
+        field = rb'(?<![^%s])(?:"[^"]*+")++(?![^%s])' % (stops, stops)
+        pattern = re.compile(rb'(?:[^"]*+%s)*+[^"]*+' % field)
+        return pattern.fullmatch(self._content, self._start) is not None
+
+    def _regular_columns(
+        self, text_columns: Collection[int], label: str
+    ) -> list[Atomic | Cells] | None:
         try:
             columns = self._read(range(len(self._names)), text_columns, label)
             # An odd value far down makes text of a column that began as numbers.
@@ -191,15 +219,29 @@ class BlockReader:
         step = BLOCK_BYTES * (1 + len(self._names) // 50)
         while position < size:
             yield position
-            position = self._content.find(b"\n", position + step) + 1 or size
+            end = self._next_line(position + step)
+            if self._has_tall_fields and self._content[position:end].count(b'"') % 2:
+                end = self._next_record(end)
+            position = end
         yield size
 
+    def _next_line(self, position: int) -> int:
+        return self._content.find(b"\n", position) + 1 or len(self._content)
+
+    def _next_record(self, position: int) -> int:
+        """The start of the record after a position that is inside quotes."""
+        rest = _REST_OF_RECORD.match(self._content, position)
+        return rest.end() if rest else len(self._content)
+
     def _table(self, start: int, end: int, convert: csv.ConvertOptions) -> tuple[pa.Table, int]:
+        block = pa.py_buffer(self._content).slice(start, end - start)
         table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(self._content).slice(start, end - start)),
+            pa.BufferReader(self._comment.sub(b"", block) if self._comment else block),
             csv.ReadOptions(use_threads=False, block_size=end - start, column_names=self._names),
             csv.ParseOptions(
-                delimiter=self._separator, quote_char='"' in self._dialect.quotes and '"'
+                delimiter=self._separator,
+                quote_char='"' in self._dialect.quotes and '"',
+                newlines_in_values=self._has_tall_fields,
             ),
             convert,
         )
@@ -214,6 +256,8 @@ class BlockReader:
             return column
         joined = "".join(column.texts)
         if any(mark in joined for mark in _IRREGULAR):
+            return None
+        if "\n" in joined and not self._has_tall_fields:
             return None
         if not self._dialect.separator:
             is_split_otherwise = " " if self._separator == "\t" else "\t"
