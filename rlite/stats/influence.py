@@ -111,14 +111,16 @@ def dfbeta(cases: Cases) -> Floats:
     pulls = np.where(cases.leverage == 1, 0.0, predicted_residuals(cases))
     if cases.weights is not None:
         pulls *= np.sqrt(cases.weights)
-    scores: Floats = whitened(cases.design, cases.solution) * pulls[:, None]
-    return scores @ cases.solution.covariance_root().T
+    scores = whitened(cases.design, cases.solution) * pulls[:, None]
+    changes: Floats = scores @ cases.solution.covariance_root().T
+    return changes
 
 
 def dfbetas(cases: Cases) -> Floats:
     """How far each row moves each estimated coefficient, in standard errors."""
     errors = np.linalg.norm(cases.solution.covariance_root(), axis=1)
-    return dfbeta(cases) / np.outer(deleted_sigmas(cases), errors)
+    scaled: Floats = dfbeta(cases) / np.outer(deleted_sigmas(cases), errors)
+    return scaled
 
 
 def covariance_ratios(cases: Cases) -> Floats:

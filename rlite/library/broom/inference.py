@@ -10,6 +10,7 @@ from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
+from rlite.library.stats.coefficient_tables import four_columns
 from rlite.values import NULL, Atomic, Double, List, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.frames import height, row_labels
@@ -113,7 +114,7 @@ def tidy_aov(ctx: Context, x: Value, intercept: bool = False) -> Value:
 @builtin("tidy", method="TukeyHSD")
 def tidy_differences(x: List) -> List:
     """A row for each pair of levels."""
-    numbers = np.hstack([doubles(table).reshape(4, -1) for table in x.items])
+    numbers = np.hstack([four_columns(table) for table in x.items or [x]])
     labels = [as_character(table.dimnames[0] or NULL).strings() for table in x.items]
     return tibble_of(
         {
@@ -133,7 +134,7 @@ def tidy_coeftest(
 ) -> List:
     """A row for each coefficient."""
     intervals = interval_columns(ctx, x, conf_level) if conf_int else {}
-    columns = coefficient_columns(doubles(x).reshape(4, -1).T)
+    columns = coefficient_columns(four_columns(x).T)
     return tibble_of({"term": x.dimnames[0], **columns, **intervals})
 
 

@@ -149,7 +149,10 @@ def print_outliers(ctx: Context, x: List, digits: int = 5) -> Value:
 
 @builtin("durbinWatsonTest", method="default")
 def durbin_watson_of_residuals(model: Doubles, max_lag: int = 1) -> Floats:
-    """The Durbin-Watson statistic of a vector of residuals at each lag."""
+    """The Durbin-Watson statistic of a vector of residuals at each lag.
+
+    > durbinWatsonTest(resid(lm(Employed ~ GNP, longley)), max.lag = 2)
+    """
     if np.isnan(model).any():
         raise RError("residuals include missing values")
     if not 0 < max_lag < len(model):

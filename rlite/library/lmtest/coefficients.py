@@ -8,6 +8,7 @@ import numpy as np
 
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
+from rlite.library.stats.coefficient_tables import four_columns
 from rlite.library.stats.intervals import chosen_coefficients, interval_matrix, tail_probabilities
 from rlite.library.stats.models import with_na
 from rlite.library.stats.wald import estimated
@@ -67,13 +68,13 @@ def print_coeftest(ctx: Context, x: Double, dots: Dots = NO_DOTS) -> Value:
 @builtin("coef", method="coeftest")
 def tested_estimates(ctx: Context, object: Double) -> Value:
     """The estimates that were tested."""
-    return Double(doubles(object).reshape(4, -1)[0]).with_names(object.dimnames[0])
+    return Double(four_columns(object)[0]).with_names(object.dimnames[0])
 
 
 @builtin("confint", method="coeftest")
 def tested_intervals(object: Double, parm: Atomic | None = None, level: float = 0.95) -> Value:
     """Confidence intervals from the standard errors that the tests used."""
-    estimates, errors = doubles(object).reshape(4, -1)[:2]
+    estimates, errors = four_columns(object)[:2]
     df, names = _usable(object.attrs.get("df", NULL)), object.dimnames[0] or Character.of(())
     bounds = estimates[:, None] + np.outer(errors, student.quantile(tail_probabilities(level), df))
     chosen = chosen_coefficients(names, parm)

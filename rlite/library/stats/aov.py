@@ -45,6 +45,7 @@ def aov(
 ) -> Value:
     """Fit an analysis of variance. `manova` fits one to several responses.
 
+    `formula` may be a fit from `lm`.
     Other arguments, such as `subset`, are those of `lm`. `Error()` strata are not supported.
 
     > summary(aov(weight ~ group, PlantGrowth))
@@ -57,15 +58,18 @@ def aov(
             "aov(y ~ subject + treatment) tests the treatment in the same way.",
         )
     arguments: list[Value | Promise] = [formula, data, contrasts, *dots.promises]
-    fit = ctx.invoke("lm", arguments, ["formula", "data", "contrasts", *dots.names])
+    names = ["formula", "data", "contrasts", *dots.names]
+    is_fitted = formula.inherits("lm") and not formula.inherits("glm") and len(ctx.arguments) == 1
+    fit = formula if is_fitted else ctx.invoke("lm", arguments, names)
     if not isinstance(fit, Record):
         return fit
     is_manova, is_several = ctx.generic == "manova", fit.inherits("mlm")
     if is_manova and not is_several:
         raise RError("need multiple responses", "Join them on the left, as in cbind(a, b) ~ x.")
-    fit.source.call = ctx.call if is_manova else ctx.matched_call()
+    fit = fit.with_field("call", ctx.call if is_manova else ctx.matched_call())
     fit = fit if qr else fit.with_field("qr", NULL)
-    return fit.with_class(*["manova"] * is_manova, *["maov"] * is_several, "aov", *fit.classes)
+    classes = ("maov", "aov", "mlm", "lm") if is_several else ("aov", "lm")
+    return fit.with_class(*["manova"] * is_manova, *classes)
 
 
 @builtin("coef", method="aov")

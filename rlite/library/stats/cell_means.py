@@ -13,6 +13,7 @@ from rlite.formula.encoding import prepared
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings
 from rlite.library.base.printing import print_settings
+from rlite.library.stats.coefficient_tables import four_columns
 from rlite.library.stats.intervals import check_level
 from rlite.library.stats.lm import LinearModel
 from rlite.library.stats.models import Model, with_na
@@ -127,7 +128,7 @@ def print_tukey(ctx: Context, x: List, digits: int | None = None) -> Value:
     ctx.write(f"\nFit: {''.join(deparse(x.attrs.get('orig.call', NULL), width=500))}\n\n")
     tables = []
     for table in x.items:
-        numbers = doubles(table).reshape(4, -1).copy()
+        numbers = four_columns(table).copy()
         numbers[3] = round_to(numbers[3], settings.digits)
         tables.append(Double(numbers.ravel(), table.attrs))
     ctx.apply("print", List.of(tables, x.names), digits=settings.digits)

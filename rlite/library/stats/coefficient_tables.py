@@ -106,6 +106,13 @@ def anova_view(
     return TemplateView("anova", heading=heading, table=table)
 
 
+def four_columns(table: Value) -> Floats:
+    """The columns of a table of estimates, such as `coeftest` and `TukeyHSD` give."""
+    if not isinstance(table, Atomic) or (table.dim or ())[1:] != (4,):
+        raise RError("this must be a table of four columns", f"It is {describe(table)}.")
+    return doubles(table).reshape(4, -1)
+
+
 def _settings(ctx: Context, digits: int | None, stars: bool | None) -> PrintSettings:
     settings = print_settings(ctx).for_summary(digits, fewer=2)
     return settings if stars is None else settings._replace(signif_stars=stars)

@@ -26,3 +26,7 @@ lapply(TukeyHSD(u), function(x) head(round(x, 5)))
 print(TukeyHSD(aov(mpg ~ wt + cyl, d), "cyl"), digits = 4)
 tryCatch(TukeyHSD(aov(mpg ~ wt, d)), error = conditionMessage)
 model.tables(aov(yield ~ N * P * K, npk), "means")
+fitted_first <- lm(weight ~ group, PlantGrowth, subset = weight > 4.2)
+aov(fitted_first)
+print(TukeyHSD(aov(fitted_first)), digits = 5)
+fitted_first$call
