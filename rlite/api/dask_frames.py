@@ -36,7 +36,7 @@ class DaskTable:
         self.height: int | None = None
 
     def to_frame(self, wanted: Collection[str] | None = None) -> List:
-        from dask.dataframe.utils import make_meta
+        from dask.dataframe.dispatch import make_meta
 
         from rlite.library.rlite.large_data.opening import dataset_record
 

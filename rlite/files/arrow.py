@@ -46,5 +46,6 @@ def from_arrow(array: pa.Array, name: str) -> Atomic:
 
 
 def _doubles(array: pa.Array) -> Floats:
-    numbers: Floats = array.cast(pa.float64(), safe=False).fill_null(NA_REAL).to_numpy().copy()
+    wide = array.cast(pa.float64(), safe=False)
+    numbers: Floats = (wide.fill_null(NA_REAL) if wide.null_count else wide).to_numpy().copy()
     return numbers

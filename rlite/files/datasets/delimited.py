@@ -23,8 +23,7 @@ from rlite.files.tables.columns import Kind, conform
 from rlite.files.tables.layout import SAMPLE_ROWS, survey
 from rlite.files.tables.options import Defaults, Options, Remarks, counted
 from rlite.files.tables.reader import read_table
-from rlite.values import Atomic
-from rlite.values.coercion import VECTOR_TYPES
+from rlite.values import Atomic, Character, Logical
 from rlite.values.frames import make_frame
 from rlite.values.lazy import RowNumbers
 
@@ -96,12 +95,16 @@ class DelimitedFiles:
         )
         self.height: int | None = sum(piece.rows for piece in contents)
         self._kinds = _settled_kinds(contents)
-        empty = {name: VECTOR_TYPES[kind].missing(0) for name, kind in self._kinds.items()}
+        empty = {name: _empty(kind) for name, kind in self._kinds.items()}
         keys = {name: key.recycled(0) for name, key in files[0].keys.items() if name not in empty}
         self.template = make_frame(empty | keys)
 
     def partitions(self, columns: Sequence[str]) -> list[Lines]:
         return [replace(piece, columns=columns, kinds=self._kinds) for piece in self._pieces]
+
+
+def _empty(kind: Kind) -> Atomic:
+    return Character.missing(0) if kind == "character" else conform(Logical.missing(0), kind)
 
 
 def _names(header: list[str] | None, width: int) -> list[str]:

@@ -56,7 +56,7 @@ def find_files(sources: Sequence[str], directory: Path, format: Format | None) -
         found |= {path: _keys_in(path.parts[depth:-1]) for path in paths}
     names = [str(p.relative_to(directory) if p.is_relative_to(directory) else p) for p in found]
     keys = _typed_keys(names, list(found.values()))
-    return [File(str(path), *rest) for path, *rest in zip(found, names, keys, strict=True)]
+    return [File(*parts) for parts in zip(map(str, found), names, keys, strict=True)]
 
 
 def format_of(files: Sequence[File]) -> Format:

@@ -95,7 +95,8 @@ def comparable(models: Sequence[Model[Any]]) -> list[Model[Any]]:
             "models were not all fitted to the same size of dataset",
             f"They used {' and '.join(map(str, heights))} rows. Drop incomplete rows first.",
         )
-    if not all(np.array_equal(m.row_identity.data, first) for m in kept[1:]):
+    alike = (model for model in kept[1:] if model.has_rows == kept[0].has_rows)
+    if not all(np.array_equal(model.row_identity.data, first) for model in alike):
         caution(
             "these models were fitted to different rows, so they cannot be compared",
             "Drop incomplete rows first, with na.omit(), and fit all to the same data.",

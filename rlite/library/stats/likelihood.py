@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.lm import Estimated
+from rlite.library.stats.models import Model, caution_about_rows
 from rlite.render.elements import format_number
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Double, Integer, Value
 from rlite.values.coercion import doubles
 from rlite.values.frames import make_frame
 from rlite.values.names import make_unique
+from rlite.values.records import Record
 
 
 @builtin("logLik", method="lm")
@@ -81,10 +84,16 @@ def _criteria(ctx: Context, first: Value, others: Dots, penalty: float | None) -
         return criteria
     if len(set(counts)) > 1:
         warn("models are not all fitted to the same number of observations")
+    else:
+        caution_about_rows([one.source for one in (first, *others) if _is_fit(one)])
     labels = [ctx.label("object"), *map(deparse_line, others.expressions)]
     return make_frame(
         {"df": Double(df), "AIC" if penalty is not None else "BIC": criteria}, make_unique(labels)
     )
+
+
+def _is_fit(x: Value) -> TypeGuard[Record[Model[Any]]]:
+    return isinstance(x, Record) and isinstance(x.source, Model)
 
 
 def _attribute(likelihood: Value, name: str) -> float:

@@ -170,7 +170,7 @@ def lm(
         raise not_finite(frame) from None
     if not singular_ok and fits[0].rank < design.width:
         raise RError("singular fit encountered")
-    first = Model(ctx, observed, encoding, design, fits[0])
+    first: Model[Any] = Model(ctx, observed, encoding, design, fits[0])
     record = lm_record(first, qr, model, x, y)
     if len(fits) > 1:
         from rlite.library.stats.mlm import mlm_record

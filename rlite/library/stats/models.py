@@ -23,6 +23,7 @@ from rlite.library.stats.model_frames import (
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Integer, List, Logical, Value
+from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import height
@@ -185,6 +186,9 @@ def restore_excluded(omission: Value, by_row: Value) -> Value:
 
 def padded_field(x: Value, name: str) -> Value:
     """A field by row, with NA for each row that `na.exclude` dropped."""
+    if isinstance(x, Atomic):
+        hint = f"This takes a fitted model, as lm() returns one, but it was given {describe(x)}."
+        raise RError("$ operator is invalid for atomic vectors", hint)
     return restore_excluded(member(x, "na.action"), member(x, name))
 
 

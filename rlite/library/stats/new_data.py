@@ -23,7 +23,7 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.digits import number_to_text
 from rlite.syntax.deparse import deparse_line
-from rlite.values import NULL, Call, Double, Environment, List, Value
+from rlite.values import NULL, Atomic, Call, Double, Environment, List, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of
@@ -45,6 +45,9 @@ def rows_to_predict(
     observed, terms = model.observed, model.frame.terms
     if newdata is None:
         return Rows(model.design, offset_of(model.frame), model.frame)
+    if isinstance(newdata, Atomic) and not newdata.dim:
+        columns = ", ".join(f"{name} = ..." for name in observed.inputs)
+        raise RError("'newdata' must be a data frame", f"Write data.frame({columns}).")
     scope = scope_for(newdata, observed.env)
     needed = sorted({*terms.offsets, *(at for term in terms.members for at in term)})
     extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}

@@ -71,9 +71,12 @@ def test_has_the_coefficients_of_the_fit_in_memory(run, model):
     )
 
 
-def test_compares_fits(run):
+def test_compares_fits(run, r):
     code = "anova(lm(y ~ x, {0}), update(lm(y ~ x, {0}), . ~ . + shop))"
     assert run(code.format("ds")) == run(code.format("d"))
+    assert not r.messages
+    run("anova(lm(y ~ 1, ds, year == 2016), lm(y ~ x, ds, year == 2017))")
+    assert "fitted to different rows" in r.messages
     with pytest.raises(RError, match="same size"):
         run("anova(lm(y ~ x, ds), lm(y ~ x + gappy, ds))")
 
@@ -136,7 +139,7 @@ def test_names_the_cause_of_an_error(run, code, message):
 def test_estimates_the_quartiles_of_many_residuals(run, monkeypatch):
     monkeypatch.setattr(fitting, "SKETCH_SIZE", 600)
     printed = run("""
-        exact <- residuals(lm(y ~ x, d)); found <- summary(lm(y ~ x, ds))$residual.quartiles
+        exact <- residuals(lm(y ~ x, d)); found <- summary(lm(y ~ x, ds))$quartiles
         all.equal(range(found), range(exact))
         max(abs(colMeans(outer(exact, found[2:4], "<")) - 1:3 / 4)) < 1 / 200
     """)

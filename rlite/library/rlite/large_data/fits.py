@@ -70,7 +70,7 @@ def nobs(object: Fitted) -> int:
 
 @builtin("summary", method="dataset_lm")
 def summary(object: Fitted, correlation: bool = False, symbolic_cor: Unsupported = None) -> Value:
-    """As for any linear model, with `residual.quartiles` in place of the residuals.
+    """As for any linear model, with `quartiles` in place of the residuals.
 
     They are found when first needed, by another pass over the data. Beyond two million rows, the
     three in the middle come from evenly spaced residuals, and a note says so.
@@ -79,7 +79,7 @@ def summary(object: Fitted, correlation: bool = False, symbolic_cor: Unsupported
     fit, dropped_rows = object.fit, object.tally.omitted > 0
     has_test = fit.rank > fit.has_intercept
     fields = summary_fields(fit.is_weighted, has_test, correlation, correlation, dropped_rows)
-    own = {**_without_rows(fields, _BY_ROW), "residual.quartiles": _residual_quartiles}
+    own = {**_without_rows(fields, _BY_ROW), "quartiles": _residual_quartiles}
     return Record(object, own, "summary.dataset_lm", "summary.lm")
 
 
@@ -109,6 +109,6 @@ def print_summary(
     model = model_in(x, MergedFit, frozenset(x.name_list()), rows=False)
     assert isinstance(model, DatasetModel)
     tally, settings = model.tally, summary_settings(ctx, digits, signif_stars)
-    rows = RowSummary(member(x, "residual.quartiles"), tally.weights.vary, tally.omitted)
+    rows = RowSummary(member(x, "quartiles"), tally.weights.vary, tally.omitted)
     ctx.show(summary_view(x, settings, print_settings(ctx), signif_legend, rows))
     return x

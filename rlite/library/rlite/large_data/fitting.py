@@ -7,7 +7,6 @@ each factor. That goes through the same steps as data in memory, so it gets the 
 from __future__ import annotations
 
 import operator
-import zlib
 from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
@@ -45,13 +44,13 @@ from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.factors import is_factor
 from rlite.values.frame_indexing import rows_of
-from rlite.values.frames import height
 from rlite.values.grouping import groups_of
 from rlite.values.indexing import member
 from rlite.values.lazy import RowNumbers
 
 # Up to this many residuals are kept for their quartiles.
 SKETCH_SIZE = 2_000_000
+_CHECKSUMS = 2**53
 
 
 class Tally(NamedTuple):
@@ -61,7 +60,7 @@ class Tally(NamedTuple):
     weights: WeightTotals
     used: int
     omitted: int
-    # Tells fits to different rows apart.
+    # Of the response's bits, so it tells fits to different rows apart however those are batched.
     checksum: int
     # The least and the greatest value of each numeric column.
     ranges: Mapping[str, tuple[float, float]]
@@ -252,8 +251,7 @@ def _tally(rows: Rows) -> Tally:
     if not np.isfinite(triangle.r).all():
         raise not_finite(frame)
     weights = WeightTotals.of(np.ones(1) if system.weights is None else system.weights)
-    is_whole = frame.rows is None or frame.height == height(rows.frame)
-    checksum = 0 if is_whole or frame.rows is None else zlib.crc32(frame.rows.tobytes())
+    checksum = int(one_response(frame).view(np.uint64).sum()) % _CHECKSUMS
     numbers = ((name, numbers_in_use(frame, x)) for name, x in rows.frame.pairs() if is_numeric(x))
     ranges = {name: (np.fmin.reduce(x), np.fmax.reduce(x)) for name, x in numbers}
     return Tally(triangle, weights, frame.height, omitted, checksum, ranges)
@@ -268,7 +266,7 @@ def _merged_tallies(first: Tally, second: Tally) -> Tally:
         first.weights.merged(second.weights),
         first.used + second.used,
         first.omitted + second.omitted,
-        (first.checksum + second.checksum) % 2**32,
+        (first.checksum + second.checksum) % _CHECKSUMS,
         ranges,
     )
 

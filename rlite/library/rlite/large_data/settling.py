@@ -8,6 +8,7 @@ rows, before `subset` and missing values drop any. What cannot be settled is ref
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -221,7 +222,9 @@ class Settler:
         scan = self._scanner.prepare({"code": self._settle(code)})
 
         def sums(known: Recurrence) -> Floats:
-            found = scan.fold("Finding polynomials", partial(_sums_for, known), np.add)
+            found: Floats | None = scan.fold(
+                "Finding polynomials", partial(_sums_for, known), operator.add
+            )
             return np.zeros(2) if found is None else found
 
         recurrence = recurrence_by_passes(moments, degree, sums)
