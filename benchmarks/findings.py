@@ -206,7 +206,7 @@ def clear(scale: float) -> bool:
     for name, (right, draw) in CLEAR.items():
         results = simulate(draw, 100, 500 * scale)
         others = Counter(one for names in results for one in names if one != right)
-        rates.append(share(results, lambda names, right=right: right in names))
+        rates.append(share(results, {right}.intersection))
         alone = share(results, [right].__eq__)
         row(
             name,

@@ -18,7 +18,7 @@ from rlite.stats.influence import cases_of, cooks_distances, studentized_residua
 from rlite.stats.linear_model import LinearFit
 
 _MOST_ROWS_LISTED, _MOST_ROWS_IN_CODE, _MOST_COEFFICIENTS = 10, 20, 12
-_SKEWED = 0.5
+_SKEWED, _LARGEST_T = 0.5, 100_000
 
 
 class Finding(NamedTuple):
@@ -53,6 +53,11 @@ def findings(subject: Subject, found: list[Finding]) -> View:
     return section("findings", fields, {"findings": Stack(*views) if views else None})
 
 
+def _aside(subject: Subject, measured: int) -> str:
+    rows = subject.fit.observations - measured
+    return count(rows) if rows else ""
+
+
 def _can_take_logs(subject: Subject) -> bool:
     y, fit = subject.y, subject.fit
     is_plain = not (y.logged or y.spell or subject.through_origin) and fit.offset is None
@@ -74,7 +79,7 @@ def _curve(subject: Subject, name: str) -> Finding:
         "is_cubic": first.degree > 2,
         "share": percent(first.share),
         "p": p_value(first.p_value),
-        "rows_set_aside": first.rows < subject.fit.observations,
+        "aside": _aside(subject, first.rows),
         "powers": " + ".join(power for power in powers if power not in terms),
     }
     return Finding(name, first.share, first.p_value, fields)
@@ -88,6 +93,8 @@ def _spread(subject: Subject, name: str) -> Finding:
     if subject.kind == "groups" and spread.by_group:
         factor = next(iter(subject.factors.values()))
         places = [factor.levels[factor.codes[spread.examples[at]]] for at in ends]
+    elif spread.by_group and subject.kind == "line":
+        places = [subject.x.value(subject.x.values[spread.examples[at]]) for at in ends]
     elif spread.by_group:
         places = [subject.y.amount(subject.fitted[spread.examples[at]]) for at in ends]
     else:
@@ -95,8 +102,15 @@ def _spread(subject: Subject, name: str) -> Finding:
     unit = subject.y.unit if subject.fit.weights is None else ""
     fields = {
         "by_group": spread.by_group,
-        "narrow": (subject.y._replace(unit=unit).amount(spread.sds.min()), places[0]),
-        "wide": (subject.y._replace(unit=unit).amount(spread.sds.max()), places[1]),
+        "aside": _aside(subject, spread.rows),
+        "narrow": (
+            subject.y._replace(unit=unit).size(spread.sds.min()),
+            places[0],
+        ),
+        "wide": (
+            subject.y._replace(unit=unit).size(spread.sds.max()),
+            places[1],
+        ),
         "ratio": figure(ratio, digits=2) if ratio < 1e6 else "",
         "p": p_value(spread.p_value),
         "try_logs": ends == (0, len(spread.sds) - 1) and _can_take_logs(subject),
@@ -116,11 +130,11 @@ def _normality(subject: Subject, name: str) -> Finding:
     )
     fields = {
         "shape": ("right" if shape.skewness > 0 else "left") if is_skewed else tails,
+        "aside": _aside(subject, shape.rows),
         "w": fraction(shape.w),
         "p": "" if math.isnan(shape.p_value) else p_value(shape.p_value),
         "skewness": figure(shape.skewness, digits=2),
         "kurtosis": figure(shape.excess_kurtosis, digits=2),
-        "is_binary": np.isin(subject.y.values, (0, 1)).all(),
         "try_logs": is_skewed and shape.skewness > 0 and _can_take_logs(subject),
     }
     return Finding(name, shape.w, shape.p_value, fields)
@@ -130,6 +144,7 @@ def _order(subject: Subject, name: str) -> Finding:
     order = subject.diagnosis.order
     assert order is not None
     fields = {
+        "aside": _aside(subject, order.rows),
         "is_positive": order.correlation > 0,
         "correlation": fraction(order.correlation),
         "durbin_watson": figure(order.durbin_watson),
@@ -153,7 +168,7 @@ def _strays(subject: Subject, name: str) -> Finding:
         "shown": _MOST_ROWS_LISTED if len(rows) > _MOST_ROWS_LISTED else 0,
         "miss": subject.y.amount(abs(miss := rest.residuals[rows[0]])),
         "side": "above" if miss > 0 else "below",
-        "rest_rms": subject.y.amount(rms_error(rest)),
+        "rest_rms": subject.y.size(rms_error(rest)),
         "share": percent(share),
         "leverage": fraction(leverage),
         "average_leverage": figure(fit.rank / fit.observations, digits=2),
@@ -181,7 +196,7 @@ def _row_table(subject: Subject, rows: Indices) -> View:
             name,
             *(x.bare(x.values[at]) for x in (*predictors, y)),
             figure(subject.fitted[at], scale),
-            "" if math.isnan(t[at]) else figure(t[at]),
+            _studentized(t[at]),
             fraction(fit.leverage[at]),
         ]
         for at, name in zip(rows, subject.row_names(rows), strict=True)
@@ -194,6 +209,13 @@ def _row_table(subject: Subject, rows: Indices) -> View:
         "Leverage",
     ]
     return table(headers, cells)
+
+
+def _studentized(t: float) -> str:
+    """Beyond a point, its size depends on rounding alone."""
+    if abs(t) > _LARGEST_T:
+        return f"beyond {figure(math.copysign(_LARGEST_T, t))}"
+    return "" if math.isnan(t) else figure(t)
 
 
 def _both_fits(subject: Subject, rows: Indices) -> View:

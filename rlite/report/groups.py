@@ -74,7 +74,7 @@ def _draw(subject: Subject, groups: Means) -> Page:
     heights = y._replace(values=np.concatenate([y.values[rows], lower, upper]))
     chart = plots.Chart(plots.WIDE, across, heights, x_names=factor.levels)
     chart.rows(subject, rows, plots.jittered(factor.codes[rows]), y.values[rows])
-    beside = groups.codes + 0.32
+    beside = groups.codes.astype(np.float64) + 0.32
     chart.add(Segments(beside, lower, beside, upper, plots.BLUE, 2))
     chart.add(Points(beside, groups.means, "white", 8, 23, plots.BLUE))
     return chart.page

@@ -2,8 +2,8 @@
 
 The wording of a section is written once, as a text template. Its first paragraph is the title. A
 paragraph that starts with `[[name]]` stands for the table, code or plot of that name, and the
-rest of it is the caption. Everything else is plain text, which HTML escapes. Only an empty line ends
-a paragraph, so the templates indent a line that may come out as nothing.
+rest of it is the caption. Everything else is plain text, which HTML escapes. Only an empty line
+ends a paragraph, so the templates indent a line that may come out as nothing.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ import numpy as np
 from rlite.graphics.display import Page, Points
 from rlite.render.alignment import Justify
 from rlite.render.table import Column, Table
-from rlite.render.views import TemplateView, View
+from rlite.render.views import Stack, TemplateView, View
 
 _PLACE = re.compile(r"\[\[(\w+)\]\] ?(.*)")
 WIDTH = 80
@@ -86,6 +86,8 @@ def section(
             blocks.append(Block("plot", place[2], part._replace(caption=place[2])))
         elif part is not None:
             blocks.append(Block("view", place[2], part))
+    if not blocks:
+        return Stack()
     runs = [(kind, list(run)) for kind, run in groupby(blocks, lambda block: block.kind)]
     return TemplateView("report_section", title=title, style=style, blocks=blocks, runs=runs)
 

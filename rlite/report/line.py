@@ -32,13 +32,16 @@ def comparison(subject: Subject) -> Comparison:
 
 def scatterplot(subject: Subject) -> View:
     x, y, averages = subject.x, subject.y, _strips(subject)
-    mean_x = subject.mean(x.values)
+    # A mean gets the digits that half the width of its interval calls for.
+    mean_x, shrinkage = subject.mean(x.values), math.sqrt(subject.fit.observations) / 2
     fields = {
         **subject.fields,
         "x_range": x.span(*subject.limits(x)),
         "y_range": y.span(*subject.limits(y)),
-        "mean_x": x.spell(mean_x) if x.spell else x.amount(mean_x, subject.sd(x.values)),
-        "mean_y": y.amount(subject.mean(y.values), subject.sd(y.values)),
+        "mean_x": x.spell(mean_x)
+        if x.spell
+        else x.amount(mean_x, subject.sd(x.values) / shrinkage),
+        "mean_y": y.amount(subject.mean(y.values), subject.sd(y.values) / shrinkage),
         "has_strips": averages is not None,
     }
     parts = {
@@ -106,7 +109,7 @@ def r_of(subject: Subject) -> float:
 
 def _test_of_r(subject: Subject) -> HypothesisTest | None:
     fit = subject.centred
-    can_test = fit.residual_df > 0 and not fit.is_exact and fit.rank == 2
+    can_test = fit.residual_df > 0 and abs(r_of(subject)) < 1
     return pearson_test_of(r_of(subject), fit.observations) if can_test else None
 
 
@@ -177,42 +180,33 @@ def _precisely(mean: float, sd: float) -> str:
 def slope(subject: Subject) -> View:
     x, fit = subject.x, subject.fit
     rise, (low, high) = coefficient(subject, fit.design.width - 1), subject.limits(x)
-    value, lower, upper = rise.texts()
     fields = {
         **subject.fields,
         "comparison": comparison(subject),
-        "slope": value,
-        "interval": (lower, upper),
-        "error": figure(rise.error),
-        "t": figure(rise.t),
+        "slope": figure(rise.value, rise.error),
+        "error": figure(rise.error, rise.error),
         "x_range": x.span(low, high),
         "zero_is_in_range": low <= 0 <= high,
         "y_is_logged": bool(subject.y.logged),
-        "x_is_logged": bool(x.logged),
-        "intercept": None,
     }
     if fit.has_intercept:
         start = coefficient(subject, 0)
-        # Far from zero, the equation needs more digits to give the fitted values back.
-        needed = subject.sd(subject.y.values) / 10
-        fields["intercept"] = figure(
-            start.value, min(start.error, needed) if start.error else math.nan
-        )
-        steepness = min(rise.error, needed / max(-low, high)) if rise.error else math.nan
-        fields["slope"] = figure(rise.value, steepness)
+        fields["intercept"] = figure(start.value, start.error)
         fields["at_zero"] = (subject.y.amount(start.value, start.error), *start.texts()[1:])
-    else:
-        fields["free_intercept"] = _free_intercept(subject)
-    equation = TemplateView("report/equation", **fields).text().strip()
-    return section("slope", fields, {"equation": equation, "tests": _three_tests(subject)})
+    parts = {"equation": _equation(subject), "tests": _three_tests(subject)}
+    return section("slope", fields, parts)
 
 
-def _free_intercept(subject: Subject) -> dict[str, object] | None:
-    fit = subject.centred
-    if fit.rank < 2 or not fit.residual_df:
-        return None
-    value, error, _, p = fit.coefficient_table()[0]
-    return {"value": subject.y.amount(value, error), "p": p_value(p), "is_clear": p < 1 - LEVEL}
+def _equation(subject: Subject) -> str:
+    """The line, with enough digits to give its fitted values back even far from zero."""
+    low, high = subject.limits(subject.x)
+    needed = np.ptp(subject.y.values) / 10
+    *start, rise = subject.fit.solution.coefficients.tolist()
+    slope, intercept = figure(rise, needed / max(-low, high)), start and figure(start[0], needed)
+    if not subject.can_test:
+        slope, intercept = figure(rise, digits=7), start and figure(start[0], digits=7)
+    view = TemplateView("report/equation", **subject.fields, slope=slope, intercept=intercept)
+    return view.text().strip()
 
 
 def _three_tests(subject: Subject) -> View | None:

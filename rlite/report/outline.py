@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.render.views import Stack, TemplateView, View
-from rlite.report import groups, line, plots, several
+from rlite.report import groups, line, several
 from rlite.report.comparisons import all_comparisons, coefficient
 from rlite.report.findings import Finding, findings, findings_of
 from rlite.report.layout import fill, paragraphs, section, table
@@ -71,9 +71,9 @@ def _measures(subject: Subject) -> dict[str, object]:
     return {
         **subject.fields,
         "share": percent(fit.r_squared) if fit.r_squared >= 0 else "",
-        "rms_error": y.amount(rms_error(subject.fit)),
-        "sigma": y.amount(fit.sigma),
-        "sd_y": y.amount(subject.sd(y.values)),
+        "rms_error": y.size(rms_error(subject.fit)),
+        "sigma": y.size(fit.sigma),
+        "sd_y": y.size(subject.sd(y.values)),
         "f": figure(test.statistic),
         "f_df": count(test.numerator_df),
         "f_p": p_value(test.p_value),
@@ -90,12 +90,16 @@ def _answer(subject: Subject, found: list[Finding]) -> View:
     elif subject.kind == "line":
         fields |= {"comparison": line.comparison(subject), "r": fraction(line.r_of(subject))}
     elif subject.kind == "mean":
+        fields["constants"] = listed([one_line(label) for label in subject.frame.terms.labels])
         mean = coefficient(subject, 0)
         fields["mean"] = (
             (y.amount(mean.value, mean.error), *mean.texts()[1:]) if subject.fit.rank else None
         )
     else:
         comparisons = all_comparisons(subject)
+        # Beside an interaction, the clearest plain comparison may be of little account.
+        if not all(map(subject.stands_alone, subject.in_terms)):
+            comparisons = []
         fields["comparison"] = next(iter(several.strongest(comparisons, 1)), None)
         fields["choices"] = len(comparisons)
         fields |= groups.extremes(subject) if subject.kind == "groups" else {}
@@ -105,7 +109,7 @@ def _answer(subject: Subject, found: list[Finding]) -> View:
 def _variation(subject: Subject, tables: Tables) -> View:
     fit = subject.measured
     parts = variation(fit)
-    sums = [figure(part, digits=5) for part in parts]
+    sums = [figure(part, parts.total / 1000, 2) for part in parts]
     fields = {
         **_measures(subject),
         **dict(zip(parts._fields, sums, strict=True)),
@@ -128,7 +132,7 @@ def _notes(subject: Subject) -> View:
     inputs = filter(None, map(subject.numeric_input, subject.columns))
     ranges = [f"{x.name} from {x.span(*subject.limits(x))}" for x in inputs if np.ptp(x.values)]
     lone = [
-        f"{factor.name} {factor.levels[code]}"
+        f"{factor.name} = {factor.levels[code]}"
         for factor in subject.factors.values()
         for code in np.flatnonzero(np.bincount(factor.codes[subject.used]) == 1)
     ]
@@ -142,7 +146,6 @@ def _notes(subject: Subject) -> View:
         "weightless": frame.height - fit.observations and count(frame.height - fit.observations),
         "aliased": listed([one_line(names[at]) for at in aliased]),
         "lone": listed(lone),
-        "plotted": count(plots.MOST_POINTS) if fit.observations > plots.MOST_POINTS else "",
         "has_offset": fit.offset is not None,
     }
     return section("notes", fields, {})

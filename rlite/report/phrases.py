@@ -31,11 +31,11 @@ def _exponent(number: float, digits: int) -> int:
     return int(f"{number:.{digits - 1}e}".partition("e")[2])
 
 
-def datum(number: float) -> str:
-    """A value from the data, as it was probably typed."""
+def datum(number: float, digits: int = 4) -> str:
+    """A value from the data, as it was probably typed. One that was not is cut to `digits`."""
     short = figure(number, digits=7)
     is_typed = math.isclose(float(short.replace(",", "")), number, rel_tol=1e-12)
-    return short if is_typed else figure(number, digits=4)
+    return short if is_typed else figure(number, digits=digits)
 
 
 def count(number: int) -> str:

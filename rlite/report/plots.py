@@ -11,14 +11,14 @@ from rlite.graphics.display import Lines, Mark, Page, Panel, Points, Polygons, R
 from rlite.graphics.fonts import Font, Label, label_width
 from rlite.graphics.ticks import scale_for, tick_labels, tick_values
 from rlite.numerics.arrays import Floats, Indices
-from rlite.report.subject import Subject, Variable
+from rlite.report.subject import MOST_POINTS, Subject, Variable
 from rlite.stats.findings.problem import sample_of_rows
 
 BLUE, ORANGE, RED, INK = "#1F6FB2", "#E08A00", "#C22E2E", "#30363D"
 _GRID, _FAINT = "#E6E9ED", "#7A838C"
 _FONT = Font(10.5)
-WIDE, SMALL = (450.0, 290.0), (280.0, 205.0)
-MOST_POINTS, _MOST_LABELS, _MOST_MARKED = 3000, 6, 200
+WIDE, SMALL = (410.0, 270.0), (280.0, 205.0)
+_MOST_LABELS, _MOST_MARKED = 6, 200
 _LONGEST_NAME = 18
 
 
@@ -29,7 +29,8 @@ def flagged_rows(subject: Subject) -> Indices:
 def shown_rows(subject: Subject) -> Indices:
     """The rows that the plots draw: all, or a sample and those that were flagged."""
     sample = subject.used[sample_of_rows(len(subject.used), MOST_POINTS)]
-    return np.union1d(sample, flagged_rows(subject)[:_MOST_MARKED])
+    flagged = flagged_rows(subject)
+    return np.union1d(sample, flagged[sample_of_rows(len(flagged), _MOST_MARKED)])
 
 
 def shortened(name: str, most: int = _LONGEST_NAME) -> str:
@@ -100,7 +101,14 @@ class Chart:
             across = self.panel.page_x(x[marked]) + np.where(on_right, -6, 6)
             names = [shortened(name) for name in subject.row_names(rows[marked])]
             self.page.add(
-                Texts(across, self.panel.page_y(y[marked]), names, RED, _FONT, 1.0 * on_right)
+                Texts(
+                    across,
+                    self.panel.page_y(y[marked]),
+                    names,
+                    RED,
+                    _FONT,
+                    on_right.astype(np.float64),
+                )
             )
 
 

@@ -19,8 +19,9 @@ from rlite.values import Value
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of
 
-_TYPICAL_RANKS = np.array([0.1, 0.5, 0.9])
-_MOST_GROUPS = 12
+# The second choice is for values that are mostly tied.
+_TYPICAL_RANKS = np.array([[0.1, 0.5, 0.9], [0, 0.5, 1]])
+_MOST_GROUPS, _MOST_PLACES = 12, 3
 
 
 class Targets(NamedTuple):
@@ -43,11 +44,7 @@ def predictions(subject: Subject, given: Targets | None) -> View:
     numbers = np.array([means, means - near, means + near, means - far, means + far])
     if y.logged:
         numbers, y = y.logged[0] ** numbers, y.logged[1]
-    errors = (numbers[2] - numbers[1]) / 4
-    texts = [
-        [figure(number, error) for number in row]
-        for row, error in zip(numbers.T, errors, strict=True)
-    ]
+    texts = [_texts(*row) for row in numbers.T]
     places = {one_line(name): _spelled(subject, name, x) for name, x in at.columns.items()}
     outside = _outside(subject, at)
     unusual = _unusual(subject, variances) & ~np.any([*outside.values(), variances < 0], axis=0)
@@ -56,19 +53,19 @@ def predictions(subject: Subject, given: Targets | None) -> View:
         for row, odd in enumerate(unusual)
     ]
     example = marks.index("") if given and "" in marks else 0 if given else len(marks) // 2
+    where = [
+        f"{name} = {with_unit(column[example], subject.units.get(name, ''))}"
+        for name, column in places.items()
+    ]
     low, high = subject.limits(y) if fit.offset is None else (-1, 1)
     fields = {
         **subject.fields,
         "y": y.name,
+        "case": example + 1,
         "is_chosen": given is not None,
         "is_logged": y.name != subject.variable(0).name,
         "weight": datum(weight),
-        "where": listed(
-            [
-                f"{name} = {_with_unit(subject, name, column[example])}"
-                for name, column in places.items()
-            ]
-        ),
+        "where": listed(where) if len(where) <= _MOST_PLACES else "",
         "example": [
             with_unit(text, y.unit if end % 2 == 0 else "")
             for end, text in enumerate(texts[example])
@@ -80,6 +77,12 @@ def predictions(subject: Subject, given: Targets | None) -> View:
     return section("predictions", fields, {"table": _table(subject, y.title, places, texts, marks)})
 
 
+def _texts(mean: float, *ends: float) -> list[str]:
+    """A prediction and its two intervals, each with the digits that its width calls for."""
+    near, far = (ends[1] - ends[0]) / 3, (ends[3] - ends[2]) / 3
+    return [*map(figure, (mean, *ends), (near, near, near, far, far))]
+
+
 def _table(
     subject: Subject,
     title: str,
@@ -87,15 +90,18 @@ def _table(
     texts: list[list[str]],
     marks: list[str],
 ) -> View:
-    columns = {f"{name}\0": column for name, column in places.items()} or {"": ["Any"]}
-    columns[f"Predicted {title}"] = [row[0] for row in texts]
+    results = [(f"Predicted {title}", [row[0] for row in texts])]
     if subject.can_test:
-        columns["95% confidence"] = [f"{row[1]} to {row[2]}" for row in texts]
-        columns["95% prediction"] = [f"{row[3]} to {row[4]}" for row in texts]
+        results.append(("95% confidence", [f"{row[1]} to {row[2]}" for row in texts]))
+        results.append(("95% prediction", [f"{row[3]} to {row[4]}" for row in texts]))
+    columns = [*places.items(), *results]
+    if not 0 < len(places) <= _MOST_PLACES:
+        # After many columns the results would be out of sight.
+        columns = [("Case", [str(row + 1) for row in range(len(texts))]), *results, *places.items()]
     if any(marks):
-        columns["Note"] = marks
-    headers = [header.removesuffix("\0") for header in columns]
-    return table(headers, list(zip(*columns.values(), strict=True)), words=any(marks))
+        columns.append(("Note", marks))
+    headers, cells = zip(*columns, strict=True)
+    return table(headers, list(zip(*cells, strict=True)), words=any(marks))
 
 
 def _typical(subject: Subject) -> Targets:
@@ -112,20 +118,20 @@ def _typical_rows(subject: Subject) -> Indices:
         firsts = np.unique(groups.factor_of(subject).codes[used], return_index=True)[1]
         return used[firsts[:_MOST_GROUPS]]
     key = (subject.x.values if subject.kind in ("line", "curve") else subject.fitted)[used]
-    ranks = (_TYPICAL_RANKS * (len(key) - 1)).round().astype(np.intp)
-    chosen = np.argpartition(key, ranks)[ranks]
-    return used[chosen[np.unique(key[chosen], return_index=True)[1]]]
+    for shares in _TYPICAL_RANKS:
+        ranks = (shares * (len(key) - 1)).round().astype(np.intp)
+        chosen = np.argpartition(key, ranks)[ranks]
+        distinct = np.unique(key[chosen], return_index=True)[1]
+        if len(distinct) == len(shares):
+            break
+    return used.take(chosen[distinct])
 
 
 def _spelled(subject: Subject, name: str, column: Value) -> list[str]:
     x = subject.numeric_input(name)
     if x is None:
         return [one_line(text) for text in subject.spell(column)]
-    return [x.bare(number) for number in doubles(column)]
-
-
-def _with_unit(subject: Subject, name: str, text: str) -> str:
-    return with_unit(text, subject.units.get(name, ""))
+    return [x.bare(number, 7) for number in doubles(column)]
 
 
 def _outside(subject: Subject, at: Targets) -> dict[str, Mask]:
@@ -148,4 +154,4 @@ def _unusual(subject: Subject, variances: Floats) -> Mask:
     if subject.kind != "several":
         return np.zeros(len(variances), dtype=bool)
     own = subject.fit.leverage[subject.used] / subject.weights[subject.used]
-    return variances > own.max() * (1 + 1e-9)
+    return variances > float(own.max()) * (1 + 1e-9)

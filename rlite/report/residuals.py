@@ -12,7 +12,7 @@ from rlite.numerics.distributions import normal
 from rlite.render.views import View
 from rlite.report import groups, plots
 from rlite.report.layout import Plot, paragraphs, section, table
-from rlite.report.subject import Subject, Variable
+from rlite.report.subject import MOST_POINTS, Subject, Variable
 from rlite.stats.findings.diagnosis import NAMES
 from rlite.stats.quantile_plots import plotting_positions, quartile_line
 
@@ -22,7 +22,9 @@ _MOST_JOINED = 200
 def residuals(subject: Subject) -> View:
     y, found = subject.y, subject.diagnosis
     fitted = y._replace(name=f"Fitted {y.name}", values=subject.fitted)
-    order = Variable("Row", "", 1.0 * subject.data_rows(np.arange(subject.frame.height)))
+    order = Variable(
+        "Row", "", subject.data_rows(np.arange(subject.frame.height)).astype(np.float64)
+    )
     parts: dict[str, Plot | View] = {
         "by_fitted": Plot(partial(_draw, subject, fitted)),
         "by_order": Plot(partial(_draw, subject, order, joined=True)),
@@ -38,6 +40,8 @@ def residuals(subject: Subject) -> View:
         name: "found" if name in found.names else "passed" if name in found.checked else "skipped"
         for name in NAMES
     }
+    if found.outliers_pull and "influence" not in found.names:
+        results["influence"] = "see outlier"
     fields = {**subject.fields, "predictors": [x.name for x in shown], "results": results}
     header, *rows = (line.split(" | ") for line in paragraphs("checks", fields))
     parts["checks"] = table(header, rows, words=2)
@@ -76,10 +80,11 @@ def _draw_groups(subject: Subject) -> Page:
 def _draw_quantiles(subject: Subject) -> Page:
     misses = subject.fit.weighted_residuals[subject.used]
     ordered, n = np.argsort(misses), len(misses)
-    # Of many rows, the tails in full and evenly spaced ranks between them draw the same picture.
-    tail = np.arange(min(n, plots.MOST_POINTS // 10))
-    spaced = np.linspace(0, n - 1, min(n, plots.MOST_POINTS)).round().astype(np.intp)
-    ranks = np.unique(np.concatenate([tail, spaced, n - 1 - tail]))
+    ranks = np.arange(n)
+    if n > MOST_POINTS:
+        # Ranks that are evenly spaced along the axis draw the same picture, tails and all.
+        reach = normal.quantile(0.5 / n)
+        ranks = np.unique((normal.cdf(np.linspace(reach, -reach, MOST_POINTS)) * n).astype(np.intp))
     scores, heights = normal.quantile(plotting_positions(n)[ranks]), misses[ordered[ranks]]
     chart = plots.Chart(
         plots.SMALL, plots.axis("Normal quantile", scores), _residual_axis(subject, heights)

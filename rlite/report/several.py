@@ -15,7 +15,7 @@ from rlite.report.phrases import figure, fraction, listed, one_line
 from rlite.report.subject import Subject
 from rlite.stats.findings.problem import design_of_rows
 from rlite.stats.first_course import column_correlations, variance_inflations
-from rlite.stats.influence import sensitivities
+from rlite.stats.influence import whitened
 
 _MOST_SENTENCES, _MOST_PLOTS, _MOST_ROWS = 12, 6, 30
 _HIGH_INFLATION = 5
@@ -72,7 +72,10 @@ def _draw_added(subject: Subject, one: Comparison) -> Page:
     """The added-variable plot: y against a column, each less its fit on all other columns."""
     fit, rows, column = subject.fit, plots.shown_rows(subject), one.column or 0
     at, slope = int(fit.solution.kept.searchsorted(column)), coefficient(subject, column).value
-    x = sensitivities(design_of_rows(fit.design, rows), fit.solution)[:, at]
+    x = (
+        whitened(design_of_rows(fit.design, rows), fit.solution)
+        @ fit.solution.covariance_root()[at]
+    )
     x /= fit.unscaled_errors[at] ** 2
     y = fit.residuals[rows] + slope * x
     names = one_line(subject.encoding.names[column]), subject.y.name
@@ -94,17 +97,13 @@ def correlations(subject: Subject) -> View:
         [name, fraction(r), fraction(partial_r) if subject.can_test else "", f"{inflation:,.1f}"]
         for name, r, partial_r, inflation in zip(names, alone, partials, inflations, strict=True)
     ]
-    plain = {one.column for one in all_comparisons(subject)}
-    tangled = [
-        at
-        for at, column in enumerate(columns)
-        if column in plain and inflations[at] >= _HIGH_INFLATION
-    ]
-    turned = [
-        at
-        for at, column in enumerate(columns)
-        if column in plain and alone[at] * partials[at] < -0.04
-    ]
+    plain = {one.column for one in all_comparisons(subject) if one.column is not None}
+    is_plain, is_clear = (
+        np.isin(columns, list(plain)),
+        fit.coefficient_table()[1:, 3] < 0.05,
+    )
+    tangled = np.flatnonzero(is_plain & (inflations >= _HIGH_INFLATION))
+    turned = np.flatnonzero(is_plain & is_clear & (alone * np.sign(partials) < -0.1))
     fields = {
         **subject.fields,
         "multiple_r": fraction(np.sqrt(fit.r_squared)),

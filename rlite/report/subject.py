@@ -14,8 +14,7 @@ import numpy as np
 from rlite.formula.encoding import Encoding, prepared
 from rlite.formula.frame import ModelFrame
 from rlite.numerics.arrays import Floats, Indices
-from rlite.numerics.design import Design
-from rlite.report.phrases import count, datum, figure, one_line, with_unit
+from rlite.report.phrases import count, datum, figure, one_line, p_value, with_unit
 from rlite.stats.findings.diagnosis import Diagnosis, diagnose, problem_of
 from rlite.stats.findings.problem import Problem
 from rlite.stats.first_course import variation
@@ -24,12 +23,14 @@ from rlite.syntax.deparse import deparse_line
 from rlite.values import Atomic, Call, Double, Symbol, Value
 from rlite.values.coercion import doubles
 from rlite.values.factors import is_factor
+from rlite.values.names import backticked
 
 Kind: TypeAlias = Literal["line", "curve", "groups", "several", "mean"]
 # R's `format`, which knows dates and times.
 Spell: TypeAlias = Callable[[Value], list[str]]
 
 LEVEL = 0.95
+MOST_POINTS = 3000
 _LOG_BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
 _TIME_UNITS = {"Date": "days", "POSIXct": "seconds"}
 
@@ -53,8 +54,12 @@ class Variable(NamedTuple):
     def amount(self, number: float, error: float = math.nan) -> str:
         return with_unit(figure(number, error), self.unit)
 
-    def bare(self, number: float) -> str:
-        return self.spell(number) if self.spell else datum(number)
+    def size(self, number: float) -> str:
+        """A measure of scatter, to three digits."""
+        return self.amount(number, number)
+
+    def bare(self, number: float, digits: int = 4) -> str:
+        return self.spell(number) if self.spell else datum(number, digits)
 
     def value(self, number: float) -> str:
         return self.bare(number) if self.spell else with_unit(datum(number), self.unit)
@@ -95,7 +100,8 @@ class Subject:
             return "mean"
         if len(self.in_terms) == 1 and self.factors:
             return "groups"
-        if len(self.predictors) == 1 and not self.factors:
+        sources = {tuple(self._sources[at]) for at in self.in_terms}
+        if len(self.predictors) == 1 == len(sources) and not self.factors:
             return "line" if self.fit.design.width - self.fit.has_intercept == 1 else "curve"
         return "several"
 
@@ -112,8 +118,7 @@ class Subject:
         """The fit with an intercept, whether or not it was given one."""
         if self.fit.has_intercept:
             return self.fit
-        design = Design(self.frame.height, [(), *self.fit.design.columns])
-        return self.problem._replace(design=design).fit()
+        return self.problem.with_intercept().fit()
 
     @property
     def through_origin(self) -> bool:
@@ -182,15 +187,24 @@ class Subject:
 
     @cached_property
     def factors(self) -> dict[int, Factor]:
-        names, variables = self.frame.terms.column_names, prepared(self.frame)
+        variables = prepared(self.frame)
         return {
             at: Factor(
-                one_line(names[at]),
+                one_line(self._factor_name(at)),
                 [one_line(level) for level in levels.strings()],
                 doubles(variables[at].bare()).astype(np.intp) - 1,
             )
             for at, levels in self.encoding.levels.items()
         }
+
+    def _factor_name(self, at: int) -> str:
+        """A reader knows `factor(cyl)` as cyl."""
+        code = self.frame.terms.variables[at]
+        is_wrapped = isinstance(code, Call) and code.head in ("factor", "as.factor")
+        sources = self._sources[at]
+        if is_wrapped and len(sources) == 1 and deparse_line(code).endswith(f"({sources[0]})"):
+            return sources[0]
+        return self.frame.terms.column_names[at]
 
     @cached_property
     def predictors(self) -> dict[str, Variable]:
@@ -214,7 +228,8 @@ class Subject:
     @cached_property
     def columns(self) -> dict[str, Value]:
         """The columns of the data that the terms are made from, by name."""
-        terms, columns = self.frame.terms, {}
+        terms = self.frame.terms
+        columns: dict[str, Value | None] = {}
         own = dict(zip(terms.column_names, self.frame.variables, strict=True))
         for at in (*self.in_terms, *terms.offsets):
             known = {name: self.inputs.get(name) or own.get(name) for name in self._sources[at]}
@@ -233,10 +248,8 @@ class Subject:
         return self._variable(terms.variables[at], terms.column_names[at], self.frame.variables[at])
 
     def _variable(self, code: Value | None, name: str, value: Value) -> Variable:
-        values, text = (
-            doubles(self.frame.select(value.bare())),
-            deparse_line(code) if code else name,
-        )
+        values = doubles(self.frame.select(value.bare()))
+        text = backticked(name) if isinstance(code, Symbol) else name
         x = Variable(one_line(name), text, values, self.units.get(name, ""))
         if unit := next((unit for kind, unit in _TIME_UNITS.items() if value.inherits(kind)), None):
             attrs = {key: value.attrs[key] for key in ("class", "tzone") if key in value.attrs}
@@ -276,6 +289,13 @@ class Subject:
     def _shares_a_source(self, at: int) -> bool:
         return any(self._uses[name] > 1 for name in self._sources[at])
 
+    def _free_intercept(self) -> dict[str, object] | None:
+        """For a fit through the origin, the intercept that the data would choose."""
+        if not self.through_origin or not self.fit.rank or not self.centred.residual_df:
+            return None
+        value, error, _, p = self.centred.coefficient_table()[0]
+        return {"value": self.y.amount(value, error), "p": p_value(p), "is_clear": p < 1 - LEVEL}
+
     @cached_property
     def fields(self) -> dict[str, object]:
         """What every template of the report may use."""
@@ -290,13 +310,17 @@ class Subject:
             "Cases": self.cases[:1].upper() + self.cases[1:],
             "n": count(fit.observations),
             "is_small": fit.observations < 30,
+            "plotted": count(MOST_POINTS) if fit.observations > MOST_POINTS else "",
             "df": count(fit.residual_df),
             "is_saturated": not fit.residual_df,
             "is_exact": fit.is_exact,
             "is_constant": not variation(self.measured).total,
+            "is_binary": bool(((self.y.values == 0) | (self.y.values == 1)).all()),
+            "leaves_only_rounding": self.diagnosis.leaves_only_rounding,
             "can_test": self.can_test,
             "is_weighted": fit.weights is not None,
             "through_origin": self.through_origin,
+            "free_intercept": self._free_intercept(),
             "found": self.diagnosis.names,
             "fit": self.name,
         }

@@ -129,6 +129,8 @@ def strips(x: Floats, columns: Sequence[Floats], weights: Floats, count: int) ->
     after_runs = ordered.searchsorted(cuts[1:][np.diff(cuts) == 0], "right")
     starts = np.union1d(ordered.searchsorted(cuts), after_runs[after_runs < len(x)])
     stops = np.append(starts[1:], len(x))
-    totals = np.add.reduceat([(one * weights)[order] for one in (1, x, *columns)], starts, axis=1)
+    totals = np.add.reduceat(
+        (np.array([np.ones(len(x)), x, *columns]) * weights)[:, order], starts, axis=1
+    )
     means = totals[1:] / totals[0]
     return Strips(ordered[starts], ordered[stops - 1], stops - starts, means[0], means[1:])

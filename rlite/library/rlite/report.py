@@ -31,6 +31,7 @@ from rlite.values import Atomic, Call, Character, Double, Integer, List, Symbol,
 from rlite.values.coercion import as_character
 from rlite.values.frames import height, is_frame, make_frame
 from rlite.values.indexing import member
+from rlite.values.names import backticked
 from rlite.values.records import Record
 
 _MOST_PREDICTIONS = 100
@@ -143,7 +144,7 @@ def report_of(
     subject, call = _subject(ctx, model), model.call
     subject.units = _units(model, units)
     subject.cases = one_line(cases) or "rows"
-    subject.name = deparse_line(Symbol(name or "fit"))
+    subject.name = backticked(name or "fit")
     subject.setup = setup if name else (*setup, f"fit <- {deparse_line(call)}")
     if isinstance(call, Call) and (subset := dict(call.arguments()).get("subset")):
         subject.subset = deparse_line(subset)
@@ -170,9 +171,7 @@ def _units(model: Model[LinearFit], units: Character | None) -> dict[str, str]:
     terms = model.frame.terms
     known = list(dict.fromkeys([*terms.column_names, *names_in(terms.formula)]))
     if units.has_na() or not all(units.name_list()):
-        raise RError(
-            "'units' must be text with names", f'Write c({deparse_line(Symbol(known[0]))} = "cm").'
-        )
+        raise RError("'units' must be text with names", f'Write c({backticked(known[0])} = "cm").')
     for name in units.name_list():
         if name not in known:
             hint = did_you_mean(name, known) or f"Its variables are {', '.join(known[:20])}."

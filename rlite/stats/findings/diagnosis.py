@@ -9,7 +9,7 @@ normality are judged.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,7 +23,9 @@ from rlite.stats.linear_model import LinearFit
 NAMES = ("curve", "spread", "normality", "order", "outlier", "influence")
 # A row that both misses and pulls is named for its pull if it has this much leverage.
 _FAR_OUT = 0.5
-_DOUBT = 1.5
+_DOUBT, _FAINT = 1.5, 0.005
+# A fit that leaves less than this share of the variation may leave only rounding.
+_VERY_CLOSE = 1e-4
 
 
 @dataclass
@@ -36,6 +38,9 @@ class Diagnosis:
     order: Order | None = None
     outliers: Indices = field(default_factory=lambda: np.arange(0))
     influential: Indices = field(default_factory=lambda: np.arange(0))
+    # Whether an outlier would also count as influential, were it not already named.
+    outliers_pull: bool = False
+    leaves_only_rounding: bool = False
     checked: set[str] = field(default_factory=set)
 
     @property
@@ -58,18 +63,18 @@ def diagnose(fit: LinearFit, predictors: Mapping[str, Floats]) -> Diagnosis:
         problem = problem.take(used)
         fit = problem.fit()
     with np.errstate(all="ignore"):
-        found = _examine(*_with_needed_intercept(problem, fit))
+        found = _examine(*_with_intercept(problem, fit))
     found.outliers, found.influential = used[found.outliers], used[found.influential]
     if found.spread:
         found.spread = found.spread._replace(examples=used[found.spread.examples])
     return found
 
 
-def _with_needed_intercept(problem: Problem, fit: LinearFit) -> tuple[Problem, LinearFit]:
+def _with_intercept(problem: Problem, fit: LinearFit) -> tuple[Problem, LinearFit]:
     """A line forced through the origin against the data would fail every check for that alone."""
     if not fit.has_intercept:
-        freed = problem.with_columns([()])
-        if patterns.added_terms_test(fit, free := freed.fit()).p_value < 0.01:
+        freed = problem.with_intercept()
+        if (free := freed.fit()).rank > fit.rank:
             return freed, free
     return problem, fit
 
@@ -79,6 +84,8 @@ def _examine(problem: Problem, fit: LinearFit) -> Diagnosis:
     found.influential = np.flatnonzero(remote)
     if fit.is_exact or fit.residual_df < 3:
         return found
+    if _leaves_only_rounding(fit):
+        return replace(found, leaves_only_rounding=True)
     found.checked |= {"outlier", "influence"}
     outlying, pulling = strays.outliers(problem, fit), strays.pulling_rows(fit)
     if patterns.can_bend(problem, fit.rank):
@@ -100,6 +107,7 @@ def _examine(problem: Problem, fit: LinearFit) -> Diagnosis:
     influential = remote | (pulling & (~outlying | (fit.leverage >= _FAR_OUT)))
     found.outliers = np.flatnonzero(outlying & ~influential)
     found.influential = np.flatnonzero(influential)
+    found.outliers_pull = bool(pulling[found.outliers].any())
     return found
 
 
@@ -115,14 +123,17 @@ def _curves(problem: Problem, fit: LinearFit, aside: Mask) -> tuple[list[Curve],
 
 
 def _next_curve(problem: Problem, fit: LinearFit, aside: Mask) -> Curve | None:
+    if not aside.any():
+        return patterns.curve(problem, fit.rank)
     rest = problem.without(aside)
-    if aside.any() and _is_spent(rest.fit(), fit):
+    if _is_spent(rest.fit(), fit):
         return None
-    bend = patterns.curve(rest, fit.rank)
-    if not aside.any() or (
-        bend is None and (aside.sum() < 3 or strays.stand_clear(problem, aside))
-    ):
-        return bend
+    bend, stand_clear = patterns.curve(rest, fit.rank), strays.stand_clear(problem, aside)
+    if bend is None and (stand_clear or aside.sum() < 3):
+        return None
+    # A polynomial can reach any remote rows, so a faint curve must not explain them away.
+    if bend and stand_clear and bend.p_value > _FAINT:
+        return None
     # The rows set aside may be the end of the curve, and then it should be measured with them.
     whole = patterns.curve(problem, fit.rank)
     if whole is not None:
@@ -132,12 +143,23 @@ def _next_curve(problem: Problem, fit: LinearFit, aside: Mask) -> Curve | None:
     return bend
 
 
+def _leaves_only_rounding(fit: LinearFit) -> bool:
+    """Whether a very close fit misses no row by more than the last digit that y was given to."""
+    if fit.residual_sum_of_squares > _VERY_CLOSE * variation(fit).total:
+        return False
+    last_digit = 10 ** np.ceil(np.log10(np.abs(fit.residuals).max()))
+    steps = fit.response / last_digit
+    return bool(np.abs(steps - np.round(steps)).max() < 1e-6)
+
+
 def _is_spent(repaired: LinearFit, original: LinearFit) -> bool:
     """Whether a repair leaves no more than the rounding of the data, which has no meaning."""
     if repaired.is_exact or repaired.residual_df < 3:
         return True
     left = repaired.residual_sum_of_squares
-    return left < min(1e-3 * original.residual_sum_of_squares, 1e-4 * variation(repaired).total)
+    return left < min(
+        1e-3 * original.residual_sum_of_squares, _VERY_CLOSE * variation(repaired).total
+    )
 
 
 class _Scatter:
@@ -172,8 +194,12 @@ def _check_spread(found: Diagnosis, scatter: _Scatter) -> _Scatter:
     even = scatter.evened().evened()
     if not scatter.aside.any():
         return even
-    still = strays.beyond_doubt(even.model, scatter.aside, scatter.fit.rank)
-    return _Scatter(even.model, still, scatter.fitted).evened()
+    # The rows set aside may be all that shows how wide the scatter grows.
+    whole = _Scatter(scatter.model, np.zeros_like(scatter.aside), scatter.fitted).evened().evened()
+    still = scatter.aside
+    for weighted in (even, whole):
+        still = still & strays.beyond_doubt(weighted.model, scatter.aside, scatter.fit.rank)
+    return _Scatter(even.model, still, scatter.fitted).evened() if still.any() else whole
 
 
 def _check_order_and_shape(found: Diagnosis, scatter: _Scatter) -> None:

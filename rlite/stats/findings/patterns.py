@@ -1,4 +1,7 @@
-"""Patterns in the residuals. Each check gives `None` unless there is both evidence and size."""
+"""Patterns in the residuals. Each check gives `None` unless there is both evidence and size.
+
+The `rows` of a result is the number of rows that it was measured on.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ from rlite.numerics.design import Column, Design, Numbers
 from rlite.numerics.least_squares import solve
 from rlite.numerics.ranks import average_ranks
 from rlite.numerics.triangles import triangle_of
+from rlite.stats import durbin_watson
 from rlite.stats.findings.problem import Problem, design_of_rows, sample_of_rows
 from rlite.stats.first_course import standard_units
 from rlite.stats.inference.normality import (
@@ -19,7 +23,7 @@ from rlite.stats.inference.normality import (
     shapiro_wilk_statistic,
     shapiro_wilk_test,
 )
-from rlite.stats.inference.result import normal_p_value
+from rlite.stats.influence import whitened
 from rlite.stats.linear_model import Estimates, FTest, LinearFit, ratio
 from rlite.stats.quantiles import quantiles
 
@@ -30,6 +34,8 @@ _SHARE_OF_SSE, _SD_RATIO, _LARGEST_W, _LAG_CORRELATION = 0.03, 1.5, 0.98, 0.2
 _ROWS_FOR_A_KNOT, _MOST_KNOTS = 30, 8
 _MOST_GROUPS, _SMALLEST_GROUP = 12, 5
 _SMALLEST_SIZE = 0.02
+# The test of order needs the design whole, so of a larger one it takes the first rows.
+_MOST_CELLS = 4_000_000
 
 
 class Curve(NamedTuple):
@@ -53,6 +59,7 @@ class Spread(NamedTuple):
     examples: Indices
     by_group: bool
     p_value: float
+    rows: int
 
 
 class Normality(NamedTuple):
@@ -64,6 +71,7 @@ class Normality(NamedTuple):
     # How far the 5% and 95% points are off centre from the median, from -1 to 1.
     quantile_skewness: float
     excess_kurtosis: float
+    rows: int
 
 
 class Order(NamedTuple):
@@ -72,6 +80,7 @@ class Order(NamedTuple):
     correlation: float
     durbin_watson: float
     p_value: float
+    rows: int
 
     @property
     def variance_inflation(self) -> float:
@@ -163,7 +172,7 @@ def spread(residuals: Floats, places: Floats) -> Spread | None:
     examples = np.array([np.argmax(bands == band) for band in used])
     # With few rows, this test rejects about twice as often as its level says.
     level = _LOOSER_LEVEL if n >= _ROWS_FOR_MORE_TERMS else _LEVEL
-    return Spread(used, sds, examples, groups is not None, p_value) if p_value < level else None
+    return Spread(used, sds, examples, groups is not None, p_value, n) if p_value < level else None
 
 
 def typical_sizes(residuals: Floats, places: Floats, rows: Indices) -> Floats:
@@ -216,9 +225,8 @@ def normality(residuals: Floats) -> Normality | None:
     squares = units * units
     low, middle, high = quantiles(units, np.array([0.05, 0.5, 0.95])).tolist()
     lean = ratio(high + low - 2 * middle, high - low)
-    return Normality(
-        w, p_value, float(np.mean(squares * units)), lean, float(np.mean(squares**2)) - 3
-    )
+    skewness, kurtosis = float(np.mean(squares * units)), float(np.mean(squares**2))
+    return Normality(w, p_value, skewness, lean, kurtosis - 3, len(units))
 
 
 def is_sorted_by_response(response: Floats, fitted: Floats) -> bool:
@@ -230,24 +238,19 @@ def is_sorted_by_response(response: Floats, fitted: Floats) -> bool:
 
 
 def order(fit: LinearFit) -> Order | None:
-    """Durbin and Watson's test, by the normal approximation about its exact mean."""
-    residuals, n = fit.weighted_residuals, fit.design.height
-    total, steps = residuals @ residuals, np.diff(residuals)
-    correlation, statistic = residuals[1:] @ residuals[:-1] / total, steps @ steps / total
+    """Durbin and Watson's test. It allows for the correlation that fitting itself brings."""
+    residuals = fit.weighted_residuals
+    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
     if not abs(correlation) >= _LAG_CORRELATION:
         return None
-    expected = (2 * (n - 1) - _roughness(fit)) / fit.residual_df
-    z = (statistic - expected) / (2 * math.sqrt((n - 2) / (n * n - 1) * (n - 1) / fit.residual_df))
-    p_value = normal_p_value(z, "two.sided")
-    is_found = p_value < _LEVEL and z * correlation < 0
-    return Order(float(correlation), float(statistic), p_value) if is_found else None
-
-
-def _roughness(fit: LinearFit) -> float:
-    """The summed squares of the steps from row to row in an orthonormal basis of the design."""
-    solution, roughness = fit.solution, 0.0
-    for rows, basis in fit.design.products(solution.padded(solution.inverse), solution.shift):
-        if fit.weights is not None:
-            basis = basis * np.sqrt(fit.weights[rows, None])
-        roughness += float((np.diff(basis, axis=0) ** 2).sum())
-    return roughness
+    tested, most = fit, max(_MOST_CELLS // max(fit.rank, 1), 2 * fit.rank)
+    if len(residuals) > most:
+        tested = Problem(fit.design, fit.response, fit.weights, {}).take(np.arange(most)).fit()
+    basis = whitened(tested.design, tested.solution)
+    if tested.weights is not None:
+        basis *= np.sqrt(tested.weights[:, None])
+    observed = float(durbin_watson.statistic(tested.weighted_residuals))
+    below, above = durbin_watson.normal_tails(observed, basis)
+    p_value = 2 * (below if correlation > 0 else above)
+    statistic = float(durbin_watson.statistic(residuals))
+    return Order(correlation, statistic, p_value, len(residuals)) if p_value < _LEVEL else None

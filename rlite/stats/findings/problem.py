@@ -39,6 +39,9 @@ class Problem(NamedTuple):
         design = Design(self.height, [*self.design.columns, *columns], self.design.grouping)
         return self._replace(design=design)
 
+    def with_intercept(self) -> Problem:
+        return self._replace(design=Design(self.height, [(), *self.design.columns]))
+
     def reweighted(self, factors: Floats) -> Problem:
         return self._replace(weights=factors if self.weights is None else self.weights * factors)
 

@@ -15,7 +15,7 @@ import numpy as np
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.design import Design
 from rlite.numerics.distributions import beta, student
-from rlite.stats.findings.problem import Problem, sample_of_rows
+from rlite.stats.findings.problem import Problem, design_of_rows, sample_of_rows
 from rlite.stats.first_course import standard_units
 from rlite.stats.influence import cases_of, cooks_distances, studentized_residuals
 from rlite.stats.linear_model import LinearFit
@@ -32,7 +32,7 @@ _HIGH_LEVERAGE, _LEVERAGE_IN_A_TAIL, _SKEWED = 0.9, 0.99, 0.5
 
 def outliers(problem: Problem, fit: LinearFit) -> Mask:
     """The rows that the others fail to predict, if there is both evidence and size."""
-    aside = _block(problem, fit.rank)
+    aside, is_large = _block(problem, fit.rank), problem.height > _SEARCHED_ROWS
     for _ in range(_MOST_STEPS):
         rest = _fit_without(problem, aside, fit.rank) if aside.any() else fit
         if rest.is_exact or rest.residual_df < 3:
@@ -40,21 +40,22 @@ def outliers(problem: Problem, fit: LinearFit) -> Mask:
         sizes = np.nan_to_num(np.abs(studentized_residuals(cases_of(rest))), posinf=np.inf)
         beyond = sizes > _critical_t(_LEVEL, problem.height, rest.residual_df - 1)
         # A gross outlier drags the fit away from sound rows, so the worst go first.
-        beyond &= sizes >= sizes.max() * (0.5 if problem.height > _SEARCHED_ROWS else 1)
-        if not (beyond & ~aside).any():
+        worst = beyond & ~aside & (sizes >= sizes.max() * (0.5 if is_large else 1))
+        aside = aside | worst
+        # Among many rows, taking out mild outliers hardly changes how the others look.
+        if not worst.any() or (is_large and np.array_equal(worst, beyond)):
             break
-        aside = aside | beyond
     if not aside.any():
         return aside
     rest = _fit_without(problem, aside, fit.rank)
     share = 1 - rest.residual_sum_of_squares / fit.residual_sum_of_squares
     matters = share >= _SHARE_OF_SSE
-    return aside if matters else aside & (_surprises(problem, rest) >= _HUGE_T)
+    return aside if matters else _surprising(problem, rest, aside, _HUGE_T)
 
 
 def stand_clear(problem: Problem, aside: Mask) -> bool:
     """Whether a gap parts these rows from the rest, as it does not the end of a curve."""
-    misses = np.abs(_scaled_residuals(problem, problem.reweighted(1.0 - aside).fit()))
+    misses = np.abs(_scaled_residuals(problem, problem.reweighted(np.where(aside, 0.0, 1.0)).fit()))
     return bool(misses[aside].min() > _CLEAR_MARGIN * misses[~aside].max())
 
 
@@ -62,7 +63,7 @@ def beyond_doubt(problem: Problem, aside: Mask, rank: int) -> Mask:
     """Which of these rows are outliers even if the weights, being estimates, are well off."""
     rest = _fit_without(problem, aside, rank)
     limit = _CLEAR_MARGIN * _critical_t(_LEVEL, problem.height, rest.residual_df)
-    return aside & (_surprises(problem, rest) > limit)
+    return _surprising(problem, rest, aside, limit)
 
 
 def _block(problem: Problem, rank: int) -> Mask:
@@ -115,8 +116,8 @@ def _unpredictable(problem: Problem, aside: Mask, rank: int, tests: int) -> Mask
     """What is left aside once each row that the others predict has been let back in."""
     while aside.any():
         rest = _fit_without(problem, aside, rank)
-        limit = _critical_t(_BLOCK_LEVEL, tests, np.count_nonzero(~aside) - rank)
-        still = aside & (_surprises(problem, rest) > limit)
+        limit = _critical_t(_BLOCK_LEVEL, tests, int((~aside).sum()) - rank)
+        still = _surprising(problem, rest, aside, limit)
         if np.array_equal(still, aside):
             break
         aside = still
@@ -124,7 +125,7 @@ def _unpredictable(problem: Problem, aside: Mask, rank: int, tests: int) -> Mask
 
 
 def _fit_without(problem: Problem, aside: Mask, rank: int) -> LinearFit:
-    fit = problem.reweighted(1.0 - aside).fit()
+    fit = problem.reweighted(np.where(aside, 0.0, 1.0)).fit()
     # If a whole group is aside, a trace of weight keeps its coefficient, with a vast error.
     return fit if fit.rank == rank else problem.reweighted(np.where(aside, 1e-12, 1.0)).fit()
 
@@ -133,12 +134,16 @@ def _scaled_residuals(problem: Problem, fit: LinearFit) -> Floats:
     return fit.residuals if problem.weights is None else fit.residuals * np.sqrt(problem.weights)
 
 
-def _surprises(problem: Problem, fit: LinearFit) -> Floats:
-    """For each row that a fit did not use, the t statistic of its error of prediction."""
-    variances = fit.solution.unscaled_variances(problem.design)
-    variances += 1 if problem.weights is None else 1 / problem.weights
-    sigma = max(fit.sigma, fit.solution.rounding_noise())
-    return np.abs(fit.residuals) / (sigma * np.sqrt(variances))
+def _surprising(problem: Problem, fit: LinearFit, unused: Mask, limit: float) -> Mask:
+    """Which of the rows that a fit did not use it misses by a t statistic beyond `limit`."""
+    reach = limit * max(fit.sigma, fit.solution.rounding_noise())
+    # The error of the fit itself only widens the reach, so few rows need theirs worked out.
+    surprising = unused & (np.abs(_scaled_residuals(problem, fit)) > reach)
+    rows = np.flatnonzero(surprising)
+    variances = fit.solution.unscaled_variances(design_of_rows(problem.design, rows))
+    variances += 1 if problem.weights is None else 1 / problem.weights[rows]
+    surprising[rows] = np.abs(fit.residuals[rows]) > reach * np.sqrt(variances)
+    return surprising
 
 
 def _critical_t(level: float, tests: int, df: int) -> float:
@@ -169,7 +174,7 @@ def remote_rows(problem: Problem) -> Mask:
     plain = LinearFit(design, problem.response)
     if plain.rank < 2 or plain.residual_df < 2:
         return remote
-    for row in np.flatnonzero(plain.leverage >= _HIGH_LEVERAGE):
+    for row in np.flatnonzero(plain.leverage >= _HIGH_LEVERAGE).tolist():
         leverage = plain.leverage[row]
         # For normal predictors, this share has a beta distribution.
         share = (n * leverage - 1) / (n - 1)
