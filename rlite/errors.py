@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -90,6 +91,17 @@ def caution(message: str, hint: str = "") -> None:
 def note(message: str) -> None:
     """Say what was assumed or done on the user's behalf."""
     notice_handler.get()(Notice(message, "", False, "Note"))
+
+
+@contextmanager
+def without_cautions() -> Iterator[None]:
+    """Let through only the warnings that R gives too."""
+    handler = notice_handler.get()
+    token = notice_handler.set(lambda notice: handler(notice) if notice.is_condition else None)
+    try:
+        yield
+    finally:
+        notice_handler.reset(token)
 
 
 def did_you_mean(name: str, candidates: Iterable[str]) -> str:

@@ -75,6 +75,8 @@ def point_artists(mark: Points, xy: Floats, to_device: Transform, pixel: float) 
         rows = rows if shown.all() else rows[shown[rows % len(shown)]]
     if not len(rows):
         return
+    if len(rows) >= _LARGE_CLOUD and _differ_only_in_opaque_colour(looks):
+        rows = rows[_topmost(xy[rows] / pixel, np.zeros_like(rows), 1)]
     groups = _groups(looks, rows)
     count = int(groups.max()) + 1
     if count > _MOST_LOOKS or (count > 1 and len(rows) < _LARGE_CLOUD):
@@ -102,6 +104,13 @@ def _groups(looks: _Looks, rows: Indices) -> Indices:
 
 def _is_opaque(looks: _Looks) -> bool:
     return all(np.isin(paint & 0xFF, (0, 0xFF)).all() for paint in (looks.colour, looks.fill))
+
+
+def _differ_only_in_opaque_colour(looks: _Looks) -> bool:
+    """Whether a point hides every earlier one in its place, whatever their colours."""
+    same = (looks.symbol, looks.size, looks.width, looks.fill)
+    is_alike = all(len(column) == 1 for column in same) and _is_opaque(looks)
+    return is_alike and len(looks.colour) > 1 and bool(np.all(looks.colour & 0xFF))
 
 
 def _topmost(pixels: Floats, groups: Indices, count: int) -> Indices:

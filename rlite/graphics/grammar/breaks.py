@@ -10,7 +10,9 @@ from itertools import count
 import numpy as np
 
 from rlite.errors import RError
-from rlite.graphics.date_ticks import DAY
+from rlite.graphics.date_ticks import DAY, date_ticks
+from rlite.graphics.display import Scale
+from rlite.graphics.fonts import Label
 from rlite.numerics.arrays import Floats
 
 # The steps that read well, best first, and the weights of simplicity, coverage and density.
@@ -22,6 +24,13 @@ _SECONDS = {"sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day":
 _MONTHS = {"month": 1, "year": 12}
 _FIRST_MONDAY = 4 * DAY
 _MOST_BREAKS = 10_000
+# The usual distances between dates, each with its length in days and the format of its labels.
+_DATE_STEPS = (
+    ("day", 1, "%b %d"), ("2 days", 2, "%b %d"), ("week", 7, "%b %d"), ("halfmonth", 15, "%b %d"),
+    ("month", 30, "%b"), ("3 months", 91, "%b"), ("6 months", 183, "%Y-%m"),
+    *((f"{years} years", 365 * years, "%Y") for years in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+)  # fmt: skip
+_YEAR_1000, _YEAR_9000 = -354_000 * DAY, 2_567_000 * DAY
 
 
 def extended_breaks(low: float, high: float, n: int = 5) -> Floats:
@@ -100,14 +109,21 @@ def multiples(width: float, low: float, high: float, offset: float = 0.0) -> Flo
     )
 
 
-def calendar_breaks(width: str, unit: float) -> Callable[[float, float], Floats]:
-    """Breaks a width such as "2 weeks" apart, for a scale that counts `unit` seconds."""
+def calendar_breaks(
+    width: str, unit: float, aligned: bool = False
+) -> Callable[[float, float], Floats]:
+    """Breaks a width such as "2 weeks" apart, for a scale that counts `unit` seconds.
+
+    Months and years are counted from the start of the range, or from the year 0 if `aligned`.
+    """
     match = re.fullmatch(r"(?:([1-9]\d*) +)?([a-z]+?)s?", width.strip())
     if match is None or match[2] not in (*_SECONDS, *_MONTHS, "week"):
         raise RError(f"Unknown width of breaks: '{width}'.", 'Give one such as "2 weeks".')
     times, name = int(match[1] or 1), match[2]
 
     def breaks(low: float, high: float) -> Floats:
+        if name == "day":
+            return multiples(times * DAY, low * unit, high * unit, low * unit // DAY * DAY) / unit
         if name in _SECONDS:
             return multiples(times * _SECONDS[name], low * unit, high * unit) / unit
         if name == "week":
@@ -115,7 +131,30 @@ def calendar_breaks(width: str, unit: float) -> Callable[[float, float], Floats]
             return multiples(times * 7 * DAY, low * unit, high * unit, start) / unit
         ends = (np.array([low, high]) * unit).astype("datetime64[s]").astype("datetime64[M]")
         first, last = ends.astype(np.int64).tolist()
-        months = multiples(times * _MONTHS[name], first, last, first - first % _MONTHS[name])
+        origin = -1970 * 12 if aligned else first - first % _MONTHS[name]
+        months = multiples(times * _MONTHS[name], first, last + 1, origin)
         return months.astype("datetime64[M]").astype("datetime64[s]").astype(np.float64) / unit
 
     return breaks
+
+
+def date_breaks(low: float, high: float, unit: float) -> tuple[Floats, list[Label]]:
+    """Round dates within a range, at the step of which nearest five cover it, and their labels."""
+    days = (high - low) * unit / DAY
+    if days < 3 or low * unit < _YEAR_1000 or high * unit > _YEAR_9000:
+        return date_ticks(Scale(low, high), unit)
+
+    def covering(width: str) -> Floats:
+        if width != "halfmonth":
+            return calendar_breaks(width, unit, aligned=True)(low, high)
+        halves = np.add.outer(covering("month"), [0, 14 * DAY / unit]).ravel()
+        return halves[np.searchsorted(halves, low, "right") - 1 : np.searchsorted(halves, high) + 1]
+
+    near = sorted(_DATE_STEPS, key=lambda step: abs(math.log(days / 5 / step[1])))[:2]
+    width, _, pattern = min(near, key=lambda step: abs(len(covering(step[0])) - 6))
+    breaks = covering(width)
+    moments = (breaks * unit).astype("datetime64[s]")
+    if pattern == "%b" and moments[0].item().year != moments[-1].item().year:
+        pattern = "%b %Y"
+    inside = (breaks >= low) & (breaks <= high)
+    return breaks[inside], [moment.strftime(pattern) for moment in moments[inside].tolist()]

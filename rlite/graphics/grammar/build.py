@@ -56,7 +56,7 @@ class BuiltLayer:
     def _lies_along_y(self) -> bool:
         layer, given = self.layer, set(self.meanings)
         needed = set(layer.statistic.required or layer.geom.required)
-        if not (layer.geom.turns or layer.statistic.required == ("x",)):
+        if not (layer.geom.turns or layer.statistic.turns):
             return False
         if not needed <= given:
             return set(map(mirror_name, needed)) <= given or (
@@ -154,10 +154,23 @@ class Built:
 
     def title(self, aesthetic: str) -> Label:
         asked = self.plot.scales.get(aesthetic)
-        titles = self.guide(aesthetic).title, asked and asked.title, self.labels.get(aesthetic)
+        titles = (
+            self.guide(aesthetic).title,
+            asked.title if asked else None,
+            self.labels.get(aesthetic),
+        )
         return next((title for title in titles if title is not None), "")
 
     def _dealt(self, layer: Layer) -> BuiltLayer:
+        # A fixed value joins the table if it has to follow its row, or if the statistic reads it.
+        keeps_rows = type(layer.statistic) is Statistic
+        own = {
+            k: v
+            for k, v in layer.fixed.items()
+            if (len(v.values) > 1 if keeps_rows else k in ("weight", "sample"))
+        }
+        rest = {k: v for k, v in layer.fixed.items() if k not in own}
+        layer = layer._replace(variables={**layer.variables, **own}, fixed=rest)
         table = {name: _repeated(name, v.values, layer.rows) for name, v in layer.variables.items()}
         keys = layer.facet_keys or [None] * len(self.plot.facets.names)
         return BuiltLayer(layer, dealt(table, layer.rows, keys, self.cells))
@@ -216,7 +229,7 @@ class Built:
             table = mirrored(built.table, built.flipped)
             if statistic.required:
                 finite = np.isfinite([table[name] for name in statistic.required]).all(axis=0)
-                built.keep(finite, owner, "non-finite")
+                built.keep(np.asarray(finite), owner, "non-finite")
             panels = pieces(mirrored(built.table, built.flipped), "PANEL")
             results = stacked([self._of_panel(built, panel) for panel in panels])
             built.table = mirrored(results, built.flipped)

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from rlite.errors import RError, note
 from rlite.graphics import display
 from rlite.graphics.colours import pack
 from rlite.graphics.fonts import DESCENT, Font, Label, label_height, label_width
@@ -106,7 +107,10 @@ class Path(Stroked):
         return line
 
     def draw(self, table: Table, pen: Pen) -> None:
-        for line in map(self.corners, pieces(table, "group")):
+        lines = list(pieces(table, "group"))
+        if len(lines) == height(table) > 1:
+            note("each group consists of only one observation: to join them, map group = 1")
+        for line in map(self.corners, lines):
             x, y = line["x"], line["y"]
             if len(x) < 2:
                 continue
@@ -152,9 +156,20 @@ class Step(Line):
 @dataclass(frozen=True)
 class Segment(Stroked):
     name = "segment"
-    required = ("x", "y", "xend", "yend")
+    required = ("x", "y")
+    optional = ("xend", "yend")
 
     arrow: Arrow | None = None
+
+    def prepare(self, table: Table, axes: Axes) -> Table:
+        if "xend" not in table and "yend" not in table:
+            raise RError(
+                "`geom_segment()` requires the following missing aesthetics: xend or yend."
+            )
+        return {"xend": table["x"], "yend": table["y"], **table}
+
+    def drawable(self, table: Table, complete: Mask) -> Mask:
+        return np.asarray(complete & ~np.isnan(table["xend"]) & ~np.isnan(table["yend"]))
 
     def draw(self, table: Table, pen: Pen) -> None:
         start, end = (table["x"], table["y"]), (table["xend"], table["yend"])
@@ -248,7 +263,10 @@ class Text(Geom):
         lettering = list(zip(*self._lettering(table), strict=True))
         room = np.array([padding * font.size for _, font in lettering])
         wide = np.array([label_width(*each) for each in lettering]) + 2 * room
-        high = np.array([label_height(*each) for each in lettering]) + (2 + DESCENT / 0.3) * room
+        high = np.array(
+            [label_height(label, font) + DESCENT * font.size for label, font in lettering]
+        )
+        high += 2 * room
         x, y = pen.page_xy(table["x"], table["y"])
         left, bottom = x - table["hjust"] * wide, y - table["vjust"] * high
         return np.array([left, bottom, left + wide, bottom + high])

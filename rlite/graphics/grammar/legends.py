@@ -148,7 +148,11 @@ class _Designer(NamedTuple):
         overrides = {k: v[[at % len(v)]] for k, v in (entry.guide.overrides or {}).items()}
         for each in self.built.layers:
             layer = each.layer
-            own = {name: value for name, value in key.items() if each.is_scaled(name)}
+            own = {
+                name: value
+                for name, value in key.items()
+                if each.is_scaled(name) and name in layer.geom.defaults
+            }
             is_shown = bool(own) if layer.in_legend is None else layer.in_legend
             if is_shown and (layer.in_legend or self._has_value(each.table, own, entry)):
                 fixed = {k: v.values for k, v in layer.fixed.items() if len(v.values) == 1}
@@ -170,7 +174,7 @@ class _Designer(NamedTuple):
         low, top = scale.limits()
         shades = scale.map(np.linspace(low, top, _BAR_SHADES), Meaning())
         ends = (low, top) if top > low else (low - 0.5, low + 0.5)
-        along = Scale(*ends[:: -1 if entry.guide.reverse else 1])
+        along = Scale(ends[1], ends[0]) if entry.guide.reverse else Scale(*ends)
         edges, places = np.linspace(*ends, _BAR_SHADES + 1), scale.breaks(low, top)[0]
         text_width, text_height = style.extent(*entry.labels)
 

@@ -26,7 +26,14 @@ _LINE_TYPES = (
     *("solid", "22", "42", "44", "13", "1343", "73", "2262"),
     *("12223242", "F282", "F4448444", "224282F2", "F1"),
 )
-_VIRIDIS_OPTIONS = {"A": "magma", "B": "inferno", "C": "plasma", "D": "viridis", "E": "cividis", "H": "turbo"}  # fmt: skip
+_VIRIDIS_OPTIONS = {
+    "A": "magma",
+    "B": "inferno",
+    "C": "plasma",
+    "D": "viridis",
+    "E": "cividis",
+    "H": "turbo",
+}
 _SHADES = 1024
 
 
@@ -90,9 +97,7 @@ def viridis(n: int, option: str = "D", begin: float = 0, end: float = 1) -> Pack
 @cache
 def brewer_schemes() -> dict[str, dict[str, list[str]]]:
     """Cynthia Brewer's schemes by type and name: for each size from 3 up, a string of colours."""
-    schemes: dict[str, dict[str, list[str]]]
-    schemes = json.loads(files(__package__).joinpath("brewer.json").read_text("ascii"))
-    return schemes
+    return dict(json.loads(files(__package__).joinpath("brewer.json").read_text("ascii")))
 
 
 def brewer(name: str) -> Callable[[int], Packed]:

@@ -46,7 +46,8 @@ class PanelGrid:
         self.views = [
             _View(
                 cell,
-                *map(ticks, axes.mirrored(coordinates.flipped)),
+                ticks(axes.mirrored(coordinates.flipped).x),
+                ticks(axes.mirrored(coordinates.flipped).y),
                 has_bottom_axis=repeats[self.horizontal]
                 or (cell.row + 1, cell.column) not in taken,
                 has_left_axis=repeats[self.vertical] or cell.column == 0,

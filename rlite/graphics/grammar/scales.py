@@ -11,11 +11,11 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.graphics.colours import pack
-from rlite.graphics.date_ticks import DAY, date_ticks
+from rlite.graphics.date_ticks import DAY
 from rlite.graphics.display import Scale
-from rlite.graphics.fonts import Label
+from rlite.graphics.fonts import Label, listed
 from rlite.graphics.grammar import palettes
-from rlite.graphics.grammar.breaks import extended_breaks, log_breaks, midway_breaks
+from rlite.graphics.grammar.breaks import date_breaks, extended_breaks, log_breaks, midway_breaks
 from rlite.graphics.grammar.table import Column, Kind, Level, Meaning, Table
 from rlite.graphics.symbols import NO_SYMBOL
 from rlite.graphics.ticks import tick_labels
@@ -107,8 +107,8 @@ def default_palette(aesthetic: str, meaning: Meaning) -> Callable[[Any], Column]
             )
         return palettes.shapes if aesthetic == "shape" else palettes.line_types
     if not meaning.is_discrete:
-        ends = (0.1, 1) if aesthetic == "alpha" else (1, 6)
-        return palettes.between(*ends, by_area=aesthetic == "size")
+        low, high = (0.1, 1) if aesthetic == "alpha" else (1, 6)
+        return palettes.between(low, high, by_area=aesthetic == "size")
     if meaning.kind != "ordered":
         warn(f"Using {aesthetic} for a discrete variable is not advised.")
     if aesthetic == "size":
@@ -161,12 +161,7 @@ class _Trained:
         if labels is None:
             return None
         if isinstance(labels, Mapping):
-            texts = (
-                level if isinstance(level, str) else f"{level:g}"
-                for level in breaks[shown]
-                if level is not None
-            )
-            return [labels.get(text, text) for text in texts] + ["NA"] * (None in breaks[shown])
+            return [labels.get(name, name) for name in Meaning("text", tuple(breaks[shown])).names]
         if callable(labels):
             labels, shown = labels(breaks[shown]) if shown.any() else [], shown[shown]
         elif not labels:
@@ -187,12 +182,14 @@ class Continuous(_Trained):
         if meaning.is_discrete:
             raise RError(
                 "Discrete value supplied to a continuous scale.",
-                f"The {spec.aesthetic} scale was given '{meaning.levels[0] if meaning.levels else ''}'.",
+                f"The {spec.aesthetic} scale was given categories: {listed(meaning.names)}.",
             )
         if spec.transform.name == "identity":
             return values
         with np.errstate(all="ignore"):
             result = spec.transform.forward(values)
+        # An infinite value still stands for the edge of the panel.
+        result = np.where(np.isinf(values) & np.isnan(result), values, result)
         if np.any(np.isfinite(result) != np.isfinite(values)):
             warn(f"{spec.transform.name} transformation introduced infinite values.")
         return result
@@ -239,7 +236,7 @@ class Continuous(_Trained):
         if spec.breaks is not None:
             values = _chosen(spec.breaks, first, last)
         elif spec.kind in SECONDS_IN and last > first:
-            values, usual_labels = date_ticks(Scale(first, last), SECONDS_IN[spec.kind])
+            values, usual_labels = date_breaks(first, last, SECONDS_IN[spec.kind])
         else:
             values = spec.transform.breaks(first, last, spec.n_breaks)
         with np.errstate(all="ignore"):
@@ -349,7 +346,7 @@ class Discrete(_Trained):
             scale = Discrete(
                 replace(self.spec, labels=[*labels, *["NA"] * len(breaks)][: len(breaks)])
             )
-        usual: list[Label] = ["NA" if level is None else level for level in breaks[shown]]
+        usual: list[Label] = [*Meaning("text", tuple(breaks[shown])).names]
         return tuple(breaks[shown]), scale._own_labels(breaks, shown) or usual
 
     def keys(self) -> tuple[Column, list[Label]]:

@@ -30,6 +30,8 @@ class Statistic:
     required: ClassVar[tuple[str, ...]] = ()
     # The computed column that each aesthetic shows unless it is mapped.
     shows: ClassVar[dict[str, str]] = {}
+    # Whether it can work along either axis.
+    turns: ClassVar[bool] = False
 
     def compute(self, group: Table, axes: Axes) -> Table:
         return group
@@ -50,6 +52,7 @@ def _share(values: Floats, whole: float) -> Floats:
 @dataclass(frozen=True)
 class Count(Statistic):
     name = "count"
+    turns = True
     required = ("x",)
     shows: ClassVar = {"y": "count"}
 
@@ -62,6 +65,7 @@ class Count(Statistic):
 @dataclass(frozen=True)
 class Bin(Statistic):
     name = "bin"
+    turns = True
     required = ("x",)
     shows: ClassVar = {"y": "count"}
 
@@ -149,6 +153,7 @@ class _Kernel(Statistic):
 @dataclass(frozen=True)
 class Density(_Kernel):
     name = "density"
+    turns = True
     required = ("x",)
     shows: ClassVar = {"y": "density"}
 
@@ -211,6 +216,7 @@ class Box(Statistic):
 @dataclass(frozen=True)
 class Ecdf(Statistic):
     name = "ecdf"
+    turns = True
     required = ("x",)
     shows: ClassVar = {"y": "ecdf"}
 
@@ -265,7 +271,8 @@ class Smooth(Statistic):
         elif isinstance(axes.x, Discrete):
             x = np.unique(group["x"])
         else:
-            x = np.linspace(*(axes.x.limits() if self.fullrange else (low, high)), self.n)
+            low, high = axes.x.limits() if self.fullrange else (low, high)
+            x = np.linspace(low, high, self.n)
         return {"x": x, **self.predict(group, x)}
 
 
@@ -289,6 +296,7 @@ class Summary(Statistic):
     """`summarise` gives y, ymin and ymax for the values at one x."""
 
     name = "summary"
+    turns = True
     required = ("x", "y")
 
     summarise: Callable[[Floats], Table]
@@ -327,4 +335,4 @@ class QuantileLine(Quantiles):
             raise RError("`line.p` must have length 2.")
         intercept, slope = line_through(self.quantile(through), quantiles(sample, through))
         x = self.quantile(plotting_positions(len(sample))[[0, -1]])
-        return table_of(x=x, y=intercept + slope * x)
+        return table_of(x=x, y=intercept + slope * x, slope=slope, intercept=intercept)

@@ -39,6 +39,10 @@ class Meaning(NamedTuple):
     def is_discrete(self) -> bool:
         return self.kind in ("text", "factor", "ordered")
 
+    @property
+    def names(self) -> list[str]:
+        return ["NA" if level is None else level for level in self.levels]
+
 
 class Variable(NamedTuple):
     values: Column
@@ -67,7 +71,7 @@ def table_of(**columns: ArrayLike) -> Table:
     """A table in which single values are repeated down their columns."""
     return dict(
         zip(columns, np.broadcast_arrays(*map(np.atleast_1d, columns.values())), strict=True)
-    )  # type: ignore[arg-type]
+    )
 
 
 def rows_of(table: Table, rows: Indices | Mask | slice) -> Table:

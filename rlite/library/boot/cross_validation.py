@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
-from rlite.errors import RError, notice_handler, warn
+from rlite.errors import RError, warn, without_cautions
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Function
 from rlite.library.stats.glm import glm_in
@@ -49,7 +47,8 @@ def cross_validate(
         held = folds == fold
         call = ctx.apply("[[<-", model.call, "data", value=rows_of(data, np.flatnonzero(~held)))
         fit = ctx.evaluate(call)
-        with _without_cautions():
+        # Some held-out row is always outside the range of the others, which is no cause to warn.
+        with without_cautions():
             predicted = doubles(ctx.apply("predict", fit, data, type="response"))
         error += held.mean() * loss(y[held], predicted[held])
         correction -= held.mean() * loss(y, predicted)
@@ -65,14 +64,3 @@ def _fold_count(rows: int, wanted: int) -> int:
     if count != wanted:
         warn(f"'K' has been set to {count:f}")
     return count
-
-
-@contextmanager
-def _without_cautions() -> Iterator[None]:
-    """Some held-out row is always outside the range of the others, which is no cause to warn."""
-    handler = notice_handler.get()
-    token = notice_handler.set(lambda notice: handler(notice) if notice.is_condition else None)
-    try:
-        yield
-    finally:
-        notice_handler.reset(token)

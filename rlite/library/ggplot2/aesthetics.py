@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from rlite.errors import RError
@@ -32,7 +33,7 @@ def aesthetics_from(pairs: list[tuple[str, Quosure]]) -> Aesthetics:
     return {name: code for name, (_, code) in named}
 
 
-def as_mapping(aesthetics: Aesthetics) -> Value:
+def as_mapping(aesthetics: Mapping[str, Quosure]) -> Value:
     codes = {name: quosure.as_value() for name, quosure in aesthetics.items()}
     return List.named(codes).with_class("uneval", "gg")
 

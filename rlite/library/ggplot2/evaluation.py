@@ -24,7 +24,7 @@ from rlite.library.ggplot2.aesthetics import Aesthetics, is_computed, title_of, 
 from rlite.library.ggplot2.facets import FacetSpec
 from rlite.library.ggplot2.layers import LayerSpec
 from rlite.library.ggplot2.themes import CurrentTheme
-from rlite.library.ggplot2.variables import categories_of, column_value, variable_of
+from rlite.library.ggplot2.variables import categories_of, column_value, literal_of, variable_of
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, mask_of
 from rlite.values import NULL, Character, Function, List, Value
@@ -36,7 +36,7 @@ class PlotSpec(NamedTuple):
     """What has been added to a plot so far."""
 
     data: Value = NULL
-    mapping: Aesthetics = {}
+    mapping: Mapping[str, Quosure] = {}
     layers: Sequence[LayerSpec] = ()
     scales: Mapping[str, ScaleSpec] = {}
     labels: Mapping[str, Label] = {}
@@ -148,7 +148,12 @@ def _layer(ctx: Context, plot: PlotSpec, spec: LayerSpec, mapping: Aesthetics) -
     values = spec.constants or {
         k: evaluate_among(ctx, q, data) for k, q in mapping.items() if not is_computed(q.code)
     }
-    variables = {k: variable_of(ctx, k, value) for k, value in values.items() if value is not NULL}
+    unscaled = [name for name, scale in plot.scales.items() if scale.kind == "literal"]
+    variables = {
+        name: (literal_of if name in unscaled else variable_of)(ctx, name, value)
+        for name, value in values.items()
+        if value is not NULL
+    }
     sizes = [len(each.values) for each in variables.values()]
     if spec.constants:
         sizes += [len(each.values) for each in spec.template.fixed.values()]

@@ -58,7 +58,7 @@ def smooth(
 
     `method` is "lm", "glm", "loess" or a function, and gets `formula`, `span` and `method.args`.
     `level`, `n`, `xseq` and `fullrange` say what is predicted. Without a method, a group of 1,000
-    rows or more gets a natural spline, where R would use mgcv.
+    rows or more gets "gam", a penalised spline, and a smaller one "loess".
 
     > ggplot(cars, aes(speed, dist)) + geom_point() + geom_smooth(method = "lm", formula = y ~ x)
     """
@@ -235,9 +235,5 @@ def annotate(ctx: Context, geom: str, dots: Dots = NO_DOTS) -> Value:
     }
     if not constants:
         raise RError("`annotate()` needs a position.", "Give `x` and `y`, or `xmin` and its kin.")
-    if geom == "segment":
-        constants |= {
-            f"{a}end": constants[a] for a in "xy" if a in constants and f"{a}end" not in constants
-        }
     settings.values["geom"] = Character.of(geom)
     return make_layer(settings, constants=constants)

@@ -58,7 +58,7 @@ _USUAL = {
     **dict.fromkeys(["geom_violin", "stat_ydensity"], _Usual("violin", "ydensity", "dodge")),
     **dict.fromkeys(["geom_function", "stat_function"], _Usual("path", "function")),
     **dict.fromkeys(["geom_qq", "stat_qq"], _Usual("point", "qq")),
-    **dict.fromkeys(["geom_qq_line", "stat_qq_line"], _Usual("path", "qq_line")),
+    **dict.fromkeys(["geom_qq_line", "stat_qq_line"], _Usual("abline", "qq_line")),
 }
 _OUTLIER_STYLES = ("colour", "fill", "shape", "size", "stroke", "alpha")
 

@@ -9,11 +9,12 @@ import numpy as np
 from rlite.errors import RError
 from rlite.graphics.colours import Packed, with_opacity
 from rlite.graphics.grammar import palettes
+from rlite.graphics.grammar.scales import ScaleSpec
 from rlite.graphics.grammar.table import Column
 from rlite.graphics.palettes import greys
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
-from rlite.library.ggplot2.parts import Settings
+from rlite.library.ggplot2.parts import Settings, as_part
 from rlite.library.ggplot2.scales import aesthetic_of, scale_from, two_numbers
 from rlite.library.ggplot2.variables import literal_of, texts_of
 from rlite.library.grDevices.colours import colours_of
@@ -229,7 +230,7 @@ def magnitude(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     settings, aesthetic = _settings(ctx, dots), aesthetic_of(ctx)
     from_zero = ctx.generic == "scale_size_area"
     if from_zero:
-        low, high = 0, settings.get("max_size", float, 6)
+        low, high = 0.0, settings.get("max_size", float, 6)
     else:
         low, high = settings.read("range", lambda v: two_numbers("range", v)) or _RANGES[aesthetic]
     palette = palettes.between(low, high, by_area=aesthetic == "size")
@@ -249,3 +250,19 @@ def pattern(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     is_hollow = aesthetic == "shape" and not settings.get("solid", bool, True)
     palette = (lambda n: palettes.shapes(n, solid=False)) if is_hollow else None
     return scale_from(settings, aesthetic, "text", palette=palette)
+
+
+@builtin("scale_colour_identity")
+@builtin("scale_color_identity")
+@builtin("scale_fill_identity")
+@builtin("scale_shape_identity")
+@builtin("scale_linetype_identity")
+@builtin("scale_size_identity")
+@builtin("scale_alpha_identity")
+def identity(ctx: Context, guide: Literal["none"] = "none") -> Value:
+    """Draw a column of colours, shapes or sizes as it is, with no legend.
+
+    > ggplot(data.frame(x = 1:2, k = c("red", "tan")), aes(x, x, fill = k)) + geom_col() +
+    +   scale_fill_identity()
+    """
+    return as_part(ScaleSpec(aesthetic_of(ctx), "literal"), "Scale")

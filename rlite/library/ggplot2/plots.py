@@ -17,13 +17,13 @@ from rlite.graphics.grammar.plot import Coordinates
 from rlite.graphics.grammar.scales import ScaleSpec
 from rlite.graphics.grammar.themes import Margin, Theme
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.ggplot2.aesthetics import aesthetics_of, as_mapping
 from rlite.library.ggplot2.evaluation import PlotSpec, evaluated, fortified
 from rlite.library.ggplot2.facets import FacetSpec
 from rlite.library.ggplot2.guides import Guides, Titles
 from rlite.library.ggplot2.layers import LayerSpec
-from rlite.library.ggplot2.parts import as_part, part_of, source_of
+from rlite.library.ggplot2.parts import Settings, as_part, part_of, source_of
 from rlite.library.ggplot2.themes import CurrentTheme
 from rlite.library.grDevices.devices import current_canvas
 from rlite.numerics.arrays import Floats, Indices
@@ -90,11 +90,14 @@ def plot_of(value: Value) -> PlotSpec:
 
 
 @builtin("ggplot")
-def ggplot(ctx: Context, data: Value = NULL, mapping: Value | None = None) -> Value:
+def ggplot(
+    ctx: Context, data: Value = NULL, mapping: Value | None = None, dots: Dots = NO_DOTS
+) -> Value:
     """Start a plot of a data frame or of a fit. Add layers and other parts to it with `+`.
 
     > ggplot(cars, aes(speed, dist)) + geom_point()
     """
+    Settings(ctx, dots.items()).warn_of_unread()
     return as_plot(ctx, PlotSpec(fortified(ctx, data), aesthetics_of(ctx, mapping)))
 
 
@@ -226,7 +229,7 @@ def print_part(ctx: Context, x: Value) -> Value:
 
     > theme_bw()
     """
-    ctx.write(f"<{x.classes[0]}>\n")
+    ctx.write(f"<{', '.join(x.classes[:1])}>\n")
     return x
 
 

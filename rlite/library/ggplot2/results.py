@@ -19,7 +19,15 @@ from rlite.values.coercion import doubles
 from rlite.values.factors import make_factor
 from rlite.values.frames import make_frame
 
-_DEVICES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "tif": "tiff", "tiff": "tiff", "pdf": "pdf", "svg": "svg"}  # fmt: skip
+_DEVICES = {
+    "png": "png",
+    "jpg": "jpeg",
+    "jpeg": "jpeg",
+    "tif": "tiff",
+    "tiff": "tiff",
+    "pdf": "pdf",
+    "svg": "svg",
+}
 _RESOLUTIONS = {"screen": 72.0, "print": 300.0, "retina": 320.0}
 _LARGEST_USUAL_SIDE = 50
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlite.errors import RError, caution, did_you_mean
+from rlite.errors import RError, did_you_mean, without_cautions
 from rlite.graphics.grammar import statistics
 from rlite.graphics.grammar.statistics import Statistic
 from rlite.graphics.grammar.table import Table
@@ -18,13 +20,14 @@ from rlite.library.rlang.functions import as_function
 from rlite.library.stats.formulas import formula_from
 from rlite.numerics.arrays import Floats
 from rlite.stats.density import BANDWIDTH_RULES
+from rlite.stats.penalized_spline import penalized_spline
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Call, Character, Double, Function, List, Symbol, Value
 from rlite.values.coercion import as_list, doubles
 from rlite.values.frames import make_frame
 
 _LARGEST_LOESS = 1000
-_LARGE_SAMPLE_FORMULA = "y ~ splines::ns(x, df = 5)"
+_SPLINE_FORMULA = 'y ~ s(x, bs = "cs")'
 
 
 def _function(settings: Settings, name: str) -> Function | None:
@@ -60,7 +63,7 @@ class _Smoother(NamedTuple):
 
     def __call__(self, group: Table, x: Floats) -> Table:
         ctx = self.ctx
-        columns = {
+        columns: dict[str, Value] = {
             name: Double(np.ascontiguousarray(group[name]))
             for name in ("x", "y", "weight")
             if name in group
@@ -73,7 +76,9 @@ class _Smoother(NamedTuple):
         fit = ctx.evaluate(
             call, ctx.env.child({"method": self.method, "data": make_frame(columns)})
         )
-        return self._predicted(fit, make_frame({"x": Double(x)}))
+        # A line beyond the data was asked for, and can be seen to be so.
+        with without_cautions():
+            return self._predicted(fit, make_frame({"x": Double(x)}))
 
     def _predicted(self, fit: Value, new: Value) -> Table:
         """The fitted line, with a band that is normal on the scale of a link, or else Student's."""
@@ -99,37 +104,50 @@ class _Smoother(NamedTuple):
 Recipe: TypeAlias = Callable[[Context, Callable[[], int]], Statistic]
 
 
+def _spline(ctx: Context, level: float | None, group: Table, x: Floats) -> Table:
+    weights = group.get("weight", np.ones(len(group["x"])))
+    y, se = penalized_spline(group["x"], group["y"], weights, x)
+    if level is None:
+        return {"y": y}
+    reach = se * doubles(ctx.apply("qnorm", (1 + level) / 2))
+    return {"y": y, "ymin": y - reach, "ymax": y + reach, "se": se}
+
+
 def _smooth(settings: Settings) -> Recipe:
     asked = settings.raw("method")
     name = asked.tolist()[0] if isinstance(asked, Character) and len(asked) else None
-    if name == "gam":
-        hint = f"For a flexible curve, use method = lm, formula = {_LARGE_SAMPLE_FORMULA}."
-        raise RError("rlite lacks mgcv's gam()", hint)
-    chosen = None if name == "auto" else _function(settings, "method")
+    chosen = None if name in ("auto", "gam") else _function(settings, "method")
     given = settings.read("formula", lambda value: formula_from(settings.ctx, value))
     extras = (settings.read("method.args", as_list) or List([])).pairs()
     span, level = settings.get("span", float, 0.75), settings.get("level", float, 0.95)
-    has_band = settings.get("se", bool, True)
     if not 0 < level < 1:
         raise RError("`level` must be between 0 and 1.", f"It is {level:g}.")
+    level = level if settings.get("se", bool, True) else None
     settings.configure(statistics.Smooth, predict=dict)
 
     def recipe(ctx: Context, largest_group: Callable[[], int]) -> Statistic:
-        is_large = chosen is None and largest_group() >= _LARGEST_LOESS
-        usual = "lm" if is_large else "loess"
+        is_spline = name == "gam" or (chosen is None and largest_group() >= _LARGEST_LOESS)
+        formula = given or formula_from(
+            ctx, Character.of(_SPLINE_FORMULA if is_spline else "y ~ x")
+        )
+        text = deparse_line(formula)
+        assumed = [f"method = '{'gam' if is_spline else 'loess'}'"] * (
+            chosen is None and name != "gam"
+        )
+        assumed += [f"formula = '{text}'"] * (given is None)
+        if assumed:
+            ctx.apply("message", f"`geom_smooth()` using {' and '.join(assumed)}")
+        if is_spline and not extras and text == _SPLINE_FORMULA:
+            return settings.configure(statistics.Smooth, predict=partial(_spline, ctx, level))
+        if is_spline and re.search(r"\b(s|te|ti)\(", text):
+            hint = f"It has only formula = {_SPLINE_FORMULA}, with no method.args."
+            raise RError("rlite lacks mgcv's gam()", hint)
+        # Without a smooth term, a gam is a glm.
+        usual = ("glm" if extras else "lm") if is_spline else "loess"
         method = chosen or as_function(
             ctx, ctx.evaluate(Call("::", [Symbol("stats"), Symbol(usual)]))
         )
-        formula = given or formula_from(
-            ctx, Character.of(_LARGE_SAMPLE_FORMULA if is_large else "y ~ x")
-        )
-        assumed = [f"method = '{usual}'"] * (chosen is None)
-        assumed += [f"formula = '{deparse_line(formula)}'"] * (given is None)
-        if assumed:
-            ctx.apply("message", f"`geom_smooth()` using {' and '.join(assumed)}")
-        if is_large:
-            caution("R would smooth 1,000 rows or more with mgcv's gam(), which rlite lacks")
-        predict = _Smoother(ctx, method, formula, extras, span, level if has_band else None)
+        predict = _Smoother(ctx, method, formula, extras, span, level)
         return settings.configure(statistics.Smooth, predict=predict)
 
     return recipe

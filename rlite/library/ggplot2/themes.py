@@ -95,7 +95,7 @@ def element(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     Text takes `family`, `face`, `colour`, `size`, `hjust`, `vjust`, `angle`, `lineheight` and
     `margin`; lines `colour`, `linewidth`, `linetype` and `lineend`; rectangles also `fill`.
 
-    > ggplot(mpg, aes(class)) + geom_bar() + theme(axis.text.x = element_text(angle = 45, hjust = 1))
+    > ggplot(mpg, aes(class)) + theme(axis.text.x = element_text(angle = 45, hjust = 1))
     """
     kind = ctx.generic.removeprefix("element_")
     settings = Settings(ctx, dots.items(), _PROPERTIES[kind])

@@ -15,7 +15,7 @@ from rlite.library.base.factors import factor_of
 from rlite.library.graphics.arguments import family_of, line_types_of, symbols_of
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.colours import colours_of
-from rlite.values import Atomic, Character, Double, Function, List, Logical, Value
+from rlite.values import NA_REAL, Atomic, Character, Double, Function, List, Logical, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import from_array
@@ -24,7 +24,15 @@ from rlite.values.factors import codes_of, is_factor, levels_of, make_factor
 _Reader: TypeAlias = Callable[[Context, Value], Column]
 
 _FACES = {"plain": 1, "bold": 2, "italic": 3, "bold.italic": 4, "oblique": 3}
-_ALIGNMENTS = {"left": 0, "bottom": 0, "center": 0.5, "centre": 0.5, "middle": 0.5, "right": 1, "top": 1}  # fmt: skip
+_ALIGNMENTS = {
+    "left": 0,
+    "bottom": 0,
+    "center": 0.5,
+    "centre": 0.5,
+    "middle": 0.5,
+    "right": 1,
+    "top": 1,
+}
 _SHAPES = {
     "square open": 0, "circle open": 1, "triangle open": 2, "plus": 3, "cross": 4,
     "diamond open": 5, "triangle down open": 6, "square cross": 7, "asterisk": 8, "square": 15,
@@ -149,6 +157,8 @@ def column_value(column: Column, meaning: Meaning | None = None) -> Value:
         codes, places = np.unique(column, return_inverse=True)
         names = [colour_name(code) if code & 0xFF else None for code in codes.tolist()]
         return Character.of(names).take(places)
+    if column.dtype == np.float64:
+        return Double(np.where(np.isnan(column), NA_REAL, column))
     if column.dtype != object:
         return from_array(np.ascontiguousarray(column))
     if len(column) and isinstance(column[0], np.ndarray):

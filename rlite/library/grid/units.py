@@ -42,9 +42,8 @@ def points_of(length: Value) -> Floats:
     units = length.attrs.get("unit")
     if not isinstance(length, Double) or not isinstance(units, Character):
         raise RError(f"A length must be a <unit>, not {describe(length)}.", 'Write unit(2, "mm").')
-    return length.data * np.resize(
-        [_POINTS_IN.get(name, 1.0) for name in units.strings()], len(length)
-    )
+    points = np.array([_POINTS_IN.get(name, 1.0) for name in units.strings()])
+    return np.asarray(length.data * np.resize(points, len(length)))
 
 
 @builtin("arrow")

@@ -15,7 +15,7 @@ from rlite.library.graphics.labels import label_of
 from rlite.library.grDevices.devices import current_canvas
 from rlite.values import List, Value
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_double
+from rlite.values.coercion import doubles
 
 
 @builtin("grid.arrange", visible=False, snake_case=("layout_matrix",))
@@ -56,7 +56,8 @@ def grid_arrange(
     if layout_matrix is not None:
         if len(layout_matrix.dim or ()) != 2 or not len(layout_matrix):
             raise RError("`layout_matrix` must be a matrix of the plots' numbers.")
-        cells = np.nan_to_num(as_double(layout_matrix).array()).astype(np.intp) - 1
+        numbers = np.nan_to_num(doubles(layout_matrix)).clip(0, len(parts) + 1)
+        cells = numbers.astype(np.intp).reshape(layout_matrix.dim or (), order="F") - 1
     titles = {
         side: label_of(ctx, text)
         for side, text in (("top", top), ("bottom", bottom))

@@ -58,18 +58,16 @@ def number(
     > percent(c(0.05, 0.125))
     > comma(1234567)
     """
-    given = scale, prefix, suffix, big_mark
-    factor, before, after, mark = (
-        usual if own is None else own
-        for own, usual in zip(given, _STYLES[ctx.generic], strict=True)
-    )
-    x = x * float(factor)
+    usual_scale, *usual_texts = _STYLES[ctx.generic]
+    given = zip((prefix, suffix, big_mark), usual_texts, strict=True)
+    before, after, mark = (usual if own is None else own for own, usual in given)
+    x = x * (usual_scale if scale is None else scale)
     if accuracy is None:
         accuracy = _cents_accuracy(x) if ctx.generic == "dollar" else _telling_accuracy(x)
     if not 0 < accuracy < math.inf:
         raise RError("`accuracy` must be a positive number.")
     decimals = min(max(-math.floor(math.log10(accuracy)), 0), 20)
-    marks = {ord(","): str(mark), ord("."): decimal_mark}
+    marks = {ord(","): mark, ord("."): decimal_mark}
 
     def written(value: float) -> str | None:
         if not math.isfinite(value):
