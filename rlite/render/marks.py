@@ -26,7 +26,7 @@ class Marks(NamedTuple):
 
     def apply(self, texts: list[str]) -> list[str]:
         """Numbers with a decimal point, marked."""
-        if self == _PLAIN:
+        if self._replace(replace_zero=False) == _PLAIN:
             return texts
         if self.big and self.big == self.decimal:
             warn(f"'big.mark' and 'decimal.mark' are both '{self.big}', which could be confusing")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rlite.errors import RError, warn
 from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
-from rlite.values.grouping import distinct, groups_by_identity
+from rlite.values.grouping import distinct, without_repeats
 from rlite.values.language import Call, Expression, Symbol
 from rlite.values.lazy import NumberLabels
 from rlite.values.vectors import (
@@ -53,8 +53,8 @@ _FEW = 50
 
 def common_type(values: Iterable[Value]) -> type[Vector]:
     """The lowest type that can hold the elements of all these values."""
-    ranks = (x.rank if isinstance(x, Vector) else List.rank for x in values if x is not NULL)
-    return _BY_RANK[max(ranks, default=0)]
+    ranks = [x.rank if isinstance(x, Vector) else List.rank for x in values if x is not NULL]
+    return _BY_RANK[max(ranks) if ranks else 0]
 
 
 def coerce(x: Value, kind: type[V]) -> V:
@@ -190,8 +190,8 @@ def _spell(x: Atomic, scipen: int = 0) -> NDArray[Any]:
 
 
 def _parse(x: Character, kind: type[Atomic]) -> NDArray[Any]:
-    codes, first = groups_by_identity(x) if len(x) > _FEW else (None, None)
-    texts = (x if first is None else x.take(first)).strings()
+    codes, x = without_repeats(x)
+    texts = x.strings()
     if kind is Logical:
         data: NDArray[Any] = Logical.of([_TRUTH.get(text, NA_LOGICAL) for text in texts]).data
     else:

@@ -51,6 +51,16 @@ def groups_by_identity(x: Character) -> Groups:
     return _group_integers(x.addresses())
 
 
+def without_repeats(x: Character) -> tuple[Indices | None, Character]:
+    """Like `distinct`, but only where it saves work. With no codes, the text is all of `x`."""
+    if len(x) <= _SHORT:
+        return None, x
+    if len(x) > _BLOCK and len(_group_integers(x.addresses()[:_BLOCK]).first) == _BLOCK:
+        return None, x
+    codes, first = groups_by_identity(x)
+    return codes, x.take(first)
+
+
 def groups_of_rows(columns: Sequence[Atomic]) -> Groups:
     """Groups of rows that are equal in every one of these columns."""
     groups = groups_of(columns[0])

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from rlite.numerics.arrays import Indices
 from rlite.values.coercion import as_character, coerce, common_type
 from rlite.values.equality import fingerprint
 from rlite.values.factors import codes_of, is_factor, levels_of
-from rlite.values.grouping import Groups, group_hashables, groups_of
+from rlite.values.grouping import Groups, group_hashables, groups_by_identity, groups_of
 from rlite.values.vectors import Atomic, Character, List, Value, Vector
 
 _FEW = 8
@@ -42,8 +47,7 @@ def groups_of_elements(x: Vector) -> Groups:
 
 def _match_atomic(x: Atomic, table: Atomic) -> Indices:
     if len(x) + len(table) <= _SHORT and not table.has_na():
-        first = dict(zip(table.data[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
-        return np.array([first.get(element, -1) for element in x.data.tolist()], dtype=np.intp)
+        return _look_up(x.data, table.data, range(len(table)))
     if len(table) <= _FEW and not isinstance(x, Character) and not table.has_na():
         positions = np.full(len(x), -1, dtype=np.intp)
         for at in reversed(range(len(table))):
@@ -52,8 +56,17 @@ def _match_atomic(x: Atomic, table: Atomic) -> Indices:
     if len(x) == 1 and len(table) and not x.has_na():
         equal = table.data == x.data
         return np.array([equal.argmax() if equal.any() else -1], dtype=np.intp)
+    if isinstance(x, Character) and isinstance(table, Character):
+        sought, known = groups_by_identity(x), groups_by_identity(table).first
+        return _look_up(x.data[sought.first], table.data[known], known.tolist())[sought.codes]
     both = x.kind(np.concatenate([table.data, x.data]))
     return _positions_in_table(groups_of(both), len(table))
+
+
+def _look_up(sought: NDArray[Any], keys: NDArray[Any], places: Sequence[int]) -> Indices:
+    """The place that goes with the first key equal to each element, or -1."""
+    first = dict(zip(keys[::-1].tolist(), reversed(places), strict=True))
+    return np.fromiter(map(first.get, sought.tolist(), repeat(-1)), np.intp, len(sought))
 
 
 def _positions_in_table(groups: Groups, table_length: int) -> Indices:

@@ -10,7 +10,7 @@ import numpy as np
 from rlite.interpreter.parameters import Context
 from rlite.values import Atomic, Attributes, Character, Value
 from rlite.values.coercion import as_character
-from rlite.values.grouping import groups_by_identity
+from rlite.values.grouping import without_repeats
 
 A = TypeVar("A", bound=Atomic)
 
@@ -32,11 +32,11 @@ def map_text(kind: type[A], function: Callable[[str], object], x: Character) -> 
 
     A column of data repeats a few strings many times, so each distinct one is done once.
     """
-    codes, first = groups_by_identity(x)
-    texts = x.data.take(first).tolist()
-    na = kind.na
-    results = [na if text is None or (new := function(text)) is None else new for text in texts]
-    return kind(np.fromiter(results, kind.dtype, len(results)).take(codes))
+    codes, texts = without_repeats(x)
+    na, strings = kind.na, texts.tolist()
+    results = [na if text is None or (new := function(text)) is None else new for text in strings]
+    mapped = np.fromiter(results, kind.dtype, len(results))
+    return kind(mapped if codes is None else mapped.take(codes))
 
 
 def map_rows(kind: type[A], function: Callable[..., object], length: int, *columns: Atomic) -> A:

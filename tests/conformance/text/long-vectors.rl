@@ -1,0 +1,13 @@
+set.seed(1)
+labels <- c(paste0("a", sample(500, 1000, TRUE)), NA, "NA")
+known <- c(NA, paste0("a", sample(700, 400, TRUE)))
+print(tail(match(labels, known), 6))
+print(sum(match(known, labels), na.rm = TRUE))
+print(sum(labels %in% character()))
+print(table(nchar(labels), useNA = "ifany"))
+print(tail(gsub("[0-9]+", "#", labels), 3))
+
+ids <- c(paste0("id", 1:40000), NA, "id7")
+print(tail(substr(ids, 3, 6), 3))
+print(sum(grepl("77", ids)))
+print(sum(as.numeric(sub("id", "", ids)), na.rm = TRUE))
