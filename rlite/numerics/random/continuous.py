@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.random.rejection import Forecast, Sampler, Window
 from rlite.numerics.random.stream import RandomStream
 
@@ -87,6 +87,8 @@ _QUOTIENT_SERIES = (0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, 2
 _LOWEST_UNDER_HAT = -0.71874483771719
 # For fewer rejections in a window than this, arrays cost more than they save.
 _WORTH_FORESEEING = 30
+# So few draws still under the hat are quicker made step by step.
+_STRAGGLERS = 3
 
 
 class _LaplaceHat(NamedTuple):
@@ -121,9 +123,7 @@ class LargeShapeGamma:
         rejected = doubtful[~(np.log1p(-u[doubtful]) <= self._log_quotient(t[doubtful], np))]
         lengths[rejected] = 0
         if rejected.size > _WORTH_FORESEEING:
-            retries = self._forecast_under_hat(window).retried()
-            rejected = rejected[rejected + 3 < window.size]
-            t[rejected], more = retries.values[rejected + 3], retries.lengths[rejected + 3]
+            t[rejected], more = self._forecast_under_hat(window, rejected + 3)
             lengths[rejected] = (3 + more) * (more > 0)
         return Forecast((self.root + 0.5 * t) ** 2, lengths)
 
@@ -134,13 +134,22 @@ class LargeShapeGamma:
             if t >= _LOWEST_UNDER_HAT and self._hat.height * abs(u) <= self._excess(t, jump, math):
                 return t
 
-    def _forecast_under_hat(self, window: Window) -> Forecast:
-        jump, lengths = Exponential.forecast(window)
-        u = 2 * window.all_uniforms[np.arange(window.size) + lengths] - 1
-        t = self._hat.centre + np.copysign(self._hat.spread * jump, u)
-        excess = self._excess(np.maximum(t, _LOWEST_UNDER_HAT), jump, np)
-        t[(t < _LOWEST_UNDER_HAT) | (self._hat.height * np.abs(u) > excess)] = np.nan
-        return Forecast(t, lengths + (lengths > 0))
+    def _forecast_under_hat(self, window: Window, starts: Indices) -> Forecast:
+        """The forecast from only these positions. The few that take many tries are not foreseen."""
+        jumps, jump_lengths = Exponential.forecast(window)
+        values, lengths = np.zeros(starts.size), np.zeros_like(starts)
+        pending, at = np.arange(starts.size), starts
+        while pending.size > _STRAGGLERS:
+            known = (at < window.size) & (jump_lengths.take(at, mode="clip") > 0)
+            pending, at = pending[known], at[known]
+            jump, at = jumps[at], at + jump_lengths[at] + 1
+            u = 2 * window.all_uniforms[at - 1] - 1
+            t = self._hat.centre + np.copysign(self._hat.spread * jump, u)
+            excess = self._excess(np.maximum(t, _LOWEST_UNDER_HAT), jump, np)
+            accepted = (t >= _LOWEST_UNDER_HAT) & (self._hat.height * np.abs(u) <= excess)
+            values[pending], lengths[pending] = t, (at - starts[pending]) * accepted
+            pending, at = pending[~accepted], at[~accepted]
+        return Forecast(values, lengths)
 
     def _log_quotient(self, t: Real, maths: ModuleType) -> Real:
         """The log of the wanted density of t over the normal one; `maths` is math or numpy."""
