@@ -23,9 +23,14 @@ from pyarrow import parquet
 FILE_ROWS = 1_000_000
 PREDICTORS = [f"x{number}" for number in range(1, 10)]
 FORMULA = f"y ~ {' + '.join(PREDICTORS)}"
-# Both print a summary, and then their coefficients in full on the last line.
-REPORT = 'print(summary(fit)); cat("\\n", sprintf("%.17g", coef(fit)), "\\n")'
-RLITE = f'fit <- lm({FORMULA}, open_dataset("*.parquet")); {REPORT}'
+# Each prints its results, and then its coefficients in full on the last line.
+REPORT = 'print({}); cat("\\n", sprintf("%.17g", coef(fit)), "\\n")'
+FIT = f'fit <- lm({FORMULA}, open_dataset("*.parquet"))\n'
+RLITE = {
+    # This is what biglm's summary has.
+    "rlite, table of coefficients": FIT + REPORT.format("coef(summary(fit))"),
+    "rlite, with residual quartiles": FIT + REPORT.format("summary(fit)"),
+}
 BIGLM = f"""
 library(biglm)
 fit <- NULL
@@ -37,7 +42,7 @@ for (file in Sys.glob("*.bin")) {{
   names(chunk) <- c(paste0("x", 1:9), "y")
   fit <- if (is.null(fit)) biglm({FORMULA}, chunk) else update(fit, chunk)
 }}
-{REPORT}
+{REPORT.format("summary(fit)")}
 """
 
 
@@ -56,6 +61,8 @@ def write_rows(folder: Path, rows: int) -> None:
         table = pa.table(list(columns), names=[*PREDICTORS, "y"])
         parquet.write_table(table, folder / f"{start:012}.parquet")
         columns.tofile(folder / f"{start:012}.bin")
+    # Or else the first program would share the disk with the writing of these.
+    os.sync()
 
 
 def measure(program: list[str], script: str, folder: Path) -> Run:
@@ -79,15 +86,18 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=arguments.folder) as name:
         write_rows(folder := Path(name), int(arguments.rows))
-        ours = measure([sys.executable, "-m", "rlite", "run"], RLITE, folder)
-        theirs = measure(["Rscript"], BIGLM, folder)
-    print("| Program | Seconds | Processor seconds | Peak MB |\n|---|---|---|---|")
-    for label, run in (("rlite", ours), ("biglm", theirs)):
+        rlite = [sys.executable, "-m", "rlite", "run"]
+        runs = {label: measure(rlite, script, folder) for label, script in RLITE.items()}
+        runs["biglm"] = theirs = measure(["Rscript"], BIGLM, folder)
+    print("| Program | Seconds | Processor seconds | Peak MB | Times biglm's speed |")
+    print("|---|---|---|---|---|")
+    for label, run in runs.items():
         times = f"{run.seconds:.1f} | {run.processor_seconds:.1f}"
-        print(f"| {label} | {times} | {run.peak_megabytes:.0f} |")
-    difference = np.abs(ours.coefficients / theirs.coefficients - 1).max()
-    print(f"\nrlite is {theirs.seconds / ours.seconds:.1f} times as fast.")
-    print(f"The coefficients differ by at most {difference:.0e} of their size.")
+        ratio = theirs.seconds / run.seconds
+        print(f"| {label} | {times} | {run.peak_megabytes:.0f} | {ratio:.1f} |")
+    difference = max(abs(run.coefficients / theirs.coefficients - 1).max() for run in runs.values())
+    print(f"\nThe coefficients differ by at most {difference:.0e} of their size.")
+    print(f"The load average is {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores.")
 
 
 if __name__ == "__main__":
