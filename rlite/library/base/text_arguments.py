@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlite.interpreter.parameters import Context
 from rlite.values import Atomic, Attributes, Character, Value
@@ -35,7 +36,7 @@ def map_text(kind: type[A], function: Callable[[str], object], x: Character) -> 
     codes, texts = without_repeats(x)
     na, strings = kind.na, texts.tolist()
     results = [na if text is None or (new := function(text)) is None else new for text in strings]
-    mapped = np.fromiter(results, kind.dtype, len(results))
+    mapped: NDArray[Any] = np.fromiter(results, kind.dtype, len(results))
     return kind(mapped if codes is None else mapped.take(codes))
 
 
