@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TypeVar
 
 import numpy as np
@@ -46,3 +47,15 @@ def exact_sum(terms: Floats, axis: int) -> tuple[Floats, Floats]:
     """The sums along an axis, each as a large part and a small one."""
     coarse, fine = split_for_summing(terms, axis)
     return coarse.sum(axis=axis), fine.sum(axis=axis)
+
+
+def decimal_remainders(x: Floats) -> Floats:
+    """What reading each number into a double lost, if all are decimals of up to 15 digits.
+
+    Otherwise they were computed and not typed, and the result is zero.
+    """
+    places = 14 - math.floor(math.log10(np.abs(x).max(initial=0) or 1))
+    scale = np.array(10.0 ** min(max(places, 0), 22))
+    scaled, error = two_product(x, scale)
+    whole = scaled.round()
+    return (whole - scaled - error) / scale if (whole / scale == x).all() else np.zeros(len(x))

@@ -1,7 +1,8 @@
 """One step of iterative refinement, for fits whose triangle shows that digits are at risk.
 
 The residuals and X'Wr are computed as if in twice the working precision, and the correction
-solves the semi-normal equations R'R d = X'Wr (Björck, 1987).
+solves the semi-normal equations R'R d = X'Wr (Björck, 1987). A response that was written in
+decimals is taken at those decimals, which matters when it has many constant leading digits.
 """
 
 from __future__ import annotations
@@ -9,10 +10,17 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
-from rlite.numerics.error_free import exact_sum, split_for_summing, two_product, two_sum
+from rlite.numerics.error_free import (
+    decimal_remainders,
+    exact_sum,
+    split_for_summing,
+    two_product,
+    two_sum,
+)
 from rlite.numerics.least_squares import Solution
 
 # Refining costs several fits. A small problem gets it to keep 13 digits; a large one only if it is
@@ -31,6 +39,8 @@ def digits_are_at_risk(solution: Solution) -> bool:
     condition = inflations.item(inflations.argmax())
     size = math.hypot(solution.norms.item(-1), *(solution.shifted_coefficients * norms).tolist())
     is_small = solution.triangle.rows * solution.rank <= _SMALL_CELLS
+    if is_small and solution.raw_norms.item(-1) > _RISK_IF_SMALL * solution.norms.item(-1):
+        return True
     bearable = (_RISK_IF_SMALL if is_small else _RISK_IF_LARGE) * math.sqrt(
         solution.residual_sum_of_squares
     )
@@ -77,7 +87,10 @@ def _corrected(
         parts = [solution.response_shift, first[0], correction[0], *-high, *-low]
         coefficients[0] = math.fsum([*parts, *(-shift * correction)])
     return solution._replace(
-        shifted_coefficients=shifted, coefficients=coefficients, residual_sum_of_squares=total
+        effects=solution.effects + solve_triangular(solution.inverse, correction),
+        shifted_coefficients=shifted,
+        coefficients=coefficients,
+        residual_sum_of_squares=total,
     )
 
 
@@ -88,7 +101,7 @@ def residuals_and_gradient(
     coefficients = solution.padded(solution.shifted_coefficients)
     system, grouping = design.extended(response), design.grouping
     multipliers = np.append(-coefficients, 1.0)[system.dense]
-    residuals = np.empty(design.height)
+    residuals = decimal_remainders(response)
     by_block, by_group = [], []
     for rows, block in system.blocks():
         x, x_low = two_sum(block, -solution.triangle.shift[system.dense])
@@ -97,7 +110,7 @@ def residuals_and_gradient(
             fit = (grouping.table @ coefficients[grouping.positions])[grouping.codes[rows]]
             terms = np.column_stack([terms, -fit])
         r, r_low = exact_sum(terms, axis=1)
-        r, r_low = two_sum(r, r_low + errors.sum(axis=1) + x_low @ multipliers)
+        r, r_low = two_sum(r, r_low + errors.sum(axis=1) + x_low @ multipliers + residuals[rows])
         residuals[rows] = r
         if weights is not None:
             r, error = two_product(r, weights[rows])
