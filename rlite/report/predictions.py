@@ -124,7 +124,8 @@ def _typical_rows(subject: Subject) -> Indices:
         distinct = np.unique(key[chosen], return_index=True)[1]
         if len(distinct) == len(shares):
             break
-    return used.take(chosen[distinct])
+    rows: Indices = used[chosen[distinct]]
+    return rows
 
 
 def _spelled(subject: Subject, name: str, column: Value) -> list[str]:
