@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlite.numerics.arrays import Indices
+from rlite.values.grouping import distinct
 from rlite.values.vectors import NA_INTEGER, NO_ATTRIBUTES, Atomic, Character, Integer
 
 
@@ -90,9 +91,10 @@ class NumberLabels(_Lazy, Character):
         return len(self.numbers)
 
     def _build(self) -> NDArray[Any]:
-        labels = np.fromiter(map(str, self.numbers.data.tolist()), dtype=object, count=len(self))
-        labels[self.numbers.is_na()] = None
-        return labels
+        codes, numbers = distinct(self.numbers)
+        labels = np.fromiter(map(str, numbers.data.tolist()), dtype=object, count=len(numbers))
+        labels[numbers.is_na()] = None
+        return labels.take(codes)
 
     def take(self, positions: Indices) -> Any:
         return NumberLabels(self.numbers.take(positions))
