@@ -20,7 +20,7 @@ from rlite.numerics.random.stream import RandomStream, to_uniforms
 
 # How far past the end of its window a foreseen draw may reach.
 REACH = 16
-_WINDOW = 16384
+_WINDOW = 32768
 _FEW = 64
 _DOUBLINGS = 3
 _RETRY_DOUBLINGS = 7
