@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 import jinja2
@@ -13,6 +12,7 @@ from jinja2.bccache import Bucket
 
 from rlite.cache import cache_folder
 from rlite.errors import RError
+from rlite.resources import resource_folder
 
 Expand = Callable[[object], object]
 
@@ -54,7 +54,7 @@ def render(path: str, fields: dict[str, object], expand: Expand, own: Path | Non
 def _environment(expand: Expand, own: Path | None) -> jinja2.Environment:
     folders: list[Path | str] = [
         *([own] if own else []),
-        *import_module("rlite.templates").__path__,
+        resource_folder("templates"),
     ]
     cache = cache_folder()
     return jinja2.Environment(

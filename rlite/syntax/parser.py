@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import pkgutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from rlite.cache import cache_folder
 from rlite.errors import ParseError, Position, Source
+from rlite.resources import resource_folder
 from rlite.syntax import diagnosis
 from rlite.syntax.tokens import Layout, Placeholder, position_of
 from rlite.syntax.trees import TreeBuilder, walk
@@ -82,7 +82,7 @@ def _statement(expression: Value, layout: Layout) -> Statement:
 @cache
 def _parser() -> Lark:
     """The parser. Its tables take ten times as long to build as to load, so they are cached."""
-    grammar = (pkgutil.get_data("rlite.grammar", "r.lark") or b"").decode()
+    grammar = (resource_folder("grammar") / "r.lark").read_text("utf-8")
     folder = cache_folder()
     if folder is None:
         return _load(grammar, False)
