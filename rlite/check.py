@@ -14,6 +14,7 @@ from typing import NamedTuple
 from rlite.errors import IncompleteCodeError, ParseError, RError, did_you_mean
 from rlite.files.text import read_text
 from rlite.interpreter.builtins import Builtin
+from rlite.interpreter.hints import is_in_r
 from rlite.interpreter.machine import Interpreter
 from rlite.interpreter.matching import match_arguments
 from rlite.library.base import unsupported
@@ -155,6 +156,8 @@ class _Checker:
     def _unknown_function(self, name: str) -> tuple[str, str]:
         for package in self._machine.library.providers(name):
             return f"{name}() is not attached", f"Call library({package}) first."
+        if is_in_r(name):
+            return f"rlite lacks the function {name}()", ""
         known = (known for env in self._machine.global_env.chain() for known in env.frame)
         return f"rlite lacks the function {name}()", did_you_mean(name, [*known, *self._functions])
 

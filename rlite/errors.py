@@ -104,6 +104,12 @@ def without_cautions() -> Iterator[None]:
         notice_handler.reset(token)
 
 
+def system_failure(error: OSError) -> RError:
+    """The error for a failure of the operating system. One that names no file is of the output."""
+    action = "write the output" if error.filename is None else f"open '{error.filename}'"
+    return RError(f"cannot {action}: {error.strerror or error}")
+
+
 def did_you_mean(name: str, candidates: Iterable[str]) -> str:
     """A hint that offers the nearest spelling, or "" if none is near."""
     from difflib import get_close_matches

@@ -72,9 +72,12 @@ def _where_else(path: str) -> str:
     if os.name != "nt" and re.search(r"(^|/)[A-Za-z]:[/\\]", path):
         return "That is a path on a Windows machine; give the file's path on this one."
     try:
-        return did_you_mean(name, os.listdir(folder or "."))
+        present = sorted(os.listdir(folder or "."))
     except OSError:
         return f"There is no folder '{folder}'."
+    # File managers hide extensions.
+    extended = [other for other in present if os.path.splitext(other)[0] == name]
+    return f"Did you mean '{extended[0]}'?" if extended else did_you_mean(name, present)
 
 
 def download(url: str, timeout: float = DEFAULT_TIMEOUT) -> bytes:

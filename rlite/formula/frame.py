@@ -14,7 +14,17 @@ import numpy as np
 from rlite.errors import RError, caution
 from rlite.formula.terms import Terms
 from rlite.numerics.arrays import Indices, Mask
-from rlite.values import NULL, Atomic, Character, Environment, Integer, List, Symbol, Value
+from rlite.values import (
+    NULL,
+    Atomic,
+    Character,
+    Environment,
+    Function,
+    Integer,
+    List,
+    Symbol,
+    Value,
+)
 from rlite.values.arithmetic import overflow_to_double
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character
@@ -125,10 +135,18 @@ def scope_for(data: Value | None, enclosure: Environment) -> Environment:
             if data.dim
             else "a data.frame, environment, or list"
         )
-        raise RError(f"'data' must be {kind}", f"It is {describe(data)}.")
+        raise RError(f"'data' must be {kind}", f"It is {describe(data)}.{_advice_on(data)}")
     # Reversed, so that the first of two equal names wins.
     names = data.name_list()
     return Environment(enclosure, dict(zip(names[::-1], data.items[::-1], strict=True)), "data")
+
+
+def _advice_on(data: Value) -> str:
+    if isinstance(data, Function):
+        return " Was the data frame that you meant ever assigned to that name?"
+    if isinstance(data, Character) and len(data) == 1:
+        return " Give the data frame itself, without quotes; a file must first be read."
+    return " Convert it with as.data.frame()." if data.dim else ""
 
 
 def evaluate_variables(
@@ -152,6 +170,8 @@ def checked_height(names: Sequence[str], variables: Sequence[Value], default: in
             hint = f"{name} is {describe(variable)}."
             if variable is NULL or variable.typeof == "closure":
                 hint += " Check its spelling against the columns of the data."
+            elif is_frame(variable):
+                hint += " Pick the column itself, with $ or [[ ]]."
             raise RError(f"invalid type ({variable.typeof}) for variable '{name}'", hint)
         if height(variable) != rows:
             raise RError(

@@ -10,7 +10,8 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar, get_type_hints
 
-from rlite.errors import InternalError, RError, caution
+from rlite.errors import InternalError, RError, caution, did_you_mean, system_failure
+from rlite.interpreter import hints
 from rlite.interpreter.calls import Names, Native, find_method, invoke, use_method
 from rlite.interpreter.context import Context
 from rlite.interpreter.machine import Dispatch, Interpreter, find_function
@@ -273,6 +274,8 @@ class Builtin(Native):
                 given[name] = convert(operand)
             except WrongKindError as refusal:
                 raise self._wrong_kind(name, argument, refusal.expected) from None
+            if given[name] is None:
+                _caution_if_no_column(self._formal(name), argument)
         for name in plan.function_parameters:
             if isinstance(given.get(name), str):
                 given[name] = _named_function(env, given[name])
@@ -287,8 +290,11 @@ class Builtin(Native):
             given[plan.dots.python_name] = dots
         return given
 
+    def _formal(self, python_name: str) -> str:
+        return next(f for f, p in self.parameters.items() if p.python_name == python_name)
+
     def _wrong_kind(self, python_name: str, argument: Argument, expected: str) -> RError:
-        formal = next(f for f, p in self.parameters.items() if p.python_name == python_name)
+        formal = self._formal(python_name)
         value, code = value_of(argument), expression_of(argument)
         is_word = isinstance(value, Character) and len(value) == 1
         what = deparse_line(value.bare()) if is_word else describe(value)
@@ -309,7 +315,7 @@ class Builtin(Native):
         if isinstance(failure, MemoryError):
             return out_of_memory()
         if isinstance(failure, OSError):
-            return RError(f"cannot open '{failure.filename}': {failure.strerror}")
+            return system_failure(failure)
         return InternalError(
             f"{self.generic_name}() cannot work with these arguments",
             f"The cause, which rlite should have explained better: {failure}",
@@ -378,11 +384,27 @@ def _refuse_unused(
 ) -> None:
     """An error, unless a function only passed on a `...` that may be meant for something else."""
     error = unused_arguments(plan.formals, plan.rest, arguments, names)
+    error.hint = hints.borrowed_argument(plan.name, plan.rest_names[0]) or error.hint
     passes_dots = any(isinstance(arg, Symbol) and arg.name == "..." for arg in call.args)
     if not passes_dots or any(name and name in call.arg_names for name in plan.rest_names):
         raise error
     machine.call = call
     caution(error.message, error.hint)
+
+
+def _caution_if_no_column(parameter: str, argument: Argument) -> None:
+    """A misspelt `d$column` is NULL, which an optional parameter takes for no argument at all."""
+    code = expression_of(argument)
+    if not isinstance(argument, Promise) or not isinstance(code, Call) or code.head != "$":
+        return
+    owner, column = code.args
+    frame = argument.env.find(owner.name) if isinstance(owner, Symbol) else None
+    if frame is not None and frame.inherits("data.frame") and isinstance(column, Symbol):
+        nearest = did_you_mean(column.name, frame.name_list())
+        caution(
+            f"{deparse_line(code)} is NULL, so '{parameter}' counts as not given",
+            f"There is no column of that name. {nearest}".strip(),
+        )
 
 
 def _missing(formal: str) -> RError:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from rlite.errors import RError
+from rlite.interpreter import hints
 from rlite.interpreter.garbage import Garbage, makes_cycles
 from rlite.interpreter.machine import MAX_CALL_DEPTH, Dispatch, Frame, Interpreter, find_function
 from rlite.interpreter.matching import match_arguments, unused_arguments
@@ -180,7 +181,8 @@ def use_method(env: Environment, generic: str, subject: Value) -> tuple[Function
         quoted = ", ".join(f"'{name}'" for name in classes)
         shown = classes[0] if len(classes) == 1 else f"c({quoted})"
         raise RError(
-            f"no applicable method for '{generic}' applied to an object of class \"{shown}\""
+            f"no applicable method for '{generic}' applied to an object of class \"{shown}\"",
+            hints.no_method(generic, subject, env),
         )
     return found
 

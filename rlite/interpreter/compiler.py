@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError
+from rlite.interpreter import hints
 from rlite.interpreter.builtins import Builtin
 from rlite.interpreter.calls import Code, Names, invoke
 from rlite.interpreter.drafts import Draft
@@ -146,10 +147,8 @@ class Compiler:
         name = symbol.name
         if not name:
             return RError("argument is missing, with no default")
-        hint = _where_it_is(self.machine, name, env) or did_you_mean(name, _user_names(env))
-        error = RError(
-            f"object '{name}' not found", hint or _lacking(self.machine), symbol.position
-        )
+        hint = hints.unknown_variable(self.machine, name, env)
+        error = RError(f"object '{name}' not found", hint, symbol.position)
         error.call = self.machine.frames[-1].call if self.machine.frames else MISSING
         return error
 
@@ -157,12 +156,7 @@ class Compiler:
         if found is not None:
             hint = f"This is {describe(box(found))}. Is a * missing before the bracket?"
             return RError("attempt to apply non-function", hint)
-        everything = (name for scope in env.chain() for name in scope.frame)
-        hint = (
-            _where_it_is(self.machine, call.head, env)
-            or _lacking(self.machine)
-            or did_you_mean(call.head, everything)
-        )
+        hint = hints.unknown_function(self.machine, call.head, env)
         error = RError(f'could not find function "{call.head}"', hint)
         error.call = MISSING
         return error
@@ -226,24 +220,3 @@ def _call_unary(
             except (ValueError, OverflowError):
                 return None
     return None
-
-
-def _user_names(env: Environment) -> list[str]:
-    return [name for scope in env.chain() if scope.label != "base" for name in scope.frame]
-
-
-def _where_it_is(machine: Interpreter, name: str, env: Environment) -> str:
-    """A hint for a name that exists, but not where the code looked."""
-    for package in machine.library.providers(name):
-        if package not in machine.library.default_packages:
-            return f"It is in the package {package}: call library({package}) first."
-    for owner, held in machine.global_env.frame.items():
-        value = held.value if isinstance(held, Draft) else held
-        if isinstance(value, Value) and value.inherits("data.frame") and name in value.name_list():
-            return f"It is a column of {owner}: write {owner}${name}, or give data = {owner}."
-    return ""
-
-
-def _lacking(machine: Interpreter) -> str:
-    packages = " or ".join(machine.missing_packages)
-    return packages and f"It may belong to the package {packages}, which rlite lacks."

@@ -34,6 +34,12 @@ _LOOK_ALIKES = {
     "≥": ">=",
     "≠": "!=",
 }
+_FROM_OTHER_LANGUAGES = {
+    ("/", "/"): "A comment starts with #, and whole division is %/%.",
+    ("<", ">"): "For 'is not equal to', write !=.",
+    ("+", "="): "Write the name on both sides, as in x <- x + 1.",
+    ("-", "="): "Write the name on both sides, as in x <- x - 1.",
+}
 
 
 def unexpected_token(layout: Layout) -> ParseError:
@@ -102,6 +108,12 @@ def _likely_cause(layout: Layout) -> str:
         return "To compare two values, write ==."
     if previous.type == "EQUALS" and token in ("<", ">"):
         return f"Write {token}= rather than ={token}."
+    if hint := _FROM_OTHER_LANGUAGES.get((str(previous), str(token))):
+        return hint
+    if previous == "$" and token.type == "NUMBER":
+        return f"A name that starts with a digit needs backticks, and read.csv calls it X{token}."
+    if token == "[":
+        return "To make a vector, write c(1, 2, 3)."
     if previous.type in ("IF", "FOR", "WHILE"):
         return f"What follows '{previous}' goes in round brackets."
     if token.type in _STARTS_OF_OPERANDS and previous.type in LEAVES | CLOSERS:

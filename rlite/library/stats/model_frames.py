@@ -92,6 +92,8 @@ def observe(
     """Evaluate a formula's variables. `subset` and the extras also see the columns of `data`."""
     if data is None and is_frame(formula):
         data = formula
+    elif data is not None and data.inherits("formula"):
+        raise RError("invalid formula", "The formula goes first, and the data after it.")
     formula = formula_from(ctx, formula)
     if data is not None and "class" in data.attrs and not isinstance(data, List | Environment):
         data = ctx.apply("as.data.frame", data)
@@ -135,7 +137,7 @@ def _inputs(frame: ModelFrame, scope: Environment) -> dict[str, Value]:
 
 
 def _optional(ctx: Context, name: str, code: Value, scope: Environment) -> Value | None:
-    value = ctx.evaluate(code, scope)
+    (value,) = evaluate_variables([code], scope, ctx.evaluate)
     if value is NULL and isinstance(code, Call) and code.head in ("$", "[["):
         caution(
             f"{deparse_line(code)} is NULL, so the fit uses no {name.strip('()')}",

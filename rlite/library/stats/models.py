@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Mapping, Sequence, Sized
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, caution
 from rlite.formula.encoding import Encoding
 from rlite.formula.frame import ModelFrame
 from rlite.interpreter.builtins import builtin
@@ -160,6 +160,16 @@ def needs_rows() -> RError:
         "summary(), anova(), confint(), vcov(), AIC() and predict() with newdata work. "
         "For the rest, fit to rows that are in memory.",
     )
+
+
+def caution_about_rows(models: Sequence[Model[Any]]) -> None:
+    """Warn if models that are being compared were not fitted to the same rows."""
+    alike = [model.row_identity.data for model in models if model.has_rows == models[0].has_rows]
+    if not all(np.array_equal(rows, alike[0]) for rows in alike[1:]):
+        caution(
+            "these models were fitted to different rows, so they cannot be compared",
+            "Drop incomplete rows first, with na.omit(), and fit all to the same data.",
+        )
 
 
 def _same_numbers(a: Value, b: Value) -> bool:

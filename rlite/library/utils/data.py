@@ -67,6 +67,7 @@ def _where_to_look(ctx: Context, name: str, searched: dict[str, BundledData]) ->
     for package in ctx.interpreter.library.providers(name):
         if _data_of(package):
             return f'Use data({name}, package = "{package}").'
+    nearest = did_you_mean(name, (known for source in searched.values() for known in source))
     if lacking := ctx.interpreter.missing_packages:
-        return f"It may belong to {' or '.join(lacking)}, which rlite lacks."
-    return did_you_mean(name, (known for source in searched.values() for known in source))
+        return f"It may belong to {' or '.join(lacking)}, which rlite lacks. {nearest}".strip()
+    return nearest
