@@ -42,21 +42,28 @@ def remembering_code(
         )
     if not terms.cache["remembers"]:
         return terms.variables
-
-    def fixed(code: Value, value: Value | None = None) -> Value:
-        if not isinstance(code, Call) or code.head == "function":
-            return code
-        name = function_name(code)
-        if name in _SUMMARIES:
-            return evaluate(code, scope)
-        inner = code.with_args([fixed(arg) for arg in code.args])
-        return repeat(value or evaluate(code, scope), inner) if name in _BASES else inner
-
     pairs = zip(terms.variables, variables, strict=True)
     return [
-        code if at < terms.has_response else fixed(code, value)
+        code if at < terms.has_response else remembered(code, scope, evaluate, repeat, value)
         for at, (code, value) in enumerate(pairs)
     ]
+
+
+def remembered(
+    code: Value,
+    scope: Environment,
+    evaluate: Evaluate,
+    repeat: Callable[[Value, Call], Value],
+    value: Value | None = None,
+) -> Value:
+    """One piece of code with what it takes from the rows in `scope` built in."""
+    if not isinstance(code, Call) or code.head == "function":
+        return code
+    name = function_name(code)
+    if name in _SUMMARIES:
+        return evaluate(code, scope)
+    inner = code.with_args([remembered(arg, scope, evaluate, repeat) for arg in code.args])
+    return repeat(value or evaluate(code, scope), inner) if name in _BASES else inner
 
 
 def function_names(code: Value) -> Iterator[str]:

@@ -101,6 +101,10 @@ class Solution(NamedTuple):
         """The size that the residuals could have from the rounding of the data alone."""
         return float(_NOISE * (self.raw_norms[-1] + abs(self.coefficients) @ self.raw_norms[:-1]))
 
+    def is_exact(self) -> bool:
+        noise = self.rounding_noise()
+        return self.residual_sum_of_squares <= noise * noise < np.inf
+
 
 def solve(triangle: Triangle, tolerance: float | None = None) -> Solution:
     """Drop aliased columns from left to right, as R does, and solve for the others.

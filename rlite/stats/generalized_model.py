@@ -113,6 +113,8 @@ class GeneralizedFit:
             return float(self.family.dispersion)
         if not self.residual_df:
             return math.nan
+        if self.working.is_exact:
+            return 0.0
         return ratio(float(self.working_weights @ self.working_residuals**2), self.residual_df)
 
     @property

@@ -113,12 +113,9 @@ class GaussianFit(Estimates):
     """Estimates taken as the normal model's, whether or not the rows are at hand."""
 
     def __init__(self, solution: Solution, has_intercept: bool, is_weighted: bool) -> None:
-        noise = solution.rounding_noise()
-        self.is_exact = solution.residual_sum_of_squares <= noise * noise < math.inf
+        self.is_exact = solution.is_exact()
         self.is_weighted = is_weighted
-        super().__init__(
-            _without_noise(solution, noise) if self.is_exact else solution, has_intercept
-        )
+        super().__init__(_without_noise(solution) if self.is_exact else solution, has_intercept)
 
     def sum_of_log_weights(self) -> float:
         raise NotImplementedError
@@ -190,8 +187,9 @@ def ratio(numerator: float, denominator: float) -> float:
     return math.copysign(math.inf, numerator) if abs(numerator) > 0 else math.nan
 
 
-def _without_noise(solution: Solution, noise: float) -> Solution:
+def _without_noise(solution: Solution) -> Solution:
     """An exact fit, with what is only rounding error set to the zero that it stands for."""
+    noise = solution.rounding_noise()
     reach = noise * np.hypot.reduce(solution.covariance_root(), axis=1, initial=0.0)
     return solution._replace(
         coefficients=np.where(np.abs(solution.coefficients) <= reach, 0.0, solution.coefficients),

@@ -16,10 +16,9 @@ def ranks_and_deviances(
 ) -> tuple[Floats, Floats]:
     """The rank and the residual sum of squares of the fit on each set of columns."""
     solutions = [solve(triangle.restricted(list(columns))) for columns in column_sets]
-    return (
-        np.array([solution.rank for solution in solutions], dtype=float),
-        np.array([solution.residual_sum_of_squares for solution in solutions]),
-    )
+    deviances = np.array([solution.residual_sum_of_squares for solution in solutions])
+    deviances[[solution.is_exact() for solution in solutions]] = 0
+    return np.array([solution.rank for solution in solutions], dtype=float), deviances
 
 
 def misfit(deviance: Floats, rows: int, variance: float = 0) -> Floats:

@@ -17,6 +17,7 @@ from rlite.values.collation import collation_ranks
 from rlite.values.combining import concatenate
 from rlite.values.grouping import distinct
 from rlite.values.language import Symbol
+from rlite.values.lazy import NumberLabels
 from rlite.values.vectors import (
     MAX_INTEGER,
     NA_INTEGER,
@@ -181,7 +182,18 @@ def _recycle(x: Atomic, y: Atomic) -> tuple[Atomic, Atomic]:
             "longer object length is not a multiple of shorter object length",
             f"The lengths are {x_length} and {y_length}.",
         )
+    elif length:
+        caution_if_by_row(min(x, y, key=len), length)
     return x.recycled(length), y.recycled(length)
+
+
+def caution_if_by_row(x: Value, length: int) -> None:
+    """Warn if a vector that is about to be recycled is labelled by row, as residuals are."""
+    if 1 < len(x) < length and isinstance(x.attrs.get("names"), NumberLabels):
+        caution(
+            f"values for {len(x)} rows are recycled to {length}",
+            "If a fit dropped rows with missing values, fit with na.action = na.exclude.",
+        )
 
 
 def _result_attributes(x: Value, y: Value) -> Attributes:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from rlite.errors import RError, warn
+from rlite.values.arithmetic import caution_if_by_row
 from rlite.values.attributes import describe
 from rlite.values.coercion import coerce, common_type
 from rlite.values.combining import concatenate
@@ -43,6 +44,8 @@ def bind(parts: Sequence[Value], labels: Sequence[str], along: int) -> Value:
                     f"vector length (arg {number})",
                     f"A vector of length {len(part)} is recycled to {extent}.",
                 )
+            else:
+                caution_if_by_row(part, extent)
             blocks.append(coerce(part, kind).recycled(extent))
             counts.append(1)
             own_names.append(label)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError, caution, did_you_mean
 from rlite.numerics.arrays import Indices
 from rlite.values.coercion import as_character
 from rlite.values.frames import height, is_frame, row_labels, row_names_of
@@ -54,6 +54,7 @@ def column_positions(frame: List, index: Value) -> Indices:
 
 def row_positions(frame: List, index: Value) -> Indices:
     if not isinstance(index, Character):
+        caution_if_no_condition(frame, index)
         return positions_of(index, height(frame))
     labels = row_labels(frame)
     positions = positions_of(index, len(labels), labels)
@@ -64,6 +65,14 @@ def row_positions(frame: List, index: Value) -> Indices:
         if len(longer) == 1 and prefix:
             positions[at] = longer[0]
     return positions
+
+
+def caution_if_no_condition(frame: Value, condition: Value) -> None:
+    if isinstance(condition, Logical) and not len(condition) and height(frame):
+        caution(
+            "the condition on the rows is empty, so it selects none",
+            "A misspelt d$column is NULL, and comparing that gives nothing.",
+        )
 
 
 def take_columns(frame: List, positions: Indices) -> List:

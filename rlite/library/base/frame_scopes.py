@@ -11,6 +11,7 @@ from rlite.library.base.data_frames import bind_columns, to_frame
 from rlite.values import MISSING, NULL, Environment, Integer, List, Logical, Promise, Value
 from rlite.values.attributes import describe
 from rlite.values.conversion import from_array
+from rlite.values.frame_indexing import caution_if_no_condition
 from rlite.values.frames import height, is_frame
 from rlite.values.names import make_names
 
@@ -112,7 +113,9 @@ def subset(
     columns: Value = MISSING
     if subset is not None:
         scope = subset.env if is_matrix else scope_of(x, subset.env)
-        rows = _rows_where(ctx.evaluate(subset.expression, scope), height(x))
+        condition = ctx.evaluate(subset.expression, scope)
+        caution_if_no_condition(x, condition)
+        rows = _rows_where(condition, height(x))
     if select is not None:
         names = (x.dimnames[1] if is_matrix else x.names) or NULL
         positions = List.of([Integer.of(at + 1) for at in range(len(names))]).with_attr(

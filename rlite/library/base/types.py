@@ -27,7 +27,6 @@ from rlite.values import (
     Value,
     Vector,
 )
-from rlite.values.assignment import assign_subset
 from rlite.values.attributes import is_numeric, mode_of
 from rlite.values.coercion import (
     VECTOR_TYPES,
@@ -220,12 +219,12 @@ def is_na(x: Value) -> Logical:
 
 
 @builtin("is.na<-")
-def set_na(x: Vector, value: Value) -> Value:
+def set_na(ctx: Context, x: Vector, value: Value) -> Value:
     """Make the selected elements missing.
 
     > x <- 1:3; is.na(x) <- 2; x
     """
-    return assign_subset(x, [value], Logical.missing(1))
+    return ctx.apply("[<-", x, value, value=Logical.missing(1))
 
 
 @builtin("anyNA", generic=True)

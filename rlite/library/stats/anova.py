@@ -11,7 +11,7 @@ from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Dots, WrongKindError, choose
 from rlite.library.stats.lm import Estimated
-from rlite.library.stats.models import Model, model_in, with_na
+from rlite.library.stats.models import Model, caution_about_rows, model_in, with_na
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests, mallows_cp
 from rlite.stats.linear_model import GaussianFit
@@ -69,6 +69,12 @@ def anova(object: Estimated, dots: Dots = NO_DOTS, scale: float = 0, test: Value
     return anova_frame(columns, [*(terms.labels[at] for at in shown), "Residuals"], heading)
 
 
+def caution_if_exact(fit: GaussianFit) -> None:
+    """Warn of a perfect fit where R tests it in silence."""
+    if fit.is_exact and fit.residual_df:
+        caution("essentially perfect fit: there is no error to test against")
+
+
 def further_models(dots: Dots, fit_type: type) -> list[Model[Any]]:
     """The fits after the first, as `...` holds them."""
     models = []
@@ -83,7 +89,6 @@ def further_models(dots: Dots, fit_type: type) -> list[Model[Any]]:
 
 def comparable(models: Sequence[Model[Any]]) -> list[Model[Any]]:
     """The models that have the first one's response. They must be of the same rows."""
-    first = models[0].row_identity.data
     responses = [model.frame.terms.variable_labels[0] for model in models]
     if others := [f'"{name}"' for name in responses if name != responses[0]]:
         listed = others[0] if len(others) == 1 else f"c({', '.join(others)})"
@@ -95,12 +100,7 @@ def comparable(models: Sequence[Model[Any]]) -> list[Model[Any]]:
             "models were not all fitted to the same size of dataset",
             f"They used {' and '.join(map(str, heights))} rows. Drop incomplete rows first.",
         )
-    alike = (model for model in kept[1:] if model.has_rows == kept[0].has_rows)
-    if not all(np.array_equal(model.row_identity.data, first) for model in alike):
-        caution(
-            "these models were fitted to different rows, so they cannot be compared",
-            "Drop incomplete rows first, with na.omit(), and fit all to the same data.",
-        )
+    caution_about_rows(kept)
     return kept
 
 
@@ -125,6 +125,7 @@ def _compare(models: Sequence[Model[GaussianFit]], scale: float, test: str) -> L
     rss = np.array([model.fit.residual_sum_of_squares for model in models])
     df_gained, explained, largest = -np.diff(df) + 0.0, -np.diff(rss), models[int(df.argmin())].fit
     variance = scale or largest.residual_variance
+    caution_if_exact(largest)
     columns = {
         "Res.Df": df,
         "RSS": rss,

@@ -11,6 +11,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.printing import print_settings
+from rlite.library.stats.anova import caution_if_exact
 from rlite.library.stats.glm import GLM_FIELDS, GeneralizedModel, Glm
 from rlite.library.stats.lm import covariance_matrix
 from rlite.library.stats.lm_summary import summary_settings
@@ -101,6 +102,8 @@ def summary(
 
     > coef(summary(glm(breaks ~ tension, poisson, warpbreaks)))
     """
+    if dispersion is None and object.fit.family.dispersion is None:
+        caution_if_exact(object.fit.working)
     return Record(object, summary_fields(object, dispersion, correlation), "summary.glm")
 
 

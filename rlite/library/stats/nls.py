@@ -9,12 +9,14 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.formula.frame import ModelFrame, scope_for
+from rlite.formula.memory import remembered
 from rlite.formula.terms import names_in, sum_of
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Promise, Unsupported, WrongKindError
 from rlite.library.stats.formulas import environment_of, formula_from
 from rlite.library.stats.model_frames import observe, weights_of
 from rlite.library.stats.models import restore_excluded
+from rlite.library.stats.self_starting import self_start
 from rlite.numerics.arrays import Floats
 from rlite.stats.nonlinear_model import Curve, NonlinearFit, Stopping
 from rlite.values import MISSING, Call, Character, Double, Environment, List, Symbol, Value
@@ -82,7 +84,7 @@ def nls(
         raise RError("the formula has no response", "Put it on the left, as in y ~ a * x^b.")
     env = environment_of(ctx, formula)
     scope = scope_for(data, env)
-    guesses = _starting_values(ctx, formula, start, scope)
+    guesses = _starting_values(ctx, formula, start or self_start(ctx, formula, scope), scope)
     sizes = {name: len(guess) for name, guess in guesses.pairs()}
     rows = len(ctx.evaluate(formula.args[0], scope))
     others = (name for name in names_in(formula) if name not in sizes)
@@ -96,7 +98,8 @@ def nls(
     response, flat = doubles(ctx.evaluate(formula.args[0], scope)), ctx.apply("unlist", guesses)
 
     def mean(parameters: Floats) -> Floats:
-        return np.resize(_right_side(ctx, formula, sizes, parameters, scope), len(response))
+        bound = _with_parameters(scope, sizes, parameters)
+        return np.resize(doubles(ctx.evaluate(formula.args[1], bound)), len(response))
 
     def show(fit: NonlinearFit) -> None:
         parameters = " ".join(f"{number:.7g}" for number in fit.parameters)
@@ -131,12 +134,11 @@ def _starting_values(ctx: Context, formula: Call, start: Value | None, scope: En
     return guesses
 
 
-def _right_side(
-    ctx: Context, formula: Call, sizes: Mapping[str, int], parameters: Floats, scope: Environment
-) -> Floats:
+def _with_parameters(
+    scope: Environment, sizes: Mapping[str, int], parameters: Floats
+) -> Environment:
     parts = np.split(parameters, np.cumsum(list(sizes.values()))[:-1])
-    bound = scope.child(dict(zip(sizes, map(Double, parts), strict=True)))
-    return doubles(ctx.evaluate(formula.args[1], bound))
+    return scope.child(dict(zip(sizes, map(Double, parts), strict=True)))
 
 
 @builtin("nls.control")
@@ -205,7 +207,15 @@ def predict(ctx: Context, object: NonlinearModel, newdata: Value | None = None) 
     for name in names_in(object.formula.args[1]):
         if name in object.frame.terms.column_names and name not in scope:
             raise RError(f"object '{name}' not found", f"newdata has no column '{name}'.")
-    return Double(_right_side(ctx, object.formula, object.sizes, object.fit.parameters, scope))
+    sizes, parameters = object.sizes, object.fit.parameters
+    fitted_rows = scope_for(object.frame.to_data_frame(), object.env)
+    curve = remembered(
+        object.formula.args[1],
+        _with_parameters(fitted_rows, sizes, parameters),
+        ctx.evaluate,
+        lambda x, code: ctx.apply("makepredictcall", x, code),
+    )
+    return Double(doubles(ctx.evaluate(curve, _with_parameters(scope, sizes, parameters))))
 
 
 @builtin("formula", method="nls")

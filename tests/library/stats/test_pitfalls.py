@@ -1,0 +1,71 @@
+"""Each kind of silent fault in R, met through other functions than `lm` and `summary`."""
+
+import math
+
+import pytest
+
+SETUP = """
+d <- data.frame(x = 1:20, z = sin(1:20), g = gl(2, 10), big = 60000L + 1:20)
+d$y <- d$x + cos(1:20); d$line <- 0.1 * d$x + 0.3
+gaps <- d; gaps$y[1:10] <- NA; gaps$x[1] <- NA; gaps$z[2] <- NA
+short <- resid(lm(y ~ x, gaps))
+"""
+
+WARNED = {
+    "t.test(d$x, d$Y)": "d$Y is NULL, so 'y' counts as not given",
+    "weighted.mean(d$x, d$w)": "d$w is NULL",
+    "d[d$X > 1, ]": "the condition on the rows is empty",
+    "subset(d, d$X > 1)": "the condition on the rows is empty",
+    "gaps$big - short": "values for 10 rows are recycled to 20",
+    "cbind(gaps$big, short)": "values for 10 rows are recycled to 20",
+    "AIC(lm(big ~ x, gaps), lm(big ~ z, gaps))": "different rows",
+    "summary(aov(line ~ x + g, d))": "perfect fit",
+    "summary(glm(line ~ x + z, data = d))": "perfect fit",
+    "anova(lm(line ~ x, d), lm(line ~ x + z, d))": "perfect fit",
+}
+QUIET = [
+    "is.null(d$w); length(d$w); d$w <- NULL",
+    "settings <- list(); weighted.mean(d$x, settings$w)",
+    "d[d$x > 99, ]; d[integer(), ]; e <- d[0, ]; e[e$x > 1, ]",
+    "d$x - short[1]; cbind(1, short); d$x * c(a = 1, b = -1)",
+    "BIC(lm(y ~ x, d), lm(y ~ z, d))",
+    "summary(glm(y ~ x, data = d)); summary(aov(y ~ g, d))",
+]
+
+
+@pytest.mark.parametrize("code", WARNED)
+def test_warned(r, code):
+    r(SETUP + code)
+    assert WARNED[code] in r.messages
+
+
+@pytest.mark.parametrize("code", QUIET)
+def test_idioms_stay_quiet(r, code):
+    r(SETUP + code)
+    assert r.messages == ""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "drop1(lm(line ~ x + z, d), test = 'F')['z', 'Pr(>F)']",
+        "coef(summary(glm(line ~ x + z, data = d)))['z', 4]",
+    ],
+)
+def test_a_perfect_fit_has_no_p_value_made_of_noise(r, code):
+    assert math.isnan(r.value(SETUP + code).data.item())
+
+
+def test_integer_weights_do_not_overflow(r):
+    assert r(SETUP + "nobs(lm(y ~ x, d, weights = big * big))") == "[1] 20\n"
+
+
+def test_a_curve_keeps_the_mean_of_its_own_rows(r):
+    r(SETUP + "fit <- nls(y ~ a + b * (x - mean(x)), d, list(a = 1, b = 1))")
+    expected = r.value("fitted(lm(y ~ x, d))[3:4]").tolist()
+    assert r.value("predict(fit, d[3:4, ])").tolist() == pytest.approx(expected)
+
+
+def test_marking_cells_of_a_data_frame_missing(r):
+    code = "e <- data.frame(a = 1:2, b = c(0, 3)); is.na(e) <- e == 0; e"
+    assert r(code) == "  a  b\n1 1 NA\n2 2  3\n"
