@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rlite import __version__
-from rlite.errors import RError
+from rlite.errors import RError, system_failure
 
 _INTERRUPTED = 130
 _TEMPLATES = "a folder whose text/ and html/ templates replace rlite's own"
@@ -26,8 +26,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again as it exits.
+    except OSError as error:
+        # A reader that has gone, as `head` does, needs no telling. A full disk does.
+        if not isinstance(error, BrokenPipeError):
+            sys.stderr.write(_describe(system_failure(error)))
+        # Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status

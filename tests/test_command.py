@@ -73,3 +73,29 @@ def test_a_plain_regression_imports_no_heavy_library(tmp_path):
     assert run.returncode == 0
     assert "jinja2" in imported
     assert imported.isdisjoint({"pandas", "pyarrow", "matplotlib", "scipy.stats", "scipy.optimize"})
+
+
+@pytest.mark.parametrize("use", ["unlist(deep)", "rapply(deep, abs)", "anyNA(deep, TRUE)"])
+def test_deep_lists_do_not_crash_the_process(use):
+    run = command("-e", f"deep <- list(1); for (i in 1:70000) deep <- list(deep); x <- {use}")
+    assert run.returncode == 0 or "nested too deeply" in run.stderr
+
+
+def test_a_checkout_finds_its_grammar_and_templates_without_being_installed():
+    code = (
+        "import sys; sys.modules['rlite.grammar'] = sys.modules['rlite.templates'] = None\n"
+        "from rlite.cli import main; main(['-e', 't.test(1:3)'])"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
+    assert "One Sample t-test" in run.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("code", ["1", "1:1e4"])
+def test_output_to_a_full_disk_is_an_error(code):
+    with open("/dev/full", "w") as full:
+        arguments = [sys.executable, "-E", "-m", "rlite", "-e", code]
+        run = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, encoding="utf-8")
+    assert run.returncode == 1
+    assert "cannot write the output: No space left" in run.stderr
+    assert "Traceback" not in run.stderr

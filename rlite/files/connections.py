@@ -93,6 +93,10 @@ class Connection:
         if self.mode.startswith("a"):
             self.flush()
 
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self._pending)
+
     def flush(self) -> None:
         if self._save and self.mode.startswith(("w", "a")):
             self._save(b"".join(self._pending), self._has_saved)

@@ -113,8 +113,13 @@ class Interpreter:
         """Close whatever `state` made that has a `close` method, such as devices."""
         while self._states:
             _, state = self._states.popitem()
-            if hasattr(state, "close"):
-                state.close()
+            try:
+                if hasattr(state, "close"):
+                    state.close()
+            except RError:
+                # A picture that cannot be saved must not cost an open file its text.
+                self.close()
+                raise
 
     def resolve(self, path: str | Path) -> Path:
         """A file name as seen from the program's working folder."""

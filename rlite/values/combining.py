@@ -66,11 +66,15 @@ def unlist(x: List, recursive: bool = True, use_names: bool = True) -> Value:
 
 
 def _leaves(values: Sequence[Value]) -> Iterator[Value]:
-    for value in values:
-        if isinstance(value, List):
-            yield from _leaves(value.items)
-        else:
+    open_lists = [iter(values)]
+    while open_lists:
+        for value in open_lists[-1]:
+            if isinstance(value, List):
+                open_lists.append(iter(value.items))
+                break
             yield value
+        else:
+            open_lists.pop()
 
 
 def _has_names(value: Value, recursive: bool) -> bool:

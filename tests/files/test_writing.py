@@ -82,3 +82,20 @@ def test_the_working_folder_belongs_to_the_session(r, tmp_path):
     assert os.getcwd() == before
     assert (tmp_path / "data" / "a.txt").exists()
     assert r('readLines(here::here("data", "a.txt"))') == '[1] "x"\n'
+
+
+def test_a_picture_that_cannot_be_saved_does_not_cost_a_sink_its_text(r, tmp_path):
+    r('sink("log.txt"); print(1); dir.create("gone"); png("gone/p.png"); plot(1)')
+    (tmp_path / "gone").rmdir()
+    with pytest.raises(RError, match="cannot open"):
+        r.session.close()
+    assert (tmp_path / "log.txt").read_text() == "[1] 1\n"
+
+
+def test_an_interrupt_says_which_file_it_left_as_it_was(r, tmp_path):
+    (tmp_path / "log.txt").write_text("old")
+    with pytest.raises(KeyboardInterrupt), r.session:
+        r('sink("log.txt"); print(1)')
+        raise KeyboardInterrupt
+    assert (tmp_path / "log.txt").read_text() == "old"
+    assert "'log.txt' was not written" in r.messages

@@ -36,9 +36,12 @@ class Connections:
         return Integer.of(self._last_number).with_class(connection.kind, "connection")
 
     def close(self) -> None:
-        if isinstance(sys.exception(), KeyboardInterrupt):
-            return  # Half of a new file must not replace the whole of an old one.
         for connection in self.by_number.values():
+            if isinstance(sys.exception(), KeyboardInterrupt):
+                # Half of a new file must not replace the whole of an old one.
+                if connection.is_unsaved:
+                    caution(f"interrupted, so '{connection.description}' was not written")
+                continue
             try:
                 connection.flush()
             except RError as error:
