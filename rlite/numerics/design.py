@@ -124,7 +124,10 @@ class Design:
     def products(self, matrix: Floats, shift: Floats) -> Iterator[tuple[slice, Floats]]:
         """`(X - shift) @ matrix`, some rows at a time. `matrix` may be a vector."""
         dense_part, dense_shift, grouping = matrix[self.dense], shift[self.dense], self.grouping
-        by_group = None if grouping is None else grouping.table @ matrix[grouping.positions]
+        by_group = None
+        if grouping is not None:
+            # A fit to few rows absorbs no factor, so it shifts these columns too.
+            by_group = (grouping.table - shift[grouping.positions]) @ matrix[grouping.positions]
         for rows, block in self.blocks():
             block -= dense_shift
             product = block @ dense_part

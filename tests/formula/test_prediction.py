@@ -61,3 +61,17 @@ def test_renamed_coefficients_and_added_fields_are_kept(r):
 def test_a_cubic_in_the_calendar_year_is_fitted(r):
     r("raw <- lm(GNP ~ Year + I(Year^2) + I(Year^3), longley)")
     assert r("all.equal(fitted(raw), fitted(lm(GNP ~ poly(Year, 3), longley)))") == "[1] TRUE\n"
+
+
+@pytest.mark.parametrize("fit", ["lm(y ~ g + x, d)", "lm(y ~ o + x, d)", "glm(y ~ o, poisson, d)"])
+def test_a_prediction_does_not_depend_on_how_many_rows_are_predicted(r, fit):
+    """From 2,000 rows on, a factor of many levels is absorbed, though the fit's was not."""
+    r(f"""
+        d <- data.frame(g = factor(pmin(1:200, 10)), o = ordered(rep(1:10, 20)), x = sin(1:200))
+        d$y <- as.integer(d$g) + 1:200 %% 7
+        fit <- {fit}
+        few <- predict(fit, d, se.fit = TRUE)
+        many <- predict(fit, d[rep(1:200, 15), ], se.fit = TRUE)
+    """)
+    assert r("all.equal(many$fit[1:200], few$fit)") == "[1] TRUE\n"
+    assert r("all.equal(many$se.fit[1:200], few$se.fit)") == "[1] TRUE\n"
