@@ -171,6 +171,11 @@ class Builtin(Native):
         names: Names,
         dispatch: Dispatch | None = None,
     ) -> Operand:
+        if self.scalar is not None and names == ("",):
+            answer = _on_scalar(self.scalar, arguments[0])
+            if answer is not None:
+                machine.visible = True
+                return answer
         may_dispatch = self.dispatches and dispatch is None and arguments
         if may_dispatch and (found := self._find_method(env, arguments, names)):
             return invoke(machine, found[0], call, env, arguments, names, found[1])
@@ -377,6 +382,17 @@ def subject_position(first_formal: str, names: Names) -> int:
 
 def out_of_memory() -> RError:
     return RError("cannot allocate memory: the result is too large for this machine")
+
+
+def _on_scalar(function: Callable[[float], float], argument: Argument) -> float | None:
+    """The answer for one bare double, or `None` if the built-in itself must be asked."""
+    number = argument.resolve() if isinstance(argument, Promise) else argument
+    if type(number) is not float or number != number:
+        return None
+    try:
+        return float(function(number))
+    except (ValueError, OverflowError):
+        return None
 
 
 def _refuse_unused(

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from rlite.errors import RError
 from rlite.interpreter import hints
-from rlite.interpreter.builtins import Builtin
 from rlite.interpreter.calls import Code, Names, invoke
 from rlite.interpreter.drafts import Draft
 from rlite.interpreter.machine import find_function
@@ -78,7 +77,7 @@ class Compiler:
         machine, name = self.machine, call.head
         callee = None if name else self.compile(call.function)
         gather = self.arguments(call)
-        is_unary = call.arg_names == ("",) and not _is_dots(call.args[0])
+        measures = name in _MEASURES and call.arg_names == ("",) and not _is_dots(call.args[0])
 
         def run(env: Environment) -> Operand:
             try:
@@ -86,10 +85,8 @@ class Compiler:
                 if not isinstance(function, Function):
                     raise self._not_a_function(call, function, env)
                 arguments, names = gather(env)
-                if is_unary and not isinstance(function, Closure):
-                    answer = _call_unary(machine, function, name, arguments)
-                    if answer is not None:
-                        return answer
+                if measures and arguments and not isinstance(function, Closure):
+                    _peek_at_draft(arguments[0])
                 return invoke(machine, function, call, env, arguments, names)
             except RError as error:
                 raise located(error, call) from error.__cause__
@@ -200,23 +197,9 @@ def _is_dots(expression: Value) -> bool:
     return isinstance(expression, Symbol) and expression.name == "..."
 
 
-def _call_unary(
-    machine: Interpreter, function: Function, name: str, arguments: list[Argument]
-) -> Operand | None:
-    """The shortcuts for one-argument built-ins in loops. `None` means to call it as usual."""
-    argument = arguments[0] if arguments else None
-    if not isinstance(argument, Promise):
-        return None
-    if name in _MEASURES and isinstance(argument.expression, Symbol):
+def _peek_at_draft(argument: Argument) -> None:
+    """Let a built-in that only measures a variable see its draft, which then stays private."""
+    if isinstance(argument, Promise) and isinstance(argument.expression, Symbol):
         held = argument.env.frame.get(argument.expression.name)
         if isinstance(held, Draft):
             argument.value = held.value
-    elif isinstance(function, Builtin) and function.scalar is not None:
-        number = argument.resolve()
-        if type(number) is float and number == number:
-            machine.visible = True
-            try:
-                return float(function.scalar(number))
-            except (ValueError, OverflowError):
-                return None
-    return None
