@@ -16,6 +16,7 @@ from rlite.values.environments import Argument, Promise, box, expression_of
 
 if TYPE_CHECKING:
     from rlite.interpreter.builtins import Plan
+    from rlite.interpreter.parameters import Dots
 
 T = TypeVar("T")
 
@@ -114,6 +115,11 @@ class Context:
         return box(
             invoke(self.interpreter, function, call or _ANONYMOUS, self.env, arguments, tags)
         )
+
+    def forward(self, function: Function | str, /, *arguments: Argument, dots: Dots) -> Value:
+        """Call a function on some arguments, followed by those that `...` took."""
+        names = ("",) * len(arguments) + dots.names
+        return self.invoke(function, [*arguments, *dots.values], names)
 
     def find_function(self, name: str) -> Function | None:
         """The function that the caller would get by this name."""

@@ -89,7 +89,7 @@ def summary(object: List, dispersion: float | None = None, correlation: bool = F
 @builtin("print", method="summary.negbin", visible=False)
 def print_summary(ctx: Context, x: List, dots: Dots = NO_DOTS) -> Value:
     """Show the summary of a negative binomial regression."""
-    ctx.invoke("print.summary.glm", [x, *dots.values], ["", *dots.names])
+    ctx.forward("print.summary.glm", x, dots=dots)
     numbers = np.array([doubles(member(x, name)).item() for name in _OWN_FIELDS])
     decimals = max(2 - math.floor(math.log10(numbers[1])), 0) if 0 < numbers[1] < math.inf else 3
     theta, error, twice = (

@@ -59,7 +59,7 @@ def sort_times(ctx: Context, x: List, others: Dots = NO_DOTS) -> Value:
 
     > sort(as.POSIXlt(c("2024-03-02", "2024-03-01"), tz = "UTC"))
     """
-    ordered = ctx.invoke("sort", [as_posixct(ctx, x), *others.values], ["", *others.names])
+    ordered = ctx.forward("sort", as_posixct(ctx, x), dots=others)
     return as_posixlt(ctx, ordered)
 
 
@@ -69,4 +69,4 @@ def times_as_frame(ctx: Context, x: List, others: Dots = NO_DOTS) -> Value:
 
     > data.frame(at = strptime("2024-03-01", "%Y-%m-%d", tz = "UTC"))
     """
-    return ctx.invoke("as.data.frame", [as_posixct(ctx, x), *others.values], ["", *others.names])
+    return ctx.forward("as.data.frame", as_posixct(ctx, x), dots=others)

@@ -130,7 +130,7 @@ def time_math(ctx: Context, x: Value, others: Dots = NO_DOTS) -> Value:
     allowed = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cumsum")
     if not x.inherits("difftime") or ctx.generic not in allowed:
         raise _undefined(ctx.generic, _family(x))
-    result = ctx.invoke(ctx.generic, [_plain(x), *others.values], ["", *others.names])
+    result = ctx.forward(ctx.generic, _plain(x), dots=others)
     return result if ctx.generic == "sign" else _like(result, x)
 
 

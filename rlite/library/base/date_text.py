@@ -106,7 +106,7 @@ def print_time(
     is_date = x.inherits("Date")
     text = format_time(ctx, x, tz=tz or None, usetz=usetz and not is_date)
     if len(text):
-        ctx.invoke("print", [text, *others.values], ["", *others.names])
+        ctx.forward("print", text, dots=others)
     else:
         ctx.write(f"{'Date' if is_date else x.classes[-2]} of length 0\n")
     return x

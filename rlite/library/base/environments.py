@@ -140,4 +140,4 @@ def eapply(
     """
     variables = ctx.apply("as.list", env, all_names=all_names)
     subjects = variables if USE_NAMES else variables.bare()
-    return ctx.invoke("lapply", [subjects, FUN, *dots.values], ["", "", *dots.names])
+    return ctx.forward("lapply", subjects, FUN, dots=dots)

@@ -141,8 +141,7 @@ def frame_math(ctx: Context, x: DataFrame, dots: Dots = NO_DOTS) -> List:
     ]
     if others:
         raise RError(f"non-numeric-alike variable(s) in data frame: {', '.join(others)}")
-    names = ["", *dots.names]
-    return List([ctx.invoke(ctx.generic, [item, *dots.values], names) for item in x.items], x.attrs)
+    return List([ctx.forward(ctx.generic, item, dots=dots) for item in x.items], x.attrs)
 
 
 @builtin("Summary", method="data.frame")

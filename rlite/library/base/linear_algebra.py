@@ -181,7 +181,7 @@ def print_eigen(ctx: Context, x: List, dots: Dots) -> Value:
     > print(eigen(diag(2) + 1), digits = 3)
     """
     ctx.write("eigen() decomposition\n")
-    ctx.invoke("print", [x.with_class(), *dots.values], ["", *dots.names])
+    ctx.forward("print", x.with_class(), dots=dots)
     return x
 
 

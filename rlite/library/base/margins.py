@@ -101,7 +101,7 @@ def sweep(
     axes = [*swept, *(axis for axis in range(len(shape)) if axis not in swept)]
     cells = STATS.recycled(math.prod(shape))
     spread = permuted(cells, [shape[axis] for axis in axes], np.argsort(axes).tolist())
-    return ctx.invoke(FUN or "-", [x, shaped(spread, shape), *dots.values], ["", "", *dots.names])
+    return ctx.forward(FUN or "-", x, shaped(spread, shape), dots=dots)
 
 
 @builtin("scale", method="default")

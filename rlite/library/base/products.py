@@ -75,7 +75,7 @@ def outer(
     else:
         xs, ys = (each.with_attrs(element_attributes(each)) for each in (X, Y))
         pairs = [rep(xs, np.array([float(len(Y))])), rep(ys, each=np.array([float(len(X))]))]
-        cells = ctx.invoke(FUN, [*pairs, *dots.values], ["", "", *dots.names])
+        cells = ctx.forward(FUN, *pairs, dots=dots)
     if not isinstance(cells, Vector) or len(cells) != size:
         raise RError(
             f"dims [product {size}] do not match the length of object [{len(cells)}]",

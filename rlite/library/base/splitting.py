@@ -48,10 +48,7 @@ def apply_to_groups(
             summaries = reduce_groups(function.name, x, groups, flags == [[True]])
         if summaries is not None:
             return summaries
-    names = ["", *dots.names]
-    return List(
-        [ctx.invoke(function, [part, *dots.values], names) for part in pieces_of(x, groups)]
-    )
+    return List([ctx.forward(function, part, dots=dots) for part in pieces_of(x, groups)])
 
 
 def grouping_variables(ctx: Context, index: Value, data: Value) -> list[tuple[str, Value]]:
@@ -232,7 +229,7 @@ def print_by(ctx: Context, x: Vector, dots: Dots, vsep: str | None = None) -> Va
         cell = np.unravel_index(at, x.dim or (len(x),), order="F")
         for axis, names, place in zip(axes, labels, cell, strict=False):
             ctx.write(f"{axis}: {names[place] if names else place + 1}\n")
-        ctx.invoke("print", [result, *dots.values], ["", *dots.names])
+        ctx.forward("print", result, dots=dots)
     return x
 
 

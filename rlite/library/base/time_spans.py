@@ -122,7 +122,7 @@ def format_span(ctx: Context, x: Value, layout: Dots = NO_DOTS) -> Character:
     > format(as.difftime(c(30, 90), units = "mins"))
     """
     units = units_of(x)
-    numbers = ctx.invoke("format", [in_units(x, units), *layout.values], ["", *layout.names])
+    numbers = ctx.forward("format", in_units(x, units), dots=layout)
     return Character.of([f"{text} {units}" for text in as_character(numbers).strings()], x.names)
 
 

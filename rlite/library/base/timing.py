@@ -75,7 +75,7 @@ def print_proc_time(ctx: Context, x: Double, dots: Dots = NO_DOTS) -> Value:
 
     > print(system.time(1))
     """
-    ctx.invoke("print", [summary_proc_time(x.data), *dots.values], ["", *dots.names])
+    ctx.forward("print", summary_proc_time(x.data), dots=dots)
     return x
 
 

@@ -50,8 +50,7 @@ def across(
     for column in _chosen(ctx, _cols):
         mask.current_column = column
         for label, function in functions:
-            arguments = [mask.slice_of(column), *dots.values]
-            columns.append(ctx.invoke(function, arguments, ["", *dots.names]))
+            columns.append(ctx.forward(function, mask.slice_of(column), dots=dots))
             default = f"{column}_{label}" if isinstance(_fns, List) else column
             names.append(default if _names is None else _new_name(ctx, _names, column, label))
     mask.current_column = None

@@ -82,8 +82,7 @@ def rename_with(
 
 
 def renamed_by(ctx: Context, frame: List, old: list[str], function: Value, dots: Dots) -> List:
-    arguments = [Character.of(old), *dots.values]
-    new = ctx.invoke(as_function(ctx, function), arguments, ["", *dots.names])
+    new = ctx.forward(as_function(ctx, function), Character.of(old), dots=dots)
     if not isinstance(new, Character) or len(new) != len(old):
         raise RError(f"`.fn` must return a character vector of length {len(old)}.")
     renamed = dict(zip(old, new.strings(), strict=True))

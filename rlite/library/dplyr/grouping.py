@@ -179,10 +179,9 @@ def group_map(ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool
     > mtcars %>% group_by(am) %>% group_map(~ nrow(.x))
     """
     function, groups = as_function(ctx, _f), groups_of_frame(_data)
-    names = ["", "", *dots.names]
     return List(
         [
-            ctx.invoke(function, [table, take(groups.keys, np.array([at])), *dots.values], names)
+            ctx.forward(function, table, take(groups.keys, np.array([at])), dots=dots)
             for at, table in enumerate(group_tables(_data, groups, _keep))
         ]
     )

@@ -60,7 +60,7 @@ def _usable(df: Value) -> float:
 def print_coeftest(ctx: Context, x: Double, dots: Dots = NO_DOTS) -> Value:
     """Show the tests. Other arguments go to `printCoefmat`."""
     ctx.write(f"\n{''.join(as_character(x.attrs.get('method', NULL)).strings())}:\n\n")
-    ctx.invoke("printCoefmat", [x, *dots.values], ["", *dots.names])
+    ctx.forward("printCoefmat", x, dots=dots)
     ctx.write("\n")
     return x
 

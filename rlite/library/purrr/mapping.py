@@ -174,7 +174,7 @@ def reduce(ctx: Context, _x: Vector, _f: Value, dots: Dots, _init: Value | None 
         raise RError("Must supply `.init` when `.x` is empty.")
     result = items[0]
     for item in items[1:]:
-        result = ctx.invoke(function, [result, item, *dots.values], ["", "", *dots.names])
+        result = ctx.forward(function, result, item, dots=dots)
     return result
 
 

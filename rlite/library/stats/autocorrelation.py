@@ -228,7 +228,7 @@ def _result(
 
 def _deliver(ctx: Context, result: Value, plot: bool, dots: Dots) -> Value:
     if plot:
-        ctx.invoke("plot", [result, *dots.values], ["", *dots.names])
+        ctx.forward("plot", result, dots=dots)
     ctx.set_visible(not plot)
     return result
 

@@ -69,7 +69,7 @@ def prcomp_formula(ctx: Context, formula: Call, data: Value = NULL, dots: Dots =
         raise RError("response not allowed in formula")
     frame = ctx.apply("model.frame", formula, data=data)
     variables = ctx.apply("as.matrix", frame, rownames_force=True)
-    return ctx.invoke("prcomp", [variables, *dots.values], ["", *dots.names])
+    return ctx.forward("prcomp", variables, dots=dots)
 
 
 @builtin("predict", method="prcomp")
@@ -121,9 +121,9 @@ def print_components(ctx: Context, x: List, dots: Dots = NO_DOTS) -> Value:
     """
     deviations, rotation = x.get("sdev") or NULL, _rotation(x)
     ctx.write(f"Standard deviations (1, .., p={len(deviations)}):\n")
-    ctx.invoke("print", [deviations, *dots.values], ["", *dots.names])
+    ctx.forward("print", deviations, dots=dots)
     ctx.write("\nRotation (n x k) = ({} x {}):\n".format(*numbers_of(rotation).shape))
-    ctx.invoke("print", [rotation, *dots.values], ["", *dots.names])
+    ctx.forward("print", rotation, dots=dots)
     return x
 
 

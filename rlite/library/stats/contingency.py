@@ -88,7 +88,7 @@ def print_xtabs(ctx: Context, x: Value, dots: Dots) -> Value:
     > xtabs(~ am, mtcars)
     """
     table = x.without_attrs("call").with_class("table")
-    ctx.invoke("print", [table, *dots.values], ["", *dots.names])
+    ctx.forward("print", table, dots=dots)
     return x
 
 

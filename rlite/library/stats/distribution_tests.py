@@ -75,7 +75,7 @@ def _cdf_at(ctx: Context, cdf: Value, values: Floats, dots: Dots) -> Floats:
     function = ctx.find_function(as_character(cdf).strings()[0]) if is_name else cdf
     if not isinstance(function, Function):
         raise RError("'y' must be numeric or a function or a string naming a valid function")
-    chances = doubles(ctx.invoke(function, [Double(values), *dots.values], ["", *dots.names]))
+    chances = doubles(ctx.forward(function, Double(values), dots=dots))
     if len(chances) != len(values):
         raise RError("'y' must return one probability for each value of 'x'")
     return chances

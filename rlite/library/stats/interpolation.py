@@ -112,7 +112,7 @@ def quantile_ecdf(ctx: Context, x: Closure, dots: Dots = NO_DOTS) -> Value:
     """
     places, shares, size = (doubles(x.env.get(name) or NULL) for name in ("x", "y", "nobs"))
     values = places.repeat(np.diff(shares * size, prepend=0).round().astype(np.intp))
-    return ctx.invoke("quantile", [Double(values), *dots.values], ["", *dots.names])
+    return ctx.forward("quantile", Double(values), dots=dots)
 
 
 @builtin("print", method="ecdf", visible=False)

@@ -31,7 +31,7 @@ def estimated(ctx: Context, fit: Value, vcov: Value | None, dots: Dots = NO_DOTS
         hint = "Further arguments go to 'vcov.', which must then be a function."
         raise RError(f"unused argument ({dots.names[0] or describe(dots.values[0])})", hint)
     if vcov is None or isinstance(vcov, Function):
-        vcov = ctx.invoke(vcov or "vcov", [fit, *dots.values], ["", *dots.names])
+        vcov = ctx.forward(vcov or "vcov", fit, dots=dots)
     dim = vcov.dim or ()
     if not is_numeric(vcov) or len(dim) != 2 or dim[0] != dim[1]:
         raise RError("'vcov.' must be a square matrix or a function", f"It is {describe(vcov)}.")
