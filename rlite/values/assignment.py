@@ -35,11 +35,9 @@ from rlite.values.subscripts import (
 )
 from rlite.values.vectors import (
     NA_POSITION,
-    NA_REAL,
     NULL,
     Atomic,
     Character,
-    Double,
     List,
     Logical,
     Value,
@@ -144,8 +142,8 @@ def put(x: Vector, positions: Indices, value: Value, new_names: Sequence[str] = 
         raise RError("replacement has length zero")
     if len(value) > 1 and len(positions) % len(value):
         warn(UNEVEN, f"{len(value)} values were given for {len(positions)} places.")
-    if "class" in x.attrs:
-        value = in_terms_of(x, value)
+    if "class" in x.attrs and is_factor(x) and isinstance(value, Atomic):
+        value = _as_codes_of(x, value)
     kind = common_type((x, value))
     result, filling = coerce(x, kind), coerce(value, kind)
     if last >= len(x):
@@ -163,21 +161,6 @@ def put(x: Vector, positions: Indices, value: Value, new_names: Sequence[str] = 
     return result.like(items, result.attrs)
 
 
-def in_terms_of(x: Vector, value: Value) -> Value:
-    """A value in the coding of the factor or the dates that it is about to be put in."""
-    if is_factor(x) and isinstance(value, Atomic):
-        codes = codes_in_levels(value, levels_of(x))
-        if ((codes < 0) & ~value.is_na()).any():
-            warn(
-                "invalid factor level, NA generated",
-                f"The levels are {', '.join(levels_of(x).strings()[:10])}. Add the new one first.",
-            )
-        return make_factor(codes, levels_of(x)).bare()
-    if isinstance(value, Character) and (x.inherits("Date") or x.inherits("POSIXct")):
-        return _iso_dates(value, x)
-    return value
-
-
 def without_positions(x: List, positions: Indices) -> List:
     kept = np.ones(len(x), dtype=bool)
     kept[positions[positions < len(x)]] = False
@@ -187,18 +170,15 @@ def without_positions(x: List, positions: Indices) -> List:
     return rest.with_attrs({**x.without_attrs("dim", "dimnames").attrs, **rest.attrs})
 
 
-def _iso_dates(text: Character, target: Value) -> Double:
-    refusal = RError(
-        "character string is not in a standard unambiguous format",
-        "Convert the text with as.Date() or as.POSIXct() first.",
-    )
-    if not target.inherits("Date"):
-        raise refusal
-    try:
-        dates = np.array(text.strings("NaT"), dtype="datetime64[D]")
-    except ValueError:
-        raise refusal from None
-    return Double(np.where(np.isnat(dates), NA_REAL, dates.astype(np.float64)))
+def _as_codes_of(factor: Value, labels: Atomic) -> Value:
+    levels = levels_of(factor)
+    codes = codes_in_levels(labels, levels)
+    if ((codes < 0) & ~labels.is_na()).any():
+        warn(
+            "invalid factor level, NA generated",
+            f"The levels are {', '.join(levels.strings()[:10])}. Add the new one first.",
+        )
+    return make_factor(codes, levels).bare()
 
 
 def _grown(x: Vector, length: int, new_names: Sequence[str]) -> Vector:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -32,6 +33,9 @@ from rlite.values.vectors import (
     check_length,
 )
 
+# Given a column and a value for some of its cells, the value on the column's scale.
+Rescale: TypeAlias = Callable[[Value, Value], Value]
+
 
 def assign_column(frame: List, index: Value, value: Value) -> List:
     """`frame[[index]] <- value`, and `frame$name <- value`."""
@@ -43,7 +47,7 @@ def assign_column(frame: List, index: Value, value: Value) -> List:
     return _with_columns(frame, positions, [as_column(value, frame)], new_names)
 
 
-def assign_cells(frame: List, rows: Value, columns: Value, value: Value) -> List:
+def assign_cells(frame: List, rows: Value, columns: Value, value: Value, rescale: Rescale) -> List:
     """`frame[rows, columns] <- value`. New rows and columns are added."""
     positions, new_names = _columns_to_fill(frame, columns)
     if rows is MISSING:
@@ -62,11 +66,11 @@ def assign_cells(frame: List, rows: Value, columns: Value, value: Value) -> List
         if len(row_positions) and (not len(part) or len(row_positions) % len(part)):
             raise _wrong_height(len(part), len(row_positions))
         old = frame.at(position) if position < len(frame) else _unknown_like(part, height(frame))
-        filled.append(_put_rows(old, row_positions, part))
+        filled.append(_put_rows(old, row_positions, rescale(old, part)))
     return _with_columns(frame, positions, filled, new_names)
 
 
-def assign_where(frame: List, mask: Logical, value: Value) -> List:
+def assign_where(frame: List, mask: Logical, value: Value, rescale: Rescale) -> List:
     """`frame[mask] <- value`, for a logical matrix of the frame's shape."""
     if mask.dim != (height(frame), len(frame)) or not isinstance(value, Vector):
         raise RError("unsupported matrix index in replacement")
@@ -77,7 +81,7 @@ def assign_where(frame: List, mask: Logical, value: Value) -> List:
     for at, flags in enumerate(chosen.T):
         if len(rows := np.flatnonzero(flags)):
             part = value if len(value) == 1 else select(value, used + np.arange(len(rows)))
-            columns[at] = _put_rows(columns[at], rows, part)
+            columns[at] = _put_rows(columns[at], rows, rescale(columns[at], part))
             used += len(rows)
     return List(columns, frame.attrs)
 

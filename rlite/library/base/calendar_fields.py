@@ -3,7 +3,9 @@
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.dates import as_posixct, as_posixlt, names_of
-from rlite.values import NULL, Double, List, Logical, Value
+from rlite.values import NULL, Character, Double, List, Logical, Value
+from rlite.values.coercion import as_list
+from rlite.values.indexing import element
 
 
 @builtin("length", method="POSIXlt")
@@ -25,12 +27,37 @@ def time_names(x: List) -> Value:
 
 
 @builtin("[", method="POSIXlt")
-def select_times(ctx: Context, x: List, i: Value) -> Value:
-    """Some of the times.
+@builtin("[<-", method="POSIXlt")
+@builtin("rep", method="POSIXlt")
+@builtin("sort", method="POSIXlt")
+@builtin("unique", method="POSIXlt")
+def rearrange_times(ctx: Context, x: List, others: Dots = NO_DOTS) -> Value:
+    """Select, replace, repeat or sort the times, or drop those that repeat.
 
     > as.POSIXlt(c("2024-03-01", "2024-03-02"), tz = "UTC")[2]
     """
-    return as_posixlt(ctx, ctx.apply("[", as_posixct(ctx, x), i))
+    return as_posixlt(ctx, ctx.forward(ctx.generic, as_posixct(ctx, x), dots=others))
+
+
+@builtin("[[", method="POSIXlt")
+def time_or_field(ctx: Context, x: List, i: Value) -> Value:
+    """One of the times by its position, or a field of them all by its name.
+
+    > as.POSIXlt(c("2024-03-01", "2024-03-02"), tz = "UTC")[["mday"]]
+    """
+    if isinstance(i, Character):
+        return element(x, [i])
+    return as_posixlt(ctx, element(as_posixct(ctx, x), [i]))
+
+
+@builtin("as.list", method="POSIXlt")
+def times_as_list(ctx: Context, x: List) -> List:
+    """Each time on its own. `unclass` gives the list of fields.
+
+    > as.list(as.POSIXlt("2024-03-01", tz = "UTC"))
+    """
+    times = as_list(as_posixct(ctx, x))
+    return List([as_posixlt(ctx, time) for time in times.items], times.attrs)
 
 
 @builtin("is.na", method="POSIXlt")
@@ -51,16 +78,6 @@ def times_as_numbers(ctx: Context, x: List) -> Double:
     > as.numeric(as.POSIXlt("2024-03-01", tz = "UTC"))
     """
     return as_posixct(ctx, x).bare()
-
-
-@builtin("sort", method="POSIXlt")
-def sort_times(ctx: Context, x: List, others: Dots = NO_DOTS) -> Value:
-    """The times in order.
-
-    > sort(as.POSIXlt(c("2024-03-02", "2024-03-01"), tz = "UTC"))
-    """
-    ordered = ctx.forward("sort", as_posixct(ctx, x), dots=others)
-    return as_posixlt(ctx, ordered)
 
 
 @builtin("as.data.frame", method="POSIXlt")

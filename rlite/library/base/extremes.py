@@ -7,7 +7,8 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Dots
+from rlite.interpreter.parameters import Context, Dots
+from rlite.library.base.time_conversion import on_scale_of
 from rlite.library.base.totals import na_if_any, pooled, summarised
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import as_double, coerce, common_type
@@ -65,21 +66,21 @@ def which_min(x: Value) -> Integer:
 
 
 @builtin("pmax")
-def pmax(values: Dots, na_rm: bool = False) -> Atomic:
+def pmax(ctx: Context, values: Dots, na_rm: bool = False) -> Atomic:
     """The largest of the arguments at each position.
 
     > pmax(c(-1, 2, -3), 0)
     """
-    return _parallel_extreme(summarised(values), na_rm, largest=True)
+    return _parallel_extreme(ctx, summarised(values), na_rm, largest=True)
 
 
 @builtin("pmin")
-def pmin(values: Dots, na_rm: bool = False) -> Atomic:
+def pmin(ctx: Context, values: Dots, na_rm: bool = False) -> Atomic:
     """The smallest of the arguments at each position.
 
     > pmin(c(5, 20, 8), 10)
     """
-    return _parallel_extreme(summarised(values), na_rm, largest=False)
+    return _parallel_extreme(ctx, summarised(values), na_rm, largest=False)
 
 
 def _extreme(x: Atomic, largest: bool) -> Atomic:
@@ -113,9 +114,10 @@ def _position_of_extreme(x: Value, largest: bool) -> Integer:
     return Integer.of(found + 1, x.names and x.names.take(found))
 
 
-def _parallel_extreme(values: Sequence[Value], na_rm: bool, largest: bool) -> Atomic:
+def _parallel_extreme(ctx: Context, values: Sequence[Value], na_rm: bool, largest: bool) -> Atomic:
     if not values:
         raise RError("no arguments")
+    values = [on_scale_of(ctx, values[0], value) for value in values]
     kind = common_type([*values, Integer.of(())])
     if not issubclass(kind, Atomic) or any(value.inherits("factor") for value in values):
         raise RError("invalid input type", "The arguments must be numbers, text or dates.")

@@ -11,6 +11,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
 from rlite.library.base.data_frames import data_frame
+from rlite.library.base.time_conversion import on_scale_of
 from rlite.values import Atomic, Character, Integer, List, Value, Vector
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_list
@@ -20,9 +21,6 @@ from rlite.values.grouping import groups_of
 from rlite.values.lazy import KeptRowNumbers, LazyText, RowNumbers
 from rlite.values.names import make_unique
 from rlite.values.stacking import stack_columns
-
-# Text that is bound below a column of one of these classes is converted by this function.
-_CONVERTERS = {"Date": "as.Date", "POSIXct": "as.POSIXct"}
 
 
 @builtin("cbind", method="data.frame")
@@ -113,10 +111,7 @@ def _columns_of(piece: Value, names: list[str], number: int) -> Sequence[Value]:
 def _stacked(ctx: Context, template: Value, pieces: Sequence[Value]) -> Value:
     if "class" not in template.attrs:
         return stack_columns(pieces)
-    if converter := _CONVERTERS.get(template.classes[0]):
-        pieces = [ctx.apply(converter, x) if isinstance(x, Character) else x for x in pieces]
-    if template.inherits("difftime"):
-        return ctx.invoke("c", pieces, [""] * len(pieces))
+    pieces = [on_scale_of(ctx, template, piece) for piece in pieces]
     if pieces[0] is not template and isinstance(template, Atomic):
         pieces = [template.recycled(0).with_attrs(template.without_attrs("names").attrs), *pieces]
     return stack_columns(pieces)

@@ -58,7 +58,9 @@ def elements_of(ctx: Context, x: Value) -> tuple[Sequence[Operand], Character | 
     if isinstance(x, Atomic) and "class" not in x.attrs:
         is_plain = not isinstance(x, Character) and not x.has_na()
         return x.tolist() if is_plain else x.elements(), x.names
-    items = x if isinstance(x, List) else as_list(ctx.apply("as.list", x))
+    if not isinstance(x, List) or ("class" in x.attrs and ctx.find_method("as.list", x)):
+        x = ctx.apply("as.list", x)
+    items = as_list(x)
     return items.items, items.names
 
 

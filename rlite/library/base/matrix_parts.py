@@ -6,6 +6,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.matrices import Extent
+from rlite.library.base.selection import length_of
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Value, Vector, check_length
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_double, as_integer, as_list, doubles
@@ -42,7 +43,7 @@ def nrow_or_length(ctx: Context, x: Value) -> int:
 
     > NROW(1:5)
     """
-    return (shape_of(ctx, x) or (len(x),))[0]
+    return (shape_of(ctx, x) or (length_of(ctx, x),))[0]
 
 
 @builtin("NCOL")

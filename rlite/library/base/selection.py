@@ -8,8 +8,9 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.numerics.arrays import Indices
-from rlite.values import NULL, Atomic, Integer, List, Value, Vector
+from rlite.values import NULL, Atomic, Integer, List, Value, Vector, check_length
 from rlite.values.attributes import describe, set_attribute
+from rlite.values.coercion import doubles
 from rlite.values.frames import is_frame
 from rlite.values.indexing import select
 
@@ -21,6 +22,13 @@ def pick(ctx: Context, x: Value, positions: Indices) -> Value:
     if not isinstance(x, Vector) or "class" in x.attrs or "dim" in x.attrs:
         return ctx.apply("[", x, positions + 1)
     return select(x, positions)
+
+
+def length_of(ctx: Context, x: Value) -> int:
+    """`length(x)`, by way of the class's own method if it has one."""
+    if "class" not in x.attrs or not ctx.find_method("length", x):
+        return len(x)
+    return check_length(doubles(ctx.apply("length", x)).sum())
 
 
 def without_na(x: A) -> A:
@@ -43,7 +51,7 @@ def rev(ctx: Context, x: Value) -> Value:
     """
     if isinstance(x, Atomic) and not x.attrs:
         return x.kind(x.data[::-1].copy())
-    return pick(ctx, x, np.arange(len(x) - 1, -1, -1)) if len(x) else x
+    return pick(ctx, x, np.arange(length_of(ctx, x))[::-1]) if len(x) else x
 
 
 @builtin("append")

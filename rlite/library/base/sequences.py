@@ -8,6 +8,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Integers
+from rlite.library.base.selection import length_of
 from rlite.numerics.arrays import Floats
 from rlite.values import Atomic, Double, Integer, Logical, Value, check_length
 from rlite.values.attributes import is_numeric
@@ -72,12 +73,12 @@ def seq_len(length_out: Value) -> Integer:
 
 
 @builtin("seq_along")
-def seq_along(along_with: Value) -> Integer:
+def seq_along(ctx: Context, along_with: Value) -> Integer:
     """The positions of the elements of a vector.
 
     > seq_along(c("a", "b"))
     """
-    return _counting(len(along_with))
+    return _counting(length_of(ctx, along_with))
 
 
 @builtin("sequence", method="default")

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.library.base.time_conversion import as_column_of_times, on_scale_of
 from rlite.values import MISSING, Call, List, Logical, Symbol, Value
 from rlite.values.assignment import assign_element, assign_member, assign_subset
 from rlite.values.environments import MissingArgument, box
@@ -93,6 +96,23 @@ def replace_dollar(x: Value, name: str, value: Value) -> Value:
     return assign_member(x, name, value)
 
 
+@builtin("[<-", method="Date")
+@builtin("[<-", method="POSIXct")
+@builtin("[<-", method="difftime")
+@builtin("[[<-", method="Date")
+@builtin("[[<-", method="POSIXct")
+@builtin("[[<-", method="difftime")
+def replace_times(ctx: Context, x: Value, dots: LazyDots, value: Value = MISSING) -> Value:
+    """Replace some dates, times or spans. Text, and the other classes and units, are converted.
+
+    > days <- as.Date(c("2024-03-01", "2024-03-02"))
+    > days[2] <- "2024-12-25"
+    """
+    keys, value = _keys_and_value(dots, value)
+    assign = assign_element if ctx.generic.startswith("[[") else assign_subset
+    return assign(x, keys, on_scale_of(ctx, x, value))
+
+
 @builtin("[", method="data.frame")
 def frame_bracket(ctx: Context, x: DataFrame, dots: LazyDots, drop: bool | None = None) -> Value:
     """One subscript selects columns, and two select rows and columns."""
@@ -118,31 +138,38 @@ def frame_double_bracket(x: DataFrame, dots: LazyDots, exact: bool = True) -> Va
 
 
 @builtin("[<-", method="data.frame")
-def replace_frame_bracket(x: DataFrame, dots: LazyDots, value: Value = MISSING) -> List:
+def replace_frame_bracket(
+    ctx: Context, x: DataFrame, dots: LazyDots, value: Value = MISSING
+) -> List:
     """Replace columns, or cells by row and column or by a logical matrix."""
     keys, value = _keys_and_value(dots, value)
+    value, rescale = as_column_of_times(ctx, value), partial(on_scale_of, ctx)
     if len(keys) == 2:
-        return assign_cells(x, keys[0], keys[1], value)
+        return assign_cells(x, keys[0], keys[1], value, rescale)
     key = _require_one(keys or [MISSING])
     if isinstance(key, Logical) and len(key.dim or ()) == 2:
-        return assign_where(x, key, value)
-    return assign_cells(x, MISSING, key, value)
+        return assign_where(x, key, value, rescale)
+    return assign_cells(x, MISSING, key, value, rescale)
 
 
 @builtin("[[<-", method="data.frame")
-def replace_frame_double_bracket(x: DataFrame, dots: LazyDots, value: Value = MISSING) -> List:
+def replace_frame_double_bracket(
+    ctx: Context, x: DataFrame, dots: LazyDots, value: Value = MISSING
+) -> List:
     """Replace one column or one cell."""
     keys, value = _keys_and_value(dots, value)
     if len(keys) != 2:
-        return assign_column(x, _require_one(keys), value)
+        return assign_column(x, _require_one(keys), as_column_of_times(ctx, value))
     row, column = frame_cell(x, keys)
-    return assign_column(x, box(column + 1), assign_element(x.at(column), [box(row + 1)], value))
+    old = x.at(column)
+    new = assign_element(old, [box(row + 1)], on_scale_of(ctx, old, value))
+    return assign_column(x, box(column + 1), new)
 
 
 @builtin("$<-", method="data.frame")
-def replace_frame_dollar(x: DataFrame, name: Value, value: Value) -> List:
+def replace_frame_dollar(ctx: Context, x: DataFrame, name: Value, value: Value) -> List:
     """Replace or add a column, recycling it to the number of rows."""
-    return assign_column(x, name, value)
+    return assign_column(x, name, as_column_of_times(ctx, value))
 
 
 def _require_one(keys: list[Value]) -> Value:

@@ -8,7 +8,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.base.matrix_parts import shape_of
-from rlite.library.base.selection import pick
+from rlite.library.base.selection import length_of, pick
 from rlite.numerics.arrays import Floats, Indices
 from rlite.syntax.deparse import deparse
 from rlite.values import MISSING, NULL, Character, Function, List, Value
@@ -46,7 +46,7 @@ def _end(ctx: Context, x: Value, n: Floats | None, last: bool, keep_numbers: boo
         lines = deparse(x)
         numbers = [str(number + 1) for number in range(len(lines))]
         x = shaped(Character.of(lines), (len(lines), 1), (numbers, [""])).with_class("noquote")
-    shape = shape_of(ctx, x) or (len(x),)
+    shape = shape_of(ctx, x) or (length_of(ctx, x),)
     counts = [6.0] if n is None else n.tolist()
     if len(counts) > len(shape):
         raise RError(f"invalid 'n' - it has {len(counts)} numbers for {len(shape)} dimensions")
