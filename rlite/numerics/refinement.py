@@ -103,6 +103,9 @@ def residuals_and_gradient(
     multipliers = np.append(-coefficients, 1.0)[system.dense]
     residuals = decimal_remainders(response)
     by_block, by_group = [], []
+    if grouping is not None:
+        # The solution may come from another batch of rows, too short to absorb the factor.
+        grouping = grouping._replace(table=grouping.table - solution.shift[grouping.positions])
     for rows, block in system.blocks():
         x, x_low = two_sum(block, -solution.triangle.shift[system.dense])
         terms, errors = two_product(x, multipliers)

@@ -8,6 +8,7 @@ import pytest
 
 from rlite.numerics.design import Coded, Design, Grouping, Numbers
 from rlite.numerics.least_squares import NotFiniteError, solve
+from rlite.numerics.refinement import residuals_and_gradient
 from rlite.numerics.triangles import triangle_of
 from rlite.stats.linear_model import LinearFit
 
@@ -110,3 +111,21 @@ def test_a_fit_and_its_summary_need_at_most_four_more_columns(r):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 4 * 8 * rows
+
+
+def test_a_batch_that_absorbs_a_factor_refines_a_solution_that_did_not():
+    rng = np.random.default_rng(1)
+    codes = np.minimum(np.arange(1, 61), 3).astype(np.int32)
+    table = np.array([[1, 0, 0], [1, 0, 0], [1, 1, 0], [1, 0, 1]], dtype=float)
+    x, y = rng.normal(size=(2, 60))
+    columns = [(), [Coded(codes, table[:, 1])], [Coded(codes, table[:, 2])], [Numbers(x)]]
+    plain, absorbing = (
+        Design(60, columns),
+        Design(60, columns, Grouping(codes, table, np.arange(3))),
+    )
+    solution = solve(triangle_of(plain, y))
+    assert solution.shift[2] == 1
+    expected = residuals_and_gradient(plain, -y, None, solution)
+    residuals, gradient = residuals_and_gradient(absorbing, -y, None, solution)
+    np.testing.assert_allclose(residuals, expected[0])
+    np.testing.assert_allclose(gradient.sum(axis=0), expected[1].sum(axis=0))
