@@ -40,6 +40,12 @@ for (round in 1:{repeats}) {{
 }}
 """
 PYTHON_IMPORTS = "import time, pandas as pd, statsmodels.formula.api as smf\n"
+SAVE_DATA = """
+import rlite
+session = rlite.Session()
+session.eval({prepare!r})
+session["d"].to_parquet("data.parquet")
+"""
 TIMED_PYTHON = """
 d = pd.read_parquet('data.parquet'); f = 'y ~ ' + ' + '.join(d.columns[1:])
 start = time.perf_counter()
@@ -99,7 +105,7 @@ def measure(workload, scale, programs, folder):
     if workload.statsmodels and "statsmodels" in programs:
         code = workload.statsmodels
         if not is_process:
-            run(RLITE, prepare + "\narrow::write_parquet(d, 'data.parquet')", folder)
+            run([sys.executable], SAVE_DATA.format(prepare=prepare), folder)
             code = TIMED_PYTHON.format(code=code)
         measures["statsmodels"] = run([sys.executable], PYTHON_IMPORTS + code, folder)
     return measures

@@ -44,6 +44,11 @@ def index_page(packages: Iterable[str]) -> Iterator[str]:
         "function, and those of R that it refuses. `rlite check FILE` lists what a script needs "
         "that is not here."
     )
+    yield (
+        "rlite does not have mixed models (lme4, nlme), time series models (`arima`, forecast), "
+        "machine learning (glmnet, caret, randomForest), S4 or reference classes, complex numbers, "
+        "or the data packages of textbooks, and it cannot install packages."
+    )
     for package in packages:
         names = sorted({declared.generic for declared in declarations(package)}, key=str.lower)
         yield f"## [{package}]({package}.md)" if names else f"## {package}"
