@@ -15,13 +15,7 @@ from rlite.render.settings import PrintSettings
 from rlite.render.table import Column, Table
 from rlite.render.vectors import counted, omission
 from rlite.render.views import Stack, Text, View
-from rlite.values import NULL, Atomic, Character, Value
-
-
-def axis_titles(x: Value) -> list[str] | None:
-    """The names of the dimnames, if they have any."""
-    names = x.attrs.get("dimnames", NULL).names
-    return None if names is None else names.strings()
+from rlite.values import Atomic, Character, Value
 
 
 def matrix_view(x: Atomic, settings: PrintSettings) -> View:
@@ -69,7 +63,7 @@ def numbered_rows(shown: int, height: int) -> list[str]:
 
 
 def _layer_headings(x: Value) -> Iterator[str]:
-    titles = axis_titles(x)
+    titles = x.axis_titles and x.axis_titles.strings()
     choices: list[Sequence[str]] = []
     for axis, (extent, labels) in enumerate(zip(x.dim or (), x.dimnames, strict=True)):
         if axis >= 2:
@@ -100,7 +94,7 @@ def _layer(x: Atomic, offset: int, rows: int, columns: int, settings: PrintSetti
     labels = _first_labels(row_names, rows)
     if labels is None:
         labels = numbered_rows(rows, height)
-    titles = axis_titles(x)
+    titles = x.axis_titles and x.axis_titles.strings()
     return Table(
         labels,
         shown,

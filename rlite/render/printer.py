@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rlite.render.arrays import array_view, axis_titles, matrix_view
+from rlite.render.arrays import array_view, matrix_view
 from rlite.render.code import code_lines
 from rlite.render.elements import printed_cells
 from rlite.render.settings import PrintSettings
@@ -63,8 +63,8 @@ class Printer(NamedTuple):
             return
         shown = first_elements(x, shown_count(len(x), settings))
         if shown.names is not None and len(shown):
-            titles = axis_titles(x)
-            self.show(named_values(shown, settings, titles[0] if titles else None))
+            titles = x.axis_titles
+            self.show(named_values(shown, settings, titles.strings()[0] if titles else None))
         elif len(shown) or not len(x):
             self.write(indexed_lines(shown, settings))
         if len(shown) < len(x):

@@ -69,7 +69,7 @@ def select(x: V, positions: Indices, drop: bool = True) -> V:
         return part
     if (names := x.names) is not None:
         if "dim" in x.attrs and "names" not in x.attrs and (len(part) > 1 or not drop):
-            part = shaped(part, (len(part),), [names.take(positions)], x.attrs["dimnames"].names)
+            part = shaped(part, (len(part),), [names.take(positions)], x.axis_titles)
         else:
             part = part.with_names(names.take(positions))
     return _with_meaning(part, x)
@@ -171,7 +171,7 @@ def drop_extents(x: V) -> V:
     if len(kept) <= 1:
         labels = [dimnames[axis] for axis in kept or range(len(dim)) if dimnames[axis]]
         return flat.with_names(labels[0] if len(labels) == 1 else None)
-    axes = x.attrs.get("dimnames", NULL).names
+    axes = x.axis_titles
     array = shaped(
         flat,
         [dim[axis] for axis in kept],
@@ -210,7 +210,7 @@ def _subset_array(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
     cells, extents = _cells(x, indices, along), [len(positions) for positions in along]
     if drop and extents.count(1) == len(extents) - 1:
         return cells.with_names(labels[extents.index(len(cells))] if len(cells) else None)
-    part = shaped(cells, extents, labels, x.attrs.get("dimnames", NULL).names)
+    part = shaped(cells, extents, labels, x.axis_titles)
     return drop_extents(part) if drop else part
 
 

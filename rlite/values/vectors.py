@@ -112,6 +112,11 @@ class Value:
         return [None] * len(self.dim or ())
 
     @property
+    def axis_titles(self) -> Character | None:
+        """The names of the dimnames, such as the variables of a table."""
+        return self.attrs.get("dimnames", NULL).names
+
+    @property
     def names(self) -> Character | None:
         """The names, which a one-dimensional array keeps in its dimnames."""
         names = self.attrs.get("names")

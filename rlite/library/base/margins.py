@@ -8,7 +8,8 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.base.matrices import axes_of, numbers_of, numeric_matrix
+from rlite.library.base.axes import axes_of
+from rlite.library.base.matrices import numbers_of, numeric_matrix
 from rlite.library.base.matrix_parts import shape_of
 from rlite.numerics.arrays import Floats
 from rlite.numerics.summation import column_means, column_totals
@@ -163,5 +164,5 @@ def _reduce(ctx: Context, x: Value, na_rm: bool, dims: int, by_row: bool, averag
     labels = array.dimnames[kept]
     if len(labels) == 1:
         return result.with_names(labels[0])
-    titles = array.attrs["dimnames"].names if "dimnames" in array.attrs else None
+    titles = array.axis_titles
     return shaped(result, dim[kept], labels, titles and titles.tolist()[kept])

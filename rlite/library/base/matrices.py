@@ -8,6 +8,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Integers
+from rlite.library.base.axes import axes_of
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Atomic, Character, Logical, Value, Vector, check_length
 from rlite.values.attributes import describe, set_attribute
@@ -16,7 +17,6 @@ from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import shaped
 from rlite.values.factors import is_factor
 from rlite.values.indexing import drop_extents
-from rlite.values.matching import match_positions
 
 _NA = Logical.missing(1)
 
@@ -50,20 +50,6 @@ def numeric_matrix(ctx: Context, x: Value, name: str = "x") -> Atomic:
     if not isinstance(converted, Atomic) or isinstance(converted, Character):
         raise RError(f"'{name}' must be numeric or complex", _why_not_numeric(x))
     return converted
-
-
-def axes_of(x: Value, margin: Value, count: int) -> list[int]:
-    """The dimensions, from 0, that numbers or names pick out of the `count` that `x` has."""
-    if isinstance(margin, Character):
-        names = x.attrs.get("dimnames", NULL).names or Character.of(())
-        axes = match_positions(margin, names)
-    else:
-        numbers = np.nan_to_num(doubles(margin)).clip(-count - 1, count + 1).astype(np.intp)
-        negative = len(numbers) > 0 and (numbers < 0).all()
-        axes = np.setdiff1d(np.arange(count), -numbers - 1) if negative else numbers - 1
-    if not len(axes) or axes.min() < 0 or axes.max() >= count or len(set(axes)) < len(axes):
-        raise RError("'MARGIN' does not match dim(X)", f"The array has {count} dimensions.")
-    return [int(axis) for axis in axes]
 
 
 @builtin("matrix")
@@ -138,7 +124,7 @@ def transpose(x: Value) -> Value:
     """
     if not isinstance(x, Vector) or len(x.dim or ()) > 2:
         raise RError("argument is not a matrix", f"It is {describe(x)}.")
-    axes = x.attrs.get("dimnames", NULL).names
+    axes = x.axis_titles
     dim = x.dim or ()
     if len(dim) == 2:
         return _rearranged(x, (1, 0))
@@ -170,7 +156,7 @@ def drop(x: Value) -> Value:
 
 
 def _rearranged(x: Vector, axes: tuple[int, ...]) -> Value:
-    dim, labels, titles = x.dim or (), x.dimnames, x.attrs.get("dimnames", NULL).names
+    dim, labels, titles = x.dim or (), x.dimnames, x.axis_titles
     result = shaped(
         permuted(x, dim, axes),
         [dim[axis] for axis in axes],

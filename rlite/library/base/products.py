@@ -8,10 +8,11 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.library.base.axes import axis_names
 from rlite.library.base.matrices import numbers_of
 from rlite.library.base.repetition import rep
 from rlite.numerics.arrays import Floats
-from rlite.values import NULL, Atomic, Character, Double, Function, Value, Vector, check_length
+from rlite.values import Atomic, Character, Double, Function, Value, Vector, check_length
 from rlite.values.attributes import describe
 from rlite.values.binding import permuted
 from rlite.values.coercion import doubles, element_attributes
@@ -81,13 +82,12 @@ def outer(
             f"dims [product {size}] do not match the length of object [{len(cells)}]",
             "The function must work on whole vectors; Vectorize() makes one that does.",
         )
-    titles = [each.attrs.get("dimnames", NULL) for each in (X, Y)]
-    axes = [name for each in (X, Y) for name in _axis_titles(each)]
+    axes = [name for each in (X, Y) for name in axis_names(each) or [""]]
     array = shaped(
         cells,
         [extent for each in (X, Y) for extent in each.dim or (len(each),)],
         [labels for each in (X, Y) for labels in each.dimnames or (each.names,)],
-        axes if any(each.names for each in titles) else None,
+        axes if X.axis_titles or Y.axis_titles else None,
     )
     return array.with_attrs({**element_attributes(cells), **array.attrs})
 
@@ -132,7 +132,7 @@ def _readings(x: Value) -> list[_Operand]:
     numbers = numbers_of(_numeric(x))
     if len(x.dim or ()) == 2:
         rows, columns = x.dimnames
-        titles = x.attrs.get("dimnames", NULL).names
+        titles = x.axis_titles
         return [_Operand(numbers, rows, columns, tuple(titles.strings()) if titles else ())]
     return [_Operand(numbers), _Operand(numbers.T)]
 
@@ -154,7 +154,3 @@ def _multiply(left: _Operand, right: _Operand) -> Value:
     titles = [(left.titles or ("", ""))[0], (right.titles or ("", ""))[1]]
     labels = (left.row_names, right.column_names)
     return shaped(cells, dim, labels, titles if left.titles or right.titles else None)
-
-
-def _axis_titles(x: Value) -> list[str]:
-    return x.attrs["dimnames"].name_list() if "dimnames" in x.attrs else [""] * len(x.dim or (1,))

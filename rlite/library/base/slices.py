@@ -8,8 +8,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
+from rlite.library.base.axes import axes_of
 from rlite.library.base.iteration import Results, call_each
-from rlite.library.base.matrices import as_array, axes_of
+from rlite.library.base.matrices import as_array
 from rlite.values import (
     NULL,
     Atomic,
@@ -121,5 +122,5 @@ def _slices(array: Vector, margins: Sequence[int]) -> Iterator[Vector]:
 
 
 def _titles(array: Vector, axes: Sequence[int]) -> list[str] | None:
-    names = array.attrs.get("dimnames", NULL).names
+    names = array.axis_titles
     return None if names is None else [names.strings()[axis] for axis in axes]

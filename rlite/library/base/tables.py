@@ -9,9 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric, Strings
+from rlite.library.base.axes import axes_of, axis_names
 from rlite.library.base.data_frames import grid_of
 from rlite.library.base.factors import factor_of, with_na_level, without_levels
 from rlite.numerics.arrays import Indices
@@ -94,34 +95,12 @@ def make_table(cells: Vector, labels: Sequence[Character], axes: Sequence[str] |
     return shaped(cells, list(map(len, labels)), labels, axes).with_class("table")
 
 
-def axis_names(x: Value) -> list[str]:
-    """The name of each dimension of an array, "" where it has none."""
-    return x.attrs.get("dimnames", NULL).name_list() or [""] * len(x.dim or ())
-
-
 def axis_labels(x: Value) -> list[Character]:
     """The labels along each dimension, which are letters where it has none."""
     return [
         labels or Character.of(make_unique([ascii_uppercase[at % 26] for at in range(extent)], ""))
         for labels, extent in zip(x.dimnames, x.dim or (), strict=True)
     ]
-
-
-def chosen_axes(x: Value, margin: Atomic) -> list[int]:
-    """Dimensions given by number or by name, counted from 0."""
-    names = axis_names(x)
-    if isinstance(margin, Character):
-        for name in margin.strings():
-            if name not in names:
-                raise RError(
-                    "not all elements of 'MARGIN' are names of dimensions",
-                    did_you_mean(name, names) or f"There is no dimension '{name}'.",
-                )
-        return [names.index(name) for name in margin.strings()]
-    numbers = doubles(margin)
-    if not np.all((numbers >= 1) & (numbers <= len(names))):
-        raise RError("'MARGIN' does not match dim(X)", f"There are {len(names)} dimensions.")
-    return [int(number) - 1 for number in numbers]
 
 
 @builtin("as.table", method="default")
@@ -135,7 +114,7 @@ def as_table(x: Value) -> Value:
     if not isinstance(x, Vector) or (x.dim is None and isinstance(x, List | Character)):
         raise RError("cannot coerce to a table", f"It is {describe(x)}.")
     array = x if x.dim else shaped(x, [len(x)], [x.names])
-    axes = array.attrs.get("dimnames", NULL).names
+    axes = array.axis_titles
     labelled = array.with_attr("dimnames", List.of(axis_labels(array), axes))
     return labelled.with_class("table", *(() if is_factor(x) else x.classes))
 
@@ -199,8 +178,8 @@ def margin_sums(ctx: Context, x: Numeric, margin: Atomic | None = None) -> Value
         return ctx.apply("sum", x)
     if x.dim is None:
         raise RError("'x' is not an array")
-    axes = chosen_axes(x, margin)
-    names = [axis_names(x)[axis] for axis in axes] if x.attrs.get("dimnames", NULL).names else None
+    axes = axes_of(x, margin, len(x.dim))
+    names = [axis_names(x)[axis] for axis in axes] if x.axis_titles else None
     extents, labels = [x.dim[axis] for axis in axes], [x.dimnames[axis] for axis in axes]
     return shaped(_margin_cells(x, axes)[0], extents, labels, names).with_class(*x.classes)
 
@@ -217,5 +196,5 @@ def proportions(ctx: Context, x: Value, margin: Atomic | None = None) -> Value:
         return ctx.apply("/", x, ctx.apply("sum", cells))
     if cells.dim is None:
         raise RError("'x' is not an array")
-    sums, codes = _margin_cells(cells, chosen_axes(cells, margin))
+    sums, codes = _margin_cells(cells, axes_of(cells, margin, len(cells.dim)))
     return Double(doubles(cells) / doubles(sums).take(codes), cells.attrs)

@@ -10,10 +10,11 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Unsupported
+from rlite.library.base.axes import axes_of, axis_names
 from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import factor_of, with_na_level, without_levels
 from rlite.library.base.splitting import apply_to_groups
-from rlite.library.base.tables import axis_names, chosen_axes, make_table
+from rlite.library.base.tables import make_table
 from rlite.library.stats.aggregate import formula_variables
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
@@ -115,7 +116,7 @@ def addmargins(
     """
     if A.dim is None:
         raise RError("'A' must be an array or table")
-    axes = list(range(len(A.dim))) if margin is None else chosen_axes(A, margin)
+    axes = list(range(len(A.dim))) if margin is None else axes_of(A, margin, len(A.dim))
     summaries = [[("Sum", ctx.interpreter.library_function("sum"))]] * len(axes)
     if FUN is not None:
         summaries = _margin_functions(FUN, ctx.expression("FUN"), len(axes))
@@ -171,5 +172,5 @@ def _with_margin(
     labels = x.dimnames
     own = labels[axis] or Character.of([""] * cells.shape[axis])
     labels[axis] = Character.of([*own.tolist(), *(name for name, _ in functions)])
-    axes = x.attrs.get("dimnames", NULL).names
+    axes = x.axis_titles
     return shaped(Double(extended.ravel("F")), extended.shape, labels, axes)

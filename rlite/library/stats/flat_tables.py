@@ -10,8 +10,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric
+from rlite.library.base.axes import axes_of, axis_names
 from rlite.library.base.data_frames import joined_labels
-from rlite.library.base.tables import axis_labels, axis_names, chosen_axes, make_table
+from rlite.library.base.tables import axis_labels, make_table
 from rlite.library.stats.aggregate import formula_variables
 from rlite.render.alignment import align
 from rlite.render.views import Text
@@ -73,8 +74,10 @@ def _flattened(table: Value, row_vars: Atomic | None, col_vars: Atomic | None) -
     if not isinstance(table, Atomic) or isinstance(table, Character):
         raise RError("a flat table must hold numbers")
     axes = range(len(table.dim or ()))
-    rows = [] if row_vars is None else chosen_axes(table, row_vars)
-    columns = [] if col_vars is None else chosen_axes(table, col_vars)
+    rows, columns = (
+        axes_of(table, chosen, len(table.dim or ())) if chosen and len(chosen) else []
+        for chosen in (row_vars, col_vars)
+    )
     if row_vars is None:
         columns = [axes[-1]] if col_vars is None else columns
         rows = [axis for axis in axes if axis not in columns]

@@ -106,7 +106,7 @@ def _with_headers(ctx: Context, cells: Character, abbreviation: Atomic | None) -
         labels[1] = Character.of([""] * dim[1])
     elif length:
         labels[1] = ctx.apply("abbreviate", labels[1], minlength=length)
-    return cells.with_attr("dimnames", List.of(labels, cells.attrs.get("dimnames", NULL).names))
+    return cells.with_attr("dimnames", List.of(labels, cells.axis_titles))
 
 
 def _legend(ctx: Context, cuts: Floats, symbols: list[str], missing: str | None) -> str:

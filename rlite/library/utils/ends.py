@@ -74,5 +74,5 @@ def _numbered(part: Value, spans: list[Indices]) -> Value:
         if labels[axis] is NULL and len(span):
             texts = [pattern.format(at + 1) for at in span.tolist()]
             labels[axis] = Character.of([text.rjust(len(texts[-1])) for text in texts])
-    titles = part.attrs.get("dimnames", NULL).names
+    titles = part.axis_titles
     return set_attribute(part, "dimnames", List.of(labels, titles))

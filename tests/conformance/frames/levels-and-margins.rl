@@ -27,3 +27,6 @@ addmargins(tab, FUN = list(Total = sum)); addmargins(tab, c(1, 2), list(sum, lis
 ftable(Titanic, row.vars = 1:2); ftable(Titanic, col.vars = c(1, 4)); ftable(mtcars$am, mtcars$vs)
 ftable(prop.table(table(mtcars[c("am", "vs")]))); ftable(mtcars[c("am", "vs", "gear")])
 head(as.data.frame(ftable(Titanic)), 2)
+
+# A negative margin means all the others.
+margin.table(table(a = c(1, 1, 2), b = c(1, 2, 2)), -1)
