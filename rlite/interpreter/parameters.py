@@ -28,7 +28,7 @@ from rlite.values import (
 )
 from rlite.values.coercion import as_character, as_logical, coerce, doubles
 from rlite.values.environments import Argument, Operand, box, expression_of
-from rlite.values.factors import is_factor
+from rlite.values.factors import factor_labels, is_factor
 from rlite.values.frames import is_frame
 
 __all__ = [
@@ -154,7 +154,7 @@ def _flags(value: Value) -> Mask:
 
 def _character(value: Value) -> Character:
     if is_factor(value):
-        return as_character(value).with_attrs(value.without_attrs("levels", "class").attrs)
+        return factor_labels(value)
     if isinstance(value, List) and any(len(item) != 1 for item in value.items):
         raise WrongKindError("text")
     if isinstance(value, Vector) or value.typeof in ("NULL", "symbol"):

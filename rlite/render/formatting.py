@@ -10,8 +10,7 @@ from rlite.render.marks import Marks
 from rlite.render.settings import PrintSettings
 from rlite.syntax.literals import escape
 from rlite.values import Atomic, Character, Value
-
-_SHAPE = ("names", "dim", "dimnames")
+from rlite.values.attributes import only_shape
 
 
 class Style(NamedTuple):
@@ -45,8 +44,7 @@ def formatted(x: Atomic, settings: PrintSettings, style: Style) -> Character:
 
 def shaped_like(x: Value, texts: list[str] | list[str | None]) -> Character:
     """Text with the names and dimensions of a value."""
-    shape = {name: attribute for name, attribute in x.attrs.items() if name in _SHAPE}
-    return Character.of(texts).with_attrs(shape)
+    return Character.of(texts).with_attrs(only_shape(x.attrs))
 
 
 def _padded_text(x: Character, style: Style) -> list[str | None]:

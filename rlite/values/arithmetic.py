@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rlite.errors import RError, caution, warn
 from rlite.numerics.arrays import Floats, Mask
-from rlite.values.attributes import describe
+from rlite.values.attributes import describe, only_shape
 from rlite.values.coercion import as_character, as_logical, doubles
 from rlite.values.collation import collation_ranks
 from rlite.values.combining import concatenate
@@ -67,7 +67,6 @@ COMPARISONS: dict[str, np.ufunc] = {
     "<=": np.less_equal,
     ">=": np.greater_equal,
 }
-_SHAPE = ("names", "dim", "dimnames")
 
 
 def binary(operator: str, x: Value, y: Value) -> Atomic:
@@ -92,7 +91,7 @@ def unary(operator: str, x: Value) -> Atomic:
         if len(x) and (not isinstance(x, Atomic) or isinstance(x, Character)):
             raise RError("invalid argument type", f"! needs TRUE or FALSE, not {describe(x)}.")
         flags = as_logical(x)
-        attrs = x.attrs if isinstance(x, Logical) else _only_shape(x.attrs)
+        attrs = x.attrs if isinstance(x, Logical) else only_shape(x.attrs)
         return _with_na(flags.data == 0, attrs, flags)
     number = _number(x, "unary")
     if isinstance(number, Logical):
@@ -103,7 +102,7 @@ def unary(operator: str, x: Value) -> Atomic:
 
 def compare(operator: str, x: Value, y: Value) -> Logical:
     left, right = _comparable(x, operator), _comparable(y, operator)
-    attrs = _only_shape(_result_attributes(left, right)) if x.attrs or y.attrs else NO_ATTRIBUTES
+    attrs = only_shape(_result_attributes(left, right)) if x.attrs or y.attrs else NO_ATTRIBUTES
     if operator in ("==", "!=") and 1 < len(left) != len(right) > 1 and "dim" not in attrs:
         caution(
             f"{operator} recycles the shorter vector, and compares position by position",
@@ -126,7 +125,7 @@ def logic(operator: str, x: Value, y: Value) -> Logical:
                 "operations are possible only for numeric, logical or complex types",
                 f"One side of {operator} is {describe(operand)}.",
             )
-    attrs = _only_shape(_result_attributes(x, y))
+    attrs = only_shape(_result_attributes(x, y))
     left, right = _recycle(as_logical(x), as_logical(y))
     combine, decisive = (np.bitwise_and, 0) if operator == "&" else (np.bitwise_or, 1)
     data = combine(left.data, right.data)
@@ -217,10 +216,6 @@ def _check_conformable(x: Value, y: Value, length: int) -> None:
             raise RError(
                 f"dims [product {len(operand)}] do not match the length of object [{length}]"
             )
-
-
-def _only_shape(attrs: Attributes) -> Attributes:
-    return {name: attrs[name] for name in _SHAPE if name in attrs}
 
 
 def _integer_arithmetic(operator: str, x: Atomic, y: Atomic, attrs: Attributes) -> Atomic:

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from rlite.errors import RError
+from rlite.values import Attributes
 from rlite.values.coercion import as_character, as_integer
 from rlite.values.environments import Environment
 from rlite.values.language import Call, Function, Symbol
@@ -23,7 +24,13 @@ from rlite.values.vectors import (
     check_length,
 )
 
+SHAPE = ("names", "dim", "dimnames")
 _CALL_CLASSES = frozenset({"if", "for", "while", "(", "{", "<-", "="})
+
+
+def only_shape(attrs: Attributes) -> Attributes:
+    """The names and dimensions, which a result with an element for each of its input's keeps."""
+    return {name: attrs[name] for name in SHAPE if name in attrs}
 
 
 def mode_of(x: Value) -> str:

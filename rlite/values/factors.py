@@ -24,6 +24,11 @@ def levels_of(x: Value) -> Character:
     return Character.of(()) if levels is None else as_character(levels)
 
 
+def factor_labels(factor: Value) -> Character:
+    """The label of each element, with the factor's names and shape."""
+    return as_character(factor).with_attrs(factor.without_attrs("class", "levels").attrs)
+
+
 def make_factor(codes: Indices, levels: Character, ordered: bool = False) -> Integer:
     """A factor from codes counted from 0, where a negative code is NA."""
     data = codes.astype(np.int32)

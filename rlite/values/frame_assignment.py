@@ -10,7 +10,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.numerics.arrays import Indices
 from rlite.values.assignment import put, without_positions
-from rlite.values.attributes import describe
+from rlite.values.attributes import SHAPE, describe
 from rlite.values.coercion import as_character, as_list
 from rlite.values.combining import concatenate
 from rlite.values.frame_indexing import rows_of
@@ -182,7 +182,7 @@ def _split_by_column(value: Value, rows: int, count: int, frame: List) -> list[V
         refuse_shortened(value, frame)
         if not len(value) or needed % len(value):
             raise RError(f"replacement has {len(value)} items, need {needed}")
-    flat = value.without_attrs("names", "dim", "dimnames")
+    flat = value.without_attrs(*SHAPE)
     if len(value) == 1:
         return [flat] * count
     return [select(flat, (np.arange(rows) + at * rows) % len(value)) for at in range(count)]

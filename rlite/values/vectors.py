@@ -6,7 +6,7 @@ doubles. A matrix is a vector in column order with a `dim` attribute.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any, ClassVar, Final, Self, TypeAlias
 
 import numpy as np
@@ -39,6 +39,12 @@ def check_length(length: float) -> int:
             f"The limit is {MAX_LENGTH:,} elements.",
         )
     return int(length)
+
+
+def common_length(*vectors: Sized) -> int:
+    """The length that recycling gives: that of the longest, or 0 if any is empty."""
+    lengths = list(map(len, vectors))
+    return max(lengths, default=0) if all(lengths) else 0
 
 
 def is_na_real(data: Floats) -> Mask:

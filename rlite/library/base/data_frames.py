@@ -24,7 +24,7 @@ from rlite.values import (
     Vector,
     check_length,
 )
-from rlite.values.attributes import class_of, describe
+from rlite.values.attributes import SHAPE, class_of, describe
 from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
 from rlite.values.factors import as_factor, codes_in_levels, make_factor
@@ -143,7 +143,7 @@ def _no_frame(x: Value) -> RError:
 
 def _one_column(x: Vector, factors: bool) -> List:
     names = x.names
-    column = x.without_attrs("names", "dim", "dimnames") if x.attrs else x
+    column = x.without_attrs(*SHAPE) if x.attrs else x
     if factors and isinstance(column, Character):
         column = as_factor(column)
     return make_frame({"": column}, names if names and _can_name_rows(names) else len(x))

@@ -10,11 +10,11 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.dates import as_date, as_posixct, zone_name_of
 from rlite.library.base.time_spans import as_spans, difftime, in_units, spans_of_seconds, units_of
 from rlite.values import Character, Double, Integer, Value
+from rlite.values.arithmetic import COMPARISONS
 from rlite.values.coercion import coerce, doubles, element_attributes
 from rlite.values.combining import combine
 from rlite.values.frames import is_frame
 
-_COMPARISONS = frozenset({"<", ">", "<=", ">=", "==", "!="})
 _SUMMARY_NAMES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
 
 
@@ -75,7 +75,7 @@ def time_operator(ctx: Context, e1: Value, e2: Value | None = None) -> Value:
     e1, e2 = _stored(ctx, e1), _stored(ctx, e2)
     template = min(e1, e2, key=lambda x: ("POSIXt", "Date", "difftime", "").index(_family(x)))
     family = _family(template)
-    if operator in _COMPARISONS:
+    if operator in COMPARISONS:
         return ctx.apply(operator, *(_in_terms_of(ctx, x, template) for x in (e1, e2)))
     if family == "difftime":
         return _span_arithmetic(ctx, operator, e1, e2)

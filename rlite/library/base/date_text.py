@@ -21,6 +21,7 @@ from rlite.values import Character, Double, Value
 from rlite.values.attributes import class_of
 from rlite.values.coercion import doubles
 from rlite.values.grouping import distinct
+from rlite.values.vectors import common_length
 
 _DATE, _DATE_TIME = "%Y-%m-%d", "%Y-%m-%d %H:%M:%S"
 # What `format` passes to every column of a data frame, and which means nothing for a date.
@@ -51,7 +52,7 @@ def format_time(
     codes, moments = distinct(Double(seconds_of(ctx, x)))
     clock = clock_at(moments.data, session_zone(ctx, zone_name_of(x) if tz is None else tz))
     patterns = [pattern or _shortest(clock) for pattern in format_ or [""]]
-    length = max(len(codes), len(patterns)) if len(codes) else 0
+    length = common_length(codes, patterns)
     codes, text = np.resize(codes, length), Character.missing(length)
     for at, pattern in enumerate(patterns):
         spelled = Character.of(format_clock(clock, pattern + " %Z" * usetz)).data

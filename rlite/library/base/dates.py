@@ -30,6 +30,7 @@ from rlite.values import NA_INTEGER, NA_REAL, NULL, Character, Double, Integer, 
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, doubles
 from rlite.values.grouping import distinct
+from rlite.values.vectors import common_length
 
 _UTC = zone_named("UTC")
 # What a spreadsheet makes of the years from 1995 to 2036.
@@ -71,7 +72,7 @@ def names_of(x: Value) -> Character | None:
 
 def wall_seconds(fields: Sequence[Floats]) -> Floats:
     """Year, month, day, hour, minute and second as one count. Each carries over to the next."""
-    length = max(map(len, fields)) if all(map(len, fields)) else 0
+    length = common_length(*fields)
     table = np.array([np.resize(field, length) for field in fields])
     known = (np.abs(table) < 1e9).all(axis=0)
     year, month, day, hour, minute = np.where(known, table[:5], 0).astype(np.int64)
@@ -255,7 +256,7 @@ def _read(
 def _read_each(text: Character, formats: Character, zone: Zone) -> Floats:
     if not len(formats):
         raise RError("invalid 'format' argument")
-    length = max(len(text), len(formats)) if len(text) else 0
+    length = common_length(text, formats)
     text, formats = text.recycled(length), formats.recycled(length)
     seconds = np.full(length, NA_REAL)
     codes, patterns = distinct(formats)

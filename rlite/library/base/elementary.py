@@ -12,7 +12,7 @@ from rlite.numerics.arrays import Floats
 from rlite.values import Atomic, Character, Double, Integer, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_double, as_integer, doubles
-from rlite.values.vectors import restore_na
+from rlite.values.vectors import common_length, restore_na
 
 
 def _numbers(x: Value) -> Atomic:
@@ -33,7 +33,7 @@ def map_numbers(function: Callable[[Floats], Floats], x: Atomic) -> Double:
 
 def map_pairs(function: Callable[[Floats, Floats], Floats], x: Atomic, y: Atomic) -> Double:
     """The same for a function of two vectors, the shorter of them recycled."""
-    length = max(len(x), len(y)) if len(x) and len(y) else 0
+    length = common_length(x, y)
     first, second = as_double(x).recycled(length).data, as_double(y).recycled(length).data
     result = Double(function(first, second), (x if len(x) == length else y).attrs)
     return _with_na_restored(result, first, second) if result.has_na() else result

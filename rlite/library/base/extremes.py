@@ -14,6 +14,7 @@ from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical
 from rlite.values.coercion import as_double, coerce, common_type
 from rlite.values.collation import collation_ranks
 from rlite.values.combining import combine, concatenate
+from rlite.values.vectors import common_length
 
 
 @builtin("max", group="Summary")
@@ -121,9 +122,8 @@ def _parallel_extreme(ctx: Context, values: Sequence[Value], na_rm: bool, larges
     kind = common_type([*values, Integer.of(())])
     if not issubclass(kind, Atomic) or any(value.inherits("factor") for value in values):
         raise RError("invalid input type", "The arguments must be numbers, text or dates.")
-    lengths = [len(value) for value in values]
-    length = max(lengths) if all(lengths) else 0
-    if length and any(length % each for each in lengths):
+    length = common_length(*values)
+    if length and any(length % len(value) for value in values):
         warn("an argument will be fractionally recycled")
     best, *others = (coerce(value, kind).recycled(length) for value in values)
     for other in others:

@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import Context, DataFrame, Dots, Integers
 from rlite.library.base.data_frames import joined_labels
 from rlite.numerics.arrays import Indices
 from rlite.values import NULL, Atomic, Character, Integer, List, Logical, Value, check_length
-from rlite.values.attributes import describe
+from rlite.values.attributes import SHAPE, describe
 from rlite.values.coercion import as_character
 from rlite.values.factors import (
     as_factor,
@@ -26,6 +26,7 @@ from rlite.values.factors import (
 )
 from rlite.values.grouping import distinct
 from rlite.values.partitions import by_sorted_keys, crossed
+from rlite.values.vectors import common_length
 
 
 def categories(x: Value, role: str = "x") -> Atomic:
@@ -44,7 +45,7 @@ def factor_of(ctx: Context, value: Value, role: str = "x") -> Integer:
     if is_factor(x) or "class" not in x.attrs:
         return as_factor(x)
     codes, values = sorted_groups(x)
-    labels = _labels(ctx, values.with_attrs(x.without_attrs("names", "dim", "dimnames").attrs))
+    labels = _labels(ctx, values.with_attrs(x.without_attrs(*SHAPE).attrs))
     return relabelled(make_factor(codes, labels), labels).with_names(x.names)
 
 
@@ -300,7 +301,7 @@ def interaction_of(
 ) -> Integer:
     if not factors:
         raise RError("No factors specified")
-    rows = max(map(len, factors)) if all(map(len, factors)) else 0
+    rows = common_length(*factors)
     factors = [x.recycled(rows).with_attrs(x.without_attrs("names").attrs) for x in factors]
     slowest_first = factors if lexical else factors[::-1]
     if drop:

@@ -33,7 +33,7 @@ from rlite.values import (
 )
 from rlite.values.coercion import as_character, as_integer, doubles
 from rlite.values.combining import unlist
-from rlite.values.factors import is_factor
+from rlite.values.factors import factor_labels, is_factor
 from rlite.values.frames import is_frame
 
 _MAX_NSMALL = 20
@@ -77,7 +77,7 @@ def format_default(
     width = check_length(max(width or 0, 0) * len(x)) // max(len(x), 1)
     style = Style(bool(trim), _checked_nsmall(nsmall), justify, width, na_encode, marks)
     if isinstance(x, Atomic):
-        return formatted(_labels(x) if is_factor(x) else x, settings, style)
+        return formatted(factor_labels(x) if is_factor(x) else x, settings, style)
     if isinstance(x, List) and not isinstance(x, Expression):
         style = style._replace(trim=trim is not False)
         texts = [", ".join(_item_texts(ctx, item, settings, style)) for item in x.items]
@@ -112,10 +112,6 @@ def _checked_nsmall(nsmall: int) -> int:
     if not 0 <= nsmall <= _MAX_NSMALL:
         raise RError("invalid 'nsmall' argument", f"It must be from 0 to {_MAX_NSMALL}.")
     return nsmall
-
-
-def _labels(factor: Value) -> Character:
-    return as_character(factor).with_attrs(factor.without_attrs("class", "levels").attrs)
 
 
 @builtin("format", method="data.frame")

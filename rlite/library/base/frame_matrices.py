@@ -8,6 +8,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots
 from rlite.values import NULL, Atomic, Character, List, Logical, Value, Vector
+from rlite.values.arithmetic import ARITHMETIC
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, as_integer, element_attributes
 from rlite.values.combining import concatenate
@@ -23,8 +24,6 @@ from rlite.values.frames import (
 )
 from rlite.values.rows import flat_columns
 from rlite.values.vectors import NA_POSITION
-
-_ARITHMETIC = frozenset({"+", "-", "*", "/", "^", "%%", "%/%"})
 
 
 def _matrix_of(frame: List, force_row_names: bool | None = None) -> Vector:
@@ -111,7 +110,7 @@ def frame_operator(ctx: Context, e1: Value, e2: Value = NULL) -> Value:
     columns = [ctx.apply(ctx.generic, *pair) for pair in by_column]
     labelled = next((frame for frame in frames if not has_automatic_row_names(frame)), frames[0])
     result = make_frame(zip(frames[0].name_list(), columns, strict=True), row_names_of(labelled))
-    return result if ctx.generic in _ARITHMETIC else _matrix_of(result)
+    return result if ctx.generic in ARITHMETIC else _matrix_of(result)
 
 
 def _operand_columns(operand: Value, frame: List) -> list[Value]:

@@ -28,6 +28,7 @@ from rlite.values import (
 from rlite.values.coercion import as_list
 from rlite.values.environments import Operand, box
 from rlite.values.simplifying import simplify
+from rlite.values.vectors import common_length
 
 # What `substitute` and `sys.call` show inside the function that is applied.
 _ELEMENT = Call("[[", (Symbol("X"), Symbol("i")))
@@ -92,9 +93,8 @@ def map_together(
 ) -> Results:
     """A function of the corresponding elements of some vectors, which are recycled."""
     columns = [elements_of(ctx, vector)[0] for vector in vectors]
-    lengths = [len(column) for column in columns]
-    count = max(lengths, default=0) if all(lengths) else 0
-    if count and any(count % length for length in lengths):
+    count = common_length(*columns)
+    if count and any(count % len(column) for column in columns):
         warn("longer argument not a multiple of length of shorter")
     rest, names = (fixed.items, (*tags, *fixed.name_list())) if fixed else ([], tuple(tags))
     machine, env = ctx.interpreter, ctx.env

@@ -11,7 +11,7 @@ from rlite.interpreter.parameters import Context, Integers
 from rlite.library.base.axes import axes_of
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Atomic, Character, Logical, Value, Vector, check_length
-from rlite.values.attributes import describe, set_attribute
+from rlite.values.attributes import SHAPE, describe, set_attribute
 from rlite.values.binding import permuted
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import shaped
@@ -169,7 +169,7 @@ def _rearranged(x: Vector, axes: tuple[int, ...]) -> Value:
 def _with_other_attributes(result: Vector, x: Value) -> Value:
     if x.inherits("ts"):
         return result
-    others = x.without_attrs("names", "dim", "dimnames").attrs
+    others = x.without_attrs(*SHAPE).attrs
     return result.with_attrs({**result.attrs, **others}) if others else result
 
 

@@ -21,6 +21,7 @@ from rlite.values import Atomic, Character, Function, Integer, List, Logical, Va
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, as_logical
 from rlite.values.conversion import to_r
+from rlite.values.factors import factor_labels
 from rlite.values.frame_indexing import take_rows
 from rlite.values.frames import height, row_labels
 
@@ -143,8 +144,7 @@ def print_factor(
     > print(factor(c("lo", "hi", "lo")), max.levels = 0)
     """
     if len(x):
-        labels = as_character(x).with_attrs(x.without_attrs("class", "levels").attrs)
-        print_default(ctx, labels, digits, quote, max=max)
+        print_default(ctx, factor_labels(x), digits, quote, max=max)
     else:
         ctx.write("ordered()\n" if x.inherits("ordered") else "factor()\n")
     if max_levels != 0:

@@ -14,11 +14,11 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.base.text_arguments import as_text, common_length
+from rlite.library.base.text_arguments import as_text
 from rlite.numerics.arrays import Indices
 from rlite.values import NULL, Atomic, Character, Double, Integer, Logical, Value, Vector
 from rlite.values.coercion import as_integer, doubles
-from rlite.values.vectors import MAX_INTEGER, is_na_real
+from rlite.values.vectors import MAX_INTEGER, common_length, is_na_real
 
 _PIECE = re.compile(
     r"""(?P<text> [^%]+ ) | %(?P<percent> %)

@@ -12,19 +12,11 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.text_arguments import (
-    as_text,
-    common_length,
-    lower_case,
-    map_rows,
-    map_text,
-    shape_of,
-    upper_case,
-)
+from rlite.library.base.text_arguments import as_text, lower_case, map_rows, map_text, upper_case
 from rlite.render.alignment import display_width, trim_to_width
 from rlite.values import Character, Integer, Logical, Value, check_length
-from rlite.values.attributes import describe
-from rlite.values.vectors import MAX_INTEGER
+from rlite.values.attributes import describe, only_shape
+from rlite.values.vectors import MAX_INTEGER, common_length
 
 _MEASURES: dict[str, Callable[[str], int]] = {
     "chars": len,
@@ -59,7 +51,7 @@ def nchar(
     keeps_na = type != "width" if keepNA is None or keepNA.has_na() else keepNA.is_true().all()
     if not keeps_na:
         sizes.data[sizes.is_na()] = len("NA")
-    return sizes.with_attrs(shape_of(x))
+    return sizes.with_attrs(only_shape(x.attrs))
 
 
 @builtin("nzchar")
@@ -69,7 +61,9 @@ def nzchar(ctx: Context, x: Value, keepNA: bool = False) -> Logical:
     > nzchar(c("a", ""))
     """
     filled = map_text(Logical, bool, _text_of_non_factor(ctx, x, "nzchar"))
-    return (filled if keepNA else Logical.from_mask(filled.data != 0)).with_attrs(shape_of(x))
+    return (filled if keepNA else Logical.from_mask(filled.data != 0)).with_attrs(
+        only_shape(x.attrs)
+    )
 
 
 def _check_limits(x: Character, *limits: Integer) -> None:

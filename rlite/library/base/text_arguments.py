@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlite.interpreter.parameters import Context
-from rlite.values import Atomic, Attributes, Character, Value
+from rlite.values import Atomic, Character, Value
 from rlite.values.coercion import as_character
 from rlite.values.grouping import without_repeats
 
@@ -22,10 +22,6 @@ def as_text(ctx: Context, x: Value) -> Character:
         return x
     is_plain = isinstance(x, Atomic) and "class" not in x.attrs
     return as_character(x if is_plain else ctx.apply("as.character", x))
-
-
-def shape_of(x: Value) -> Attributes:
-    return {name: x.attrs[name] for name in ("names", "dim", "dimnames") if name in x.attrs}
 
 
 def map_text(kind: type[A], function: Callable[[str], object], x: Character) -> A:
@@ -46,12 +42,6 @@ def map_rows(kind: type[A], function: Callable[..., object], length: int, *colum
         *(column.recycled(length).tolist() for column in columns), strict=True
     )
     return kind.of([None if None in row else function(*row) for row in rows])
-
-
-def common_length(*vectors: Value) -> int:
-    """The length that recycling gives: that of the longest, or 0 if any is empty."""
-    lengths = list(map(len, vectors))
-    return max(lengths) if all(lengths) else 0
 
 
 def _each_letter(change: Callable[[str], str], text: str) -> str:

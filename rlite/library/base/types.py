@@ -27,7 +27,7 @@ from rlite.values import (
     Value,
     Vector,
 )
-from rlite.values.attributes import is_numeric, mode_of
+from rlite.values.attributes import is_numeric, mode_of, only_shape
 from rlite.values.coercion import (
     VECTOR_TYPES,
     as_character,
@@ -205,8 +205,7 @@ def as_vector(ctx: Context, x: Value, mode: str = "any") -> Value:
 
 
 def _shaped_like(x: Value, flags: Mask) -> Logical:
-    shape = {name: x.attrs[name] for name in ("names", "dim", "dimnames") if name in x.attrs}
-    return Logical.from_mask(flags, shape)
+    return Logical.from_mask(flags, only_shape(x.attrs))
 
 
 @builtin("is.na", generic=True)

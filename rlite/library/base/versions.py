@@ -11,6 +11,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.values import Character, Integer, List, Logical, Value
 from rlite.values.coercion import as_character, as_integer
+from rlite.values.vectors import common_length
 
 _COMPARISONS = {
     "<": operator.lt,
@@ -60,7 +61,7 @@ def compare_versions(ctx: Context, e1: Value, e2: Value) -> Logical:
     if ctx.generic not in _COMPARISONS:
         raise RError(f'{ctx.generic} not defined for "numeric_version" objects')
     compare, left, right = _COMPARISONS[ctx.generic], _numbers(e1), _numbers(e2)
-    count = max(len(left), len(right)) if left and right else 0
+    count = common_length(left, right)
     return Logical.of(
         [compare(left[at % len(left)], right[at % len(right)]) for at in range(count)]
     )

@@ -14,7 +14,7 @@ from rlite.library.base.factors import categories
 from rlite.library.base.splitting import apply_to_groups
 from rlite.syntax.trees import walk
 from rlite.values import NULL, Atomic, Call, Function, List, Promise, Symbol, Value, Vector
-from rlite.values.attributes import describe
+from rlite.values.attributes import SHAPE, describe
 from rlite.values.coercion import as_list
 from rlite.values.combining import concatenate
 from rlite.values.conversion import shaped
@@ -45,7 +45,7 @@ def aggregate(
     if not isinstance(by, List):
         raise RError("'by' must be a list", f"It is {describe(by)}; write by = list(...).")
     is_column = isinstance(x, Atomic) and len(x.dim or ()) < 2
-    frame = make_frame({"x": x.without_attrs("names", "dim", "dimnames")}) if is_column else x
+    frame = make_frame({"x": x.without_attrs(*SHAPE)}) if is_column else x
     keys = [(name or f"Group.{at + 1}", key) for at, (name, key) in enumerate(by.pairs())]
     return _summaries(ctx, to_frame(ctx, frame), keys, FUN, dots, simplify, drop)
 

@@ -34,7 +34,7 @@ from rlite.values import (
     Vector,
     check_length,
 )
-from rlite.values.attributes import set_attribute
+from rlite.values.attributes import SHAPE, set_attribute
 from rlite.values.frame_indexing import column_positions, take_columns
 from rlite.values.frames import height, is_frame, row_labels, row_names_of
 from rlite.values.lazy import RowNumbers
@@ -244,7 +244,7 @@ def enframe(x: Vector, name: str | None = "name", value: str = "value") -> List:
     > enframe(c(a = 1, b = 2))
     """
     labels = [] if name is None else [(name, x.names or Integer.of(np.arange(1, len(x) + 1)))]
-    return make_tibble([*labels, (value, x.without_attrs("names", "dim", "dimnames"))])
+    return make_tibble([*labels, (value, x.without_attrs(*SHAPE))])
 
 
 @builtin("deframe")

@@ -12,6 +12,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
 from rlite.library.base.connections import declared_encoding, open_input, text_input
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
+from rlite.values.attributes import only_shape
 from rlite.values.coercion import as_character
 from rlite.values.factors import as_factor
 from rlite.values.frames import make_frame
@@ -247,6 +248,4 @@ def type_convert(
     column = plain_column(cells, notation) or text_column(cells, notation)
     if isinstance(column, Character) and as_is is False:
         return as_factor(column)
-    return column.with_attrs(
-        {k: v for k, v in x.attrs.items() if k in ("dim", "dimnames", "names")}
-    )
+    return column.with_attrs(only_shape(x.attrs))
