@@ -120,7 +120,7 @@ def _with_vector_shortcut(
         draft, i = env.frame.get(name), env.frame.get(key_name)
         if type(draft) is Draft and draft.private and type(i) is int and type(new) is float:
             x = draft.value
-            if type(x) is Double and 0 < i <= len(x.data):
+            if type(x) is Double and "class" not in x.attrs and 0 < i <= len(x.data):
                 x.data[i - 1] = new
                 return new
         replace(env, new)

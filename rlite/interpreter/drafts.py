@@ -14,22 +14,25 @@ from typing import Any
 from numpy.typing import NDArray
 
 from rlite.values import MISSING, NULL, Atomic, Character, List, Value, Vector
-from rlite.values.assignment import target_positions
-from rlite.values.coercion import coerce
+from rlite.values.assignment import in_terms_of, target_positions
+from rlite.values.coercion import as_list, coerce
 from rlite.values.environments import Binding, Operand, box, unbox
+from rlite.values.factors import is_factor
 from rlite.values.frames import height
 from rlite.values.lazy import LazyText
 from rlite.values.subscripts import largest
 from rlite.values.vectors import MAX_LENGTH
 
 _FRAME_CLASSES = frozenset({"data.frame", "tbl_df", "tbl"})
+_VECTOR_CLASSES = frozenset({"factor", "ordered", "Date"})
 
 
 def is_plain(value: object) -> bool:
-    """Whether a value is a vector or data frame whose subscripts no S3 method redefines."""
+    """Whether a value is a vector or data frame whose subscripts follow rlite's own rules."""
     if not isinstance(value, Vector):
         return False
-    return "class" not in value.attrs or _FRAME_CLASSES.issuperset(value.classes)
+    known = _FRAME_CLASSES if isinstance(value, List) else _VECTOR_CLASSES
+    return "class" not in value.attrs or known.issuperset(value.classes)
 
 
 def cell_offset(x: Value, keys: Sequence[Operand]) -> int:
@@ -120,7 +123,7 @@ class Draft(Binding):
         return True
 
     def _store_atomic(self, x: Atomic, operator: str, keys: Sequence[Operand], new: Value) -> bool:
-        if not isinstance(new, Atomic) or new.rank > x.rank or "class" in new.attrs:
+        if not _suits(new, x):
             return False
         at: Any = self.position(keys[0]) if len(keys) == 1 else cell_offset(x, keys)
         if at >= 0:
@@ -140,7 +143,7 @@ class Draft(Binding):
                 return False
         owned = self._own()
         assert isinstance(owned, Atomic)
-        owned.data[at] = coerce(new, x.kind).data
+        owned.data[at] = coerce(in_terms_of(x, new) if x.attrs else new, x.kind).data
         return True
 
     def _store_in_row(self, row: Operand, column: Operand, new: Value) -> bool:
@@ -154,7 +157,9 @@ class Draft(Binding):
             return False
         if not isinstance(new, Vector) or len(new) != len(columns) or not is_plain(new):
             return False
-        edits = [(self.part(key), cell) for key, cell in zip(columns, new.elements(), strict=True)]
+        edits = [
+            (self.part(key), cell) for key, cell in zip(columns, as_list(new).items, strict=True)
+        ]
         if len({part for part, cell in edits if part and _fits(cell, part.value)}) < len(edits):
             return False
         return all(part and part.store("[", [row], cell) for part, cell in edits)
@@ -210,7 +215,14 @@ class Draft(Binding):
         return owned
 
 
+def _suits(new: Value, x: Atomic) -> bool:
+    """Whether a vector can take some new elements and keep its type and class."""
+    if is_factor(x):
+        return isinstance(new, Atomic)
+    return isinstance(new, Atomic) and new.rank <= x.rank and new.classes == x.classes
+
+
 def _fits(cell: Value, column: Vector) -> bool:
-    if not isinstance(cell, Atomic) or not isinstance(column, Atomic) or "dim" in column.attrs:
+    if not isinstance(column, Atomic) or "dim" in column.attrs:
         return False
-    return len(cell) == 1 and cell.rank <= column.rank and "class" not in cell.attrs
+    return len(cell) == 1 and _suits(cell, column)

@@ -154,8 +154,8 @@ def _peek_subscript(compiler: Compiler, call: Call) -> Peek:
 def _part_of_plain(x: Value, operator: str, keys: Sequence[Operand]) -> Operand:
     if operator == "$":
         return member(x, as_character(box(keys[0])).data[0])
-    is_labelled = operator == "[" and x.attrs and _keeps_a_label(x, len(keys))
-    if isinstance(x, Atomic) and not is_labelled and (at := cell_offset(x, keys)) >= 0:
+    is_bare = not x.attrs or not (x.classes or (operator == "[" and _keeps_a_label(x, len(keys))))
+    if isinstance(x, Atomic) and is_bare and (at := cell_offset(x, keys)) >= 0:
         number: float = x.data.item(at)
         return number if isinstance(x, Double) else unbox(x.at(at))
     indices = [box(key) for key in keys]

@@ -46,14 +46,18 @@ def test_no_edit_reaches_a_value_that_was_read_before(r, seed):
         "l$b$c[i] <- l$b$c[i - 1]",
         "big$p[i] <- big$p[i - 1] + nrow(big)",
         "big[i, 'p'] <- big[i - 1, 'q']",
-        "big[i, ] <- list(i, i)",
+        "big[i, ] <- list(i, i, 'a', big$day[1])",
         "e$z[i] <- e$z[i - 1]",
+        "big$g[i] <- if (big$g[i - 1] == 'a') 'b' else 'a'",
+        "big[i, 'g'] <- 'b'",
+        "big$day[i] <- big$day[i - 1] + 1",
     ],
 )
 def test_filling_in_a_loop_copies_only_at_the_start(r, monkeypatch, step):
     copies, own = [], Draft._own
     monkeypatch.setattr(Draft, "_own", lambda draft: copies.append(draft.private) or own(draft))
-    r(START + "big <- data.frame(p = numeric(150), q = 0)")
+    r(START + "big <- data.frame(p = numeric(150), q = 0, g = gl(2, 75, labels = c('a', 'b')))")
+    r("big$day <- as.Date('2024-01-01')")
     r(f"for (i in 2:150) {step}")
-    assert copies.count(False) <= 3
+    assert copies.count(False) <= 5
     assert len(copies) > 100 or step.startswith("v[i]")
