@@ -29,6 +29,12 @@ _ANOVA_P_VALUE_HEADER = re.compile(r"Pr?\(")
 _STATISTIC_HEADER = re.compile(r". value|(F|Cp|Chisq)$")
 
 
+def wald_headers(df: float = 1) -> tuple[str, ...]:
+    """The headers of estimates that are tested by t or, on infinite degrees of freedom, by z."""
+    letter = "z" if df == np.inf else "t"
+    return "Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"
+
+
 class Roles(NamedTuple):
     """What the columns of a table hold, by their positions from 0."""
 

@@ -11,9 +11,9 @@ import numpy as np
 from rlite.errors import warn
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.design import Design
-from rlite.numerics.distributions import normal, student
 from rlite.numerics.least_squares import Solution
 from rlite.stats.families import BINOMIAL, LINEAR
+from rlite.stats.hypotheses import wald_table
 from rlite.stats.influence import Cases
 from rlite.stats.linear_model import LinearFit, ratio
 from rlite.stats.links import EPSILON
@@ -136,12 +136,8 @@ class GeneralizedFit:
 
     def coefficient_table(self, dispersion: float, df: float) -> Floats:
         """Estimates, standard errors, Wald statistics and p-values, for the kept columns."""
-        estimates = self.solution.coefficients
         errors = self.working.unscaled_errors * np.sqrt(dispersion)
-        statistics = estimates / errors
-        lower = -np.abs(statistics)
-        tail = normal.cdf(lower, 0.0, 1.0) if df == math.inf else student.cdf(lower, df)
-        return np.column_stack([estimates, errors, statistics, 2 * tail])
+        return wald_table(self.solution.coefficients, errors, df)
 
     def cases(self) -> Cases:
         return Cases(

@@ -1,4 +1,4 @@
-"""Wald tests of linear restrictions on coefficients, and the inflation of their variances."""
+"""Wald tests of coefficients and of restrictions on them, and the inflation of their variances."""
 
 from __future__ import annotations
 
@@ -9,8 +9,18 @@ import numpy as np
 
 from rlite.errors import RError, did_you_mean
 from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.distributions import normal, student
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+
+
+def wald_table(estimates: Floats, errors: Floats, df: float) -> Floats:
+    """Estimates, standard errors, their ratios and two-sided p-values, by z if `df` is Inf."""
+    table = np.empty((4, len(estimates)))
+    table[0], table[1], table[2] = estimates, errors, estimates / errors
+    lower = -np.abs(table[2])
+    table[3] = 2 * (normal.cdf(lower) if df == np.inf else student.cdf(lower, df))
+    return table.T
 
 
 def wald_statistic(departures: Floats, covariance: Floats) -> float:

@@ -15,6 +15,7 @@ from rlite.numerics.distributions import fisher, student
 from rlite.numerics.least_squares import Solution, solve
 from rlite.numerics.refinement import digits_are_at_risk, refine
 from rlite.numerics.triangles import triangle_of
+from rlite.stats.hypotheses import wald_table
 
 
 class FTest(NamedTuple):
@@ -85,14 +86,15 @@ class Estimates:
         errors: Floats = np.hypot.reduce(self.solution.covariance_root(), axis=1, initial=0.0)
         return errors
 
+    @property
+    def coefficient_correlations(self) -> Floats:
+        errors = self.unscaled_errors
+        return self.unscaled_covariance / np.outer(errors, errors)
+
     def coefficient_table(self) -> Floats:
         """Estimates, standard errors, t statistics and two-sided p-values, for the kept columns."""
-        table = np.empty((4, self.rank))
-        table[0] = self.solution.coefficients
-        table[1] = self.unscaled_errors * self.sigma
-        table[2] = table[0] / table[1]
-        table[3] = 2 * student.cdf(-np.abs(table[2]), self.residual_df)
-        return table.T
+        errors = self.unscaled_errors * self.sigma
+        return wald_table(self.solution.coefficients, errors, self.residual_df)
 
     def sequential_sums(self, terms: Sequence[int]) -> dict[int, tuple[int, float]]:
         """The df and sum of squares that each term adds, given the term of each column."""

@@ -18,7 +18,7 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.glm_summary import field_numbers
+from rlite.library.stats.fields import field_numbers
 from rlite.library.stats.lm import not_finite, one_response
 from rlite.library.stats.model_frames import observe, offset_of
 from rlite.render.elements import format_number

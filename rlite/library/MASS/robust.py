@@ -23,7 +23,7 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.glm_summary import field_numbers
+from rlite.library.stats.fields import field_numbers
 from rlite.library.stats.lm import (
     LM_FIELDS,
     covariance_matrix,

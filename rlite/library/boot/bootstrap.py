@@ -21,7 +21,7 @@ from rlite.interpreter.parameters import (
     choose,
 )
 from rlite.library.base.printing import print_settings
-from rlite.library.stats.glm_summary import field_number, field_numbers
+from rlite.library.stats.fields import field_number, field_numbers
 from rlite.library.stats.intervals import tail_probabilities
 from rlite.numerics.arrays import Floats, Indices
 from rlite.render.arrays import matrix_view

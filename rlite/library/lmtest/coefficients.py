@@ -13,6 +13,8 @@ from rlite.library.stats.intervals import chosen_coefficients, interval_matrix, 
 from rlite.library.stats.models import with_na
 from rlite.library.stats.wald import estimated
 from rlite.numerics.distributions import student
+from rlite.render.coefficients import wald_headers
+from rlite.stats.hypotheses import wald_table
 from rlite.values import NULL, Atomic, Character, Double, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, to_r
@@ -38,13 +40,12 @@ def coeftest(
     given_df = to_r(math.inf) if x.inherits("glm") else ctx.apply("df.residual", x)
     given_df = given_df if df is None else to_r(df)
     freedom = _usable(given_df)
-    letter, errors = "z" if freedom == math.inf else "t", np.sqrt(covariance.diagonal())
-    statistics = estimates / errors
-    columns = [estimates, errors, statistics, 2 * student.cdf(-np.abs(statistics), freedom)]
-    table = restore_na(np.column_stack(columns), estimates[:, None])
-    headers = ("Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)")
-    result = matrix(table, names, headers).with_class("coeftest")
-    result = result.with_attr("method", to_r(f"{letter} test of coefficients"))
+    table = wald_table(estimates, np.sqrt(covariance.diagonal()), freedom)
+    result = matrix(restore_na(table, estimates[:, None]), names, wald_headers(freedom))
+    letter = "z" if freedom == math.inf else "t"
+    result = result.with_class("coeftest").with_attr(
+        "method", to_r(f"{letter} test of coefficients")
+    )
     result = result.with_attr("df", given_df).with_attr("nobs", ctx.apply("nobs", x))
     has_likelihood = ctx.find_method("logLik", x) is not None and not x.inherits("mlm")
     return result.with_attr("logLik", ctx.apply("logLik", x) if has_likelihood else None)

@@ -23,7 +23,7 @@ from rlite.library.stats.lm_summary import summary_settings
 from rlite.library.stats.models import with_na
 from rlite.library.stats.samples import numbers, require_number
 from rlite.numerics.design import Design, Numbers
-from rlite.render.coefficients import coefficient_table
+from rlite.render.coefficients import coefficient_table, wald_headers
 from rlite.render.elements import format_number
 from rlite.render.pvalues import format_p_value
 from rlite.render.views import TemplateView
@@ -33,7 +33,6 @@ from rlite.values.conversion import matrix
 from rlite.values.frames import is_frame, row_labels
 from rlite.values.records import Record
 
-_HEADERS = ("Estimate", "Std. Error", "t value", "Pr(>|t|)")
 _LINE: Mapping[str, Callable[[SummaryLine], object]] = {
     "coefficients": lambda line: Double.of((line.intercept, line.slope), LINE_NAMES),
     "mean_x": lambda line: line.mean_x,
@@ -50,7 +49,7 @@ _SAMPLE: Mapping[str, Callable[[SummaryLine], object]] = {
 }
 _SUMMARY: Mapping[str, Callable[[SummaryLine], object]] = {
     "coefficients": lambda line: matrix(
-        estimates_of(line).coefficient_table(), LINE_NAMES, _HEADERS
+        estimates_of(line).coefficient_table(), LINE_NAMES, wald_headers()
     ),
     "sigma": lambda line: estimates_of(line).sigma,
     "r.squared": lambda line: estimates_of(line).r_squared,
@@ -147,7 +146,9 @@ def print_line(ctx: Context, x: Value, digits: int | None = None) -> Value:
         fit = estimates_of(line)
         shown |= {"sigma": fit.sigma, "r_squared": fit.r_squared, "f": fit.overall_test.statistic}
         tests = {
-            "table": coefficient_table(fit.coefficient_table(), LINE_NAMES, _HEADERS, settings),
+            "table": coefficient_table(
+                fit.coefficient_table(), LINE_NAMES, wald_headers(), settings
+            ),
             "df": fit.residual_df,
             "p": format_p_value(fit.overall_test.p_value, settings),
         }

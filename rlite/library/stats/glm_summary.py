@@ -12,6 +12,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.anova import caution_if_exact
+from rlite.library.stats.fields import field_number, field_numbers, field_text
 from rlite.library.stats.glm import GLM_FIELDS, GeneralizedModel, Glm
 from rlite.library.stats.lm import covariance_matrix
 from rlite.library.stats.lm_summary import summary_settings
@@ -19,6 +20,7 @@ from rlite.library.stats.models import omission_note
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import signif, zap_small
 from rlite.render.alignment import align
+from rlite.render.coefficients import wald_headers
 from rlite.render.elements import format_number, format_numbers
 from rlite.render.fits import (
     FEW_RESIDUALS,
@@ -32,7 +34,7 @@ from rlite.render.settings import PrintSettings
 from rlite.render.vectors import named_values
 from rlite.render.views import TemplateView, View
 from rlite.values import NULL, Double, Integer, List, Logical, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.indexing import member
 from rlite.values.records import Record
@@ -53,10 +55,8 @@ def dispersion_and_df(model: Glm, given: float | None) -> tuple[float, float]:
 
 
 def _coefficient_table(model: Glm, dispersion: float, df: float) -> Value:
-    letter = "z" if df == math.inf else "t"
-    headers = ("Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)")
     names = [model.names[at] for at in model.fit.solution.kept]
-    return matrix(model.fit.coefficient_table(dispersion, df), names, headers)
+    return matrix(model.fit.coefficient_table(dispersion, df), names, wald_headers(df))
 
 
 def _covariance(model: Glm, dispersion: float, complete: bool = False) -> Value:
@@ -66,8 +66,7 @@ def _covariance(model: Glm, dispersion: float, complete: bool = False) -> Value:
 
 def _correlation(model: Glm) -> Value:
     working = model.fit.working
-    scales = np.outer(working.unscaled_errors, working.unscaled_errors)
-    return covariance_matrix(model, working.solution, working.unscaled_covariance / scales, False)
+    return covariance_matrix(model, working.solution, working.coefficient_correlations, False)
 
 
 def summary_fields(
@@ -107,6 +106,15 @@ def summary(
     return Record(object, summary_fields(object, dispersion, correlation), "summary.glm")
 
 
+@builtin("sigma", method="glm")
+def sigma(object: GeneralizedModel) -> float:
+    """The square root of the dispersion, which is 1 for the binomial and Poisson families.
+
+    > sigma(glm(breaks ~ tension, quasipoisson, warpbreaks))
+    """
+    return math.sqrt(object.fit.dispersion)
+
+
 @builtin("vcov", method="glm")
 def vcov(
     object: GeneralizedModel, complete: bool = True, *, dispersion: float | None = None
@@ -119,18 +127,6 @@ def vcov(
 def vcov_of_summary(ctx: Context, object: List, complete: bool = True) -> Value:
     """The covariance matrix of the coefficients, with the dispersion that the summary used."""
     return ctx.apply("vcov.glm", object, complete, dispersion=member(object, "dispersion"))
-
-
-def field_numbers(x: Value, name: str, count: int | None = None) -> Floats:
-    """A numeric field of a result, which must have `count` numbers, or else at least one."""
-    numbers = doubles(member(x, name))
-    if not len(numbers) or len(numbers) != (count or len(numbers)):
-        raise RError(f"the field '{name}' of this result is missing or has the wrong length")
-    return numbers
-
-
-def field_number(x: Value, name: str) -> float:
-    return float(field_numbers(x, name, 1)[0])
 
 
 @builtin("print", method="glm", visible=False)
@@ -192,7 +188,7 @@ def summary_view(
         coefficients=coefficients_view(
             member(x, "coefficients"), member(x, "aliased"), settings, legend
         ),
-        family="".join(as_character(member(member(x, "family"), "family")).strings()),
+        family=field_text(member(x, "family"), "family"),
         dispersion=format_number(field_number(x, "dispersion"), plain),
         deviances=align(_with_more_digits(deviances, settings, 5), "right"),
         df=align(df, "right"),

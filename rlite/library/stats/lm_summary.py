@@ -15,6 +15,7 @@ from rlite.library.base.printing import print_settings
 from rlite.library.stats.lm import LinearModel, covariance_matrix
 from rlite.library.stats.models import DESCRIPTION, Model, omission_note
 from rlite.numerics.rounding import signif
+from rlite.render.coefficients import wald_headers
 from rlite.render.elements import format_number
 from rlite.render.fits import (
     call_lines,
@@ -34,7 +35,7 @@ from rlite.values.conversion import shaped
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
-_HEADERS = Character.of(("Estimate", "Std. Error", "t value", "Pr(>|t|)"))
+_HEADERS = Character.of(wald_headers())
 
 
 def _coefficient_table(model: Model[LinearFit]) -> Value:
@@ -48,9 +49,8 @@ def _coefficient_table(model: Model[LinearFit]) -> Value:
 
 
 def _correlation(model: Model[LinearFit]) -> Value:
-    fit, errors = model.fit, model.fit.unscaled_errors
-    correlation = fit.unscaled_covariance / np.outer(errors, errors)
-    return covariance_matrix(model, fit.solution, correlation, complete=False)
+    fit = model.fit
+    return covariance_matrix(model, fit.solution, fit.coefficient_correlations, complete=False)
 
 
 _FIELDS: Mapping[str, Callable[[Model[LinearFit]], object]] = {

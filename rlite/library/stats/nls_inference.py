@@ -22,6 +22,7 @@ from rlite.library.stats.nls import (
     weighted_residuals,
 )
 from rlite.numerics.distributions import student
+from rlite.render.coefficients import wald_headers
 from rlite.render.elements import format_number
 from rlite.render.fits import call_lines, coefficients_view
 from rlite.render.settings import PrintSettings
@@ -29,6 +30,7 @@ from rlite.render.vectors import named_values
 from rlite.render.views import TemplateView
 from rlite.stats.comparisons import f_tests
 from rlite.stats.families import Outcome, gaussian_likelihood
+from rlite.stats.hypotheses import wald_table
 from rlite.stats.nonlinear_model import NonlinearFit, profile_bound
 from rlite.syntax.deparse import deparse_line
 from rlite.values import Atomic, Character, Double, Integer, Logical, Value
@@ -39,10 +41,8 @@ from rlite.values.records import Record
 def _table(model: Nonlinear) -> Value:
     fit = model.fit
     errors = fit.tangent.unscaled_errors * fit.sigma
-    statistics = fit.parameters / errors
-    p_values = 2 * student.cdf(-np.abs(statistics), fit.tangent.residual_df)
-    table = np.column_stack([fit.parameters, errors, statistics, p_values])
-    return matrix(table, model.names, ("Estimate", "Std. Error", "t value", "Pr(>|t|)"))
+    table = wald_table(fit.parameters, errors, fit.tangent.residual_df)
+    return matrix(table, model.names, wald_headers())
 
 
 _SUMMARY_FIELDS: Mapping[str, Callable[[Nonlinear], object]] = {
