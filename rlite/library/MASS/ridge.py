@@ -19,8 +19,8 @@ from rlite.interpreter.parameters import (
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.fields import field_numbers
-from rlite.library.stats.lm import not_finite, one_response
 from rlite.library.stats.model_frames import observe, offset_of
+from rlite.library.stats.responses import not_finite, one_response
 from rlite.render.elements import format_number
 from rlite.render.views import TemplateView
 from rlite.stats.ridge import ridge
@@ -47,7 +47,7 @@ def lm_ridge(
 
     > MASS::lm.ridge(mpg ~ wt + hp + disp, mtcars, lambda = c(0, 1, 10))
     """
-    frame = observe(ctx, formula, data, subset, None if na_action is MISSING else na_action).frame
+    frame = observe(ctx, formula, data, subset, na_action).frame
     y, offset = one_response(frame), offset_of(frame)
     y = y if offset is None else y - offset
     encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))

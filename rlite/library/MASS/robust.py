@@ -24,16 +24,11 @@ from rlite.interpreter.parameters import (
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.fields import field_numbers
-from rlite.library.stats.lm import (
-    LM_FIELDS,
-    covariance_matrix,
-    lm_record,
-    naming_bad_values,
-    one_response,
-)
+from rlite.library.stats.lm import LM_FIELDS, covariance_matrix, lm_record
 from rlite.library.stats.lm_summary import summary_settings
 from rlite.library.stats.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.models import DESCRIPTION, Model, model_in, omission_note
+from rlite.library.stats.responses import naming_bad_values, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to, signif
 from rlite.render.arrays import matrix_view
@@ -120,8 +115,7 @@ def rlm(
             doubles(ctx.invoke(psi or _HUBER, arguments, ["", "deriv", *dots.names])), len(u)
         )
 
-    action = None if na_action is MISSING else na_action
-    observed = observe(ctx, formula, data, subset, action, {"weights": weights})
+    observed = observe(ctx, formula, data, subset, na_action, {"weights": weights})
     frame = observed.frame
     response = one_response(frame)
     encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))

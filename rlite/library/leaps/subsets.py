@@ -20,8 +20,8 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.intervals import chosen_coefficients
-from rlite.library.stats.lm import naming_bad_values, one_response
 from rlite.library.stats.model_frames import observe, offset_of, weights_of
+from rlite.library.stats.responses import naming_bad_values, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import solve

@@ -17,9 +17,10 @@ from rlite.library.base.printing import print_settings
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.families import family_from, family_record
 from rlite.library.stats.glm_response import outcome_of
-from rlite.library.stats.lm import householder_form, naming_bad_values, rotated_response
 from rlite.library.stats.model_frames import numbers_in_use, observe, offset_of
 from rlite.library.stats.models import DESCRIPTION, Model, model_in, padded_field
+from rlite.library.stats.qr_fields import householder_form, rotated_response
+from rlite.library.stats.responses import naming_bad_values
 from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
 from rlite.stats.families import BINOMIAL, FAMILIES
@@ -138,8 +139,7 @@ def glm(
     """
     chosen = FAMILIES["gaussian"] if family is None else family_from(ctx, family)
     extras = {"weights": weights, "etastart": etastart, "mustart": mustart, "offset": offset}
-    action = None if na_action is MISSING else na_action
-    observed = observe(ctx, formula, data, subset, action, extras)
+    observed = observe(ctx, formula, data, subset, na_action, extras)
     if method == "model.frame":
         return observed.data_frame()
     frame = observed.frame

@@ -6,8 +6,8 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.formula.frame import ModelFrame
-from rlite.library.stats.lm import not_finite, require_response
 from rlite.library.stats.model_frames import numbers_in_use, weights_of
+from rlite.library.stats.responses import not_finite, require_response
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.digits import number_to_text
 from rlite.stats.families import BINOMIAL, Family, Outcome

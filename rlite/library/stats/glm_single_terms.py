@@ -13,9 +13,9 @@ from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.stats.anova import after_na, anova_frame
 from rlite.library.stats.glm import GeneralizedModel, extract_aic, glm_in
 from rlite.library.stats.glm_response import outcome_of
-from rlite.library.stats.lm import naming_bad_values
 from rlite.library.stats.model_frames import offset_of
 from rlite.library.stats.models import with_na
+from rlite.library.stats.responses import naming_bad_values
 from rlite.library.stats.single_terms import additions, deletions, single_term_heading
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -11,11 +10,10 @@ import numpy as np
 
 from rlite.errors import RError, caution
 from rlite.formula.encoding import encode
-from rlite.formula.frame import ModelFrame
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Promise
 from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.model_frames import numbers_in_use, observe, offset_of, weights_of
+from rlite.library.stats.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.models import (
     DESCRIPTION,
     Model,
@@ -24,16 +22,17 @@ from rlite.library.stats.models import (
     padded_field,
     restore_excluded,
 )
-from rlite.numerics import compact_qr
-from rlite.numerics.arrays import Floats, Indices
-from rlite.numerics.design import Design
+from rlite.library.stats.qr_fields import householder_form, rotated_response
+from rlite.library.stats.responses import (
+    not_finite,
+    numeric_responses,
+)
+from rlite.numerics.arrays import Floats
 from rlite.numerics.least_squares import NotFiniteError, Solution
 from rlite.stats.linear_model import GaussianFit, LinearFit
-from rlite.values import MISSING, NA_REAL, NULL, Atomic, Character, Double, Integer, List, Value
-from rlite.values.attributes import describe
-from rlite.values.coercion import doubles, text_to_number
+from rlite.values import MISSING, NA_REAL, NULL, Integer, List, Value
+from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
-from rlite.values.factors import is_factor
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
@@ -41,39 +40,6 @@ Field: TypeAlias = Callable[[Model[Any]], object]
 LinearModel: TypeAlias = Annotated[Model[LinearFit], lambda x: model_in(x, LinearFit)]
 # The same for functions that read no rows, and so also take a model of a dataset.
 Estimated: TypeAlias = Annotated[Model[GaussianFit], lambda x: model_in(x, GaussianFit, rows=False)]
-
-
-def householder_form(model: Model[Any], solution: Solution, weights: Floats | None) -> Value:
-    """The `qr` field. The solver keeps no Q, so this decomposes the matrix again on request."""
-    pivot, qr, used = decomposed(model.design, solution, weights)
-    factors = matrix(qr.factors, model.frame.labels.take(used), [model.names[at] for at in pivot])
-    fields = {
-        "qr": factors.with_attr("assign", Integer.of(model.encoding.assign)),
-        "qraux": Double(qr.leading),
-        "pivot": Integer.of(pivot + 1),
-        "tol": Double.of(compact_qr.TOLERANCE),
-        "rank": Integer.of(solution.rank),
-    }
-    return List.named(fields).with_class("qr")
-
-
-def rotated_response(model: Model[Any], fit: LinearFit) -> Double:
-    """The `effects` field: Q'y, in which each column's own share has its name."""
-    _, qr, used = decomposed(fit.design, fit.solution, fit.weights)
-    target = fit.response if fit.offset is None else fit.response - fit.offset
-    scaled = target if fit.weights is None else target * np.sqrt(fit.weights)
-    names = [model.names[at] for at in fit.solution.kept] + [""] * (len(used) - fit.rank)
-    return Double.of(compact_qr.apply_q(qr, scaled[used, None], transpose=True), names)
-
-
-def decomposed(
-    design: Design, solution: Solution, weights: Floats | None
-) -> tuple[Indices, compact_qr.CompactQR, Indices]:
-    pivot = np.append(solution.kept, np.setdiff1d(np.arange(design.width), solution.kept))
-    roots = np.ones(design.height) if weights is None else np.sqrt(weights)
-    used = np.flatnonzero(roots)
-    qr = compact_qr.decompose((design.to_matrix() * roots[:, None])[np.ix_(used, pivot)], 0.0)
-    return pivot, qr._replace(rank=solution.rank), used
 
 
 LM_FIELDS: Mapping[str, Field] = {
@@ -147,25 +113,26 @@ def lm(
     > fit <- lm(dist ~ speed, data = cars)
     > summary(fit)
     """
-    action = None if na_action is MISSING else na_action
     if isinstance(data, Record) and data.inherits("Dataset"):
         from rlite.library.rlite.large_data.fits import dataset_lm
 
         if x or y or method != "qr":
             raise needs_rows()
         by_row = {"subset": subset, "weights": weights, "offset": offset}
-        return dataset_lm(ctx, formula, data, by_row, action, singular_ok, contrasts, tol)
-    observed = observe(ctx, formula, data, subset, action, {"weights": weights, "offset": offset})
+        return dataset_lm(ctx, formula, data, by_row, na_action, singular_ok, contrasts, tol)
+    observed = observe(
+        ctx, formula, data, subset, na_action, {"weights": weights, "offset": offset}
+    )
     if method == "model.frame":
         return observed.data_frame()
     frame = observed.frame
-    response = _numeric_response(frame)
+    responses = numeric_responses(frame)
     encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))
     row_weights, row_offset = weights_of(frame), offset_of(frame)
     if row_weights is not None and not row_weights.any():
         raise RError("0 (non-NA) cases", "Every weight is zero.")
     try:
-        fits = [LinearFit(design, one, row_weights, row_offset, tol) for one in response]
+        fits = [LinearFit(design, one, row_weights, row_offset, tol) for one in responses]
     except NotFiniteError:
         raise not_finite(frame) from None
     if not singular_ok and fits[0].rank < design.width:
@@ -187,68 +154,6 @@ def caution_if_constant(model: Model[GaussianFit]) -> None:
             f"the response {model.frame.terms.column_names[0]} is constant",
             "There is no variation to explain, so R-squared is NaN.",
         )
-
-
-def require_response(frame: ModelFrame) -> Atomic:
-    """The response variable of a frame that has one, and has rows."""
-    if not frame.terms.has_response:
-        raise RError("the formula has no response", "Put it on the left, as in y ~ x.")
-    if not frame.height:
-        pairs = zip(frame.terms.column_names, frame.variables, strict=True)
-        empty = [name for name, x in pairs if isinstance(x, Atomic) and len(x) and x.is_na().all()]
-        cause = (
-            "Every row has a missing value." if frame.omitted is not None else "There are no rows."
-        )
-        raise RError("0 (non-NA) cases", f"{empty[0]} is missing in every row." if empty else cause)
-    response = frame.variables[0]
-    assert isinstance(response, Atomic)
-    return response
-
-
-def _numeric_response(frame: ModelFrame) -> list[Floats]:
-    response, name = require_response(frame), frame.terms.column_names[0]
-    if isinstance(response, Character):
-        words = (text for text in response.strings() if text_to_number(text) is None)
-        if (word := next(words, None)) is not None:
-            raise RError("NA/NaN/Inf in 'y'", f'The response {name} is text, such as "{word}".')
-    elif is_factor(response):
-        raise RError(
-            f"the response {name} is {describe(response)}, but lm() needs numbers",
-            "For two categories, use glm() with family = binomial.",
-        )
-    numbers = numbers_in_use(frame, response)
-    return [numbers] if len(numbers) == frame.height else list(numbers.reshape(-1, frame.height))
-
-
-def one_response(frame: ModelFrame) -> Floats:
-    first, *others = _numeric_response(frame)
-    if others:
-        raise RError("this needs a single response", "Fit each response on its own.")
-    return first
-
-
-@contextmanager
-def naming_bad_values(frame: ModelFrame) -> Iterator[None]:
-    try:
-        yield
-    except NotFiniteError:
-        raise not_finite(frame) from None
-
-
-def not_finite(frame: ModelFrame) -> RError:
-    """The error that names the first variable and row with an infinite or missing value."""
-    for at, (name, variable) in enumerate(
-        zip(frame.terms.column_names, frame.variables, strict=True)
-    ):
-        if not isinstance(variable, Character):
-            numbers = numbers_in_use(frame, variable)
-            if len(bad := np.flatnonzero(~np.isfinite(numbers))):
-                row = frame.labels.take(bad[:1] % frame.height).strings()[0]
-                state = "infinite" if np.isinf(numbers[bad[0]]) else "missing"
-                cause = " The log of zero is -Inf." if "log" in name and state == "infinite" else ""
-                side = "x" if at else "y"
-                return RError(f"NA/NaN/Inf in '{side}'", f"{name} is {state} in row {row}.{cause}")
-    return RError("NA/NaN/Inf in 'x'", "The numbers are too large to work with.")
 
 
 @builtin("residuals", method="lm")

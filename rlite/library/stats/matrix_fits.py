@@ -11,9 +11,9 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Numeric, Unsupported
-from rlite.library.stats.lm import decomposed
+from rlite.library.stats.qr_fields import Decomposition, decomposed
 from rlite.numerics import compact_qr
-from rlite.numerics.arrays import Floats, Indices
+from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.stats.linear_model import LinearFit
 from rlite.values import NA_REAL, Atomic, Character, Double, Integer, List, Value
@@ -62,19 +62,12 @@ class MatrixFit:
         return self.each(read, self.y.dimnames[0] if self.y.dim else self.y.names)
 
     @cached_property
-    def decomposition(self) -> tuple[Indices, compact_qr.CompactQR, Indices]:
+    def decomposition(self) -> Decomposition:
         return decomposed(self.first.design, self.first.solution, self.first.weights)
 
     def effects(self, named: bool) -> Value:
-        pivot, qr, used = self.decomposition
-
-        def rotated(fit: LinearFit) -> Floats:
-            target = fit.response if fit.offset is None else fit.response - fit.offset
-            scaled = target if fit.weights is None else target * np.sqrt(fit.weights)
-            return compact_qr.apply_q(qr, scaled[used, None], transpose=True).ravel()
-
-        names = self.names.take(pivot[: qr.rank]).strings() + [""] * (len(used) - qr.rank)
-        return self.each(rotated, Character.of(names) if named else None)
+        names = Character.of(self.decomposition.effect_names(self.names.strings()))
+        return self.each(self.decomposition.rotated, names if named else None)
 
     def factors(self) -> Value:
         pivot, qr, used = self.decomposition
@@ -86,8 +79,8 @@ _Fields = Mapping[str, Callable[[MatrixFit], object]]
 
 _QR: _Fields = {
     "qr": MatrixFit.factors,
-    "qraux": lambda m: m.decomposition[1].leading,
-    "pivot": lambda m: Integer.of(m.decomposition[0] + 1),
+    "qraux": lambda m: m.decomposition.qr.leading,
+    "pivot": lambda m: Integer.of(m.decomposition.pivot + 1),
     "tol": lambda _: compact_qr.TOLERANCE,
     "rank": lambda m: m.first.rank,
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -92,8 +93,7 @@ def nls(
     if not by_row:
         raise RError("no parameters to fit", "The formula names no data.")
     variables = Call("~", [sum_of(list(map(Symbol, by_row)))]).with_attrs(formula.attrs)
-    action = None if na_action is MISSING else na_action
-    frame = observe(ctx, variables, data, subset, action, {"weights": weights}).frame
+    frame = observe(ctx, variables, data, subset, na_action, {"weights": weights}).frame
     scope = scope.child(dict(zip(by_row, map(frame.select, frame.variables), strict=True)))
     response, flat = doubles(ctx.evaluate(formula.args[0], scope)), ctx.apply("unlist", guesses)
 
@@ -213,7 +213,7 @@ def predict(ctx: Context, object: NonlinearModel, newdata: Value | None = None) 
         object.formula.args[1],
         _with_parameters(fitted_rows, sizes, parameters),
         ctx.evaluate,
-        lambda x, code: ctx.apply("makepredictcall", x, code),
+        partial(ctx.apply, "makepredictcall"),
     )
     return Double(doubles(ctx.evaluate(curve, _with_parameters(scope, sizes, parameters))))
 

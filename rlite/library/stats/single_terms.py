@@ -21,9 +21,10 @@ from rlite.library.stats.anova import after_na, anova_frame
 from rlite.library.stats.auxiliary import call_argument
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.formulas import expanded, formula_from, reformulate
-from rlite.library.stats.lm import LinearModel, naming_bad_values, one_response
+from rlite.library.stats.lm import LinearModel
 from rlite.library.stats.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.models import Model, model_in
+from rlite.library.stats.responses import naming_bad_values, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.triangles import Triangle, triangle_of

@@ -23,15 +23,16 @@ from rlite.library.rlite.large_data.scanning import Pass, Rows, Scanner
 from rlite.library.rlite.large_data.settling import Settler, too_many_levels
 from rlite.library.stats.contrasts import contrasts_chooser
 from rlite.library.stats.formulas import environment_of, expanded, formula_from
-from rlite.library.stats.lm import not_finite, one_response
 from rlite.library.stats.model_frames import (
     Observed,
     na_action_named,
+    na_action_of,
     numbers_in_use,
     offset_of,
     weights_of,
 )
 from rlite.library.stats.models import Model
+from rlite.library.stats.responses import not_finite, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import Solution, solve
@@ -121,7 +122,7 @@ def fit_dataset(
         "extras": List.named(extras),
         "formula": terms.formula.bare(),
         "keep.order": Logical.of(terms.masks != sorted(terms.masks, key=int.bit_count)),
-        "na.action": Character.of(na_action_named(na_action or ctx.options.get("na.action", NULL))),
+        "na.action": Character.of(na_action_of(ctx, na_action)),
     }
     rows = scanner.locally(_miniature(scanner.prepare(recipe)))._replace(code=List.named(recipe))
     frame = _frame(rows, terms)
