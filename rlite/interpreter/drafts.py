@@ -9,12 +9,12 @@ declines to do takes the ordinary, copying path, so only the plain cases appear 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from numpy.typing import NDArray
 
 from rlite.values import MISSING, NULL, Atomic, Character, List, Value, Vector
-from rlite.values.assignment import in_terms_of, target_positions
+from rlite.values.assignment import as_codes_of, target_positions
 from rlite.values.coercion import as_list, coerce
 from rlite.values.environments import Binding, Operand, box, unbox
 from rlite.values.factors import is_factor
@@ -143,7 +143,7 @@ class Draft(Binding):
                 return False
         owned = self._own()
         assert isinstance(owned, Atomic)
-        owned.data[at] = coerce(in_terms_of(x, new) if x.attrs else new, x.kind).data
+        owned.data[at] = coerce(as_codes_of(x, new) if is_factor(x) else new, x.kind).data
         return True
 
     def _store_in_row(self, row: Operand, column: Operand, new: Value) -> bool:
@@ -215,7 +215,7 @@ class Draft(Binding):
         return owned
 
 
-def _suits(new: Value, x: Atomic) -> bool:
+def _suits(new: Value, x: Atomic) -> TypeGuard[Atomic]:
     """Whether a vector can take some new elements and keep its type and class."""
     if is_factor(x):
         return isinstance(new, Atomic)

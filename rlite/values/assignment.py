@@ -143,7 +143,7 @@ def put(x: Vector, positions: Indices, value: Value, new_names: Sequence[str] = 
     if len(value) > 1 and len(positions) % len(value):
         warn(UNEVEN, f"{len(value)} values were given for {len(positions)} places.")
     if "class" in x.attrs and is_factor(x) and isinstance(value, Atomic):
-        value = _as_codes_of(x, value)
+        value = as_codes_of(x, value)
     kind = common_type((x, value))
     result, filling = coerce(x, kind), coerce(value, kind)
     if last >= len(x):
@@ -170,7 +170,8 @@ def without_positions(x: List, positions: Indices) -> List:
     return rest.with_attrs({**x.without_attrs("dim", "dimnames").attrs, **rest.attrs})
 
 
-def _as_codes_of(factor: Value, labels: Atomic) -> Value:
+def as_codes_of(factor: Value, labels: Atomic) -> Value:
+    """Labels as the codes of the factor that they are about to be put in."""
     levels = levels_of(factor)
     codes = codes_in_levels(labels, levels)
     if ((codes < 0) & ~labels.is_na()).any():
