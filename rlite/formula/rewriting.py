@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 from rlite.formula.terms import Terms, replace_dot, sum_of
-from rlite.values import Call, Double, Value
+from rlite.values import NULL, Call, Double, Value
 
 
 def updated(old: Call, new: Call) -> Call:
@@ -14,6 +14,8 @@ def updated(old: Call, new: Call) -> Call:
     response = old.args[:-1]
     if len(new.args) == 2:
         response = (replace_dot(new.args[0], old.args[0], deep=True),) if response else new.args[:1]
+    if response and response[0] is NULL:
+        response = ()
     right = replace_dot(new.args[-1], old.args[-1], deep=True)
     terms = Terms(Call("~", [*response, right]))
     return with_terms(terms, range(len(terms.masks)))

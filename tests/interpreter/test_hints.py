@@ -18,6 +18,8 @@ SLIPS = {
     "HoltWinters(x)": "R has this function, but rlite does not.",
     "anova(d)": "It takes a fitted model",
     "resid(d$mpg)": "This takes a fitted model",
+    "confint(summary(fit))": "not its summary",
+    "compare_models(summary(fit))": "Leave out summary()",
     "TukeyHSD(fit)": "of class aov",
     "lm(am ~ wt, d, family = binomial)": "use glm()",
     "cor(x, x, na.rm = TRUE)": 'use = "complete.obs"',

@@ -305,6 +305,18 @@ def to_frame(ctx: Context, x: Value) -> List:
     return frame
 
 
+@builtin("list2DF")
+def list_to_frame(x: List | None = None, nrow: int = 0) -> List:
+    """A data frame whose columns are the items of a list, just as they are.
+
+    > list2DF(list(n = 1:2, parts = list(1, 2:3)))
+    """
+    columns = x.pairs() if x else []
+    if len({len(column) for _, column in columns} | ({nrow} - {0})) > 1:
+        raise RError("all variables should have the same length")
+    return make_frame(columns, RowNumbers(len(columns[0][1]) if columns else check_length(nrow)))
+
+
 @builtin("is.data.frame")
 def is_data_frame(x: Value) -> bool:
     """Whether a value is a data frame.

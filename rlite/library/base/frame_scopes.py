@@ -6,7 +6,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, LazyDots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
 from rlite.library.base.data_frames import bind_columns, to_frame
 from rlite.values import MISSING, NULL, Environment, Integer, List, Logical, Promise, Value
 from rlite.values.attributes import describe
@@ -123,3 +123,20 @@ def subset(
         )
         columns = ctx.evaluate(select.expression, scope_of(positions, select.env))
     return ctx.apply("[", x, rows, columns, drop=drop)
+
+
+@builtin("sort_by", method="default")
+def sort_by(ctx: Context, x: Value, y: Value, dots: Dots = NO_DOTS) -> Value:
+    """Elements or rows in the order of a vector, a list of them, or the variables of a formula.
+
+    `...` goes to `order`.
+
+    > head(sort_by(mtcars, ~ cyl + mpg), 3)
+    """
+    if y.inherits("formula"):
+        y = ctx.apply("model.frame", y, x, na_action=NULL)
+    keys = y.items if isinstance(y, List) else [y]
+    positions = ctx.forward("order", *keys, dots=dots)
+    if is_frame(x):
+        return ctx.invoke("[", [x, positions, MISSING, Logical.of(False)], ["", "", "", "drop"])
+    return ctx.apply("[", x, positions)

@@ -44,6 +44,8 @@ def compare_models(ctx: Context, dots: Dots) -> List:
             models.append(model_in(fit))
         except WrongKindError:
             raise RError(f"'{label}' is not a fit from lm() or glm()") from None
+        if not fit.inherits("lm"):
+            raise RError(f"'{label}' is not a fit from lm() or glm()", "Leave out summary().")
         if fit.inherits("mlm"):
             raise RError(f"'{label}' has several responses", "Fit one at a time.")
     if len({model.frame.terms.column_names[0] for model in models}) > 1:

@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
-from rlite.library.stats.models import model_in, padded_field, restore_excluded
+from rlite.library.stats.models import model_in, omission_note, padded_field, restore_excluded
 from rlite.values import NULL, Atomic, Double, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.frames import height
@@ -134,3 +134,12 @@ def naresid(omit: Value, x: Value) -> Value:
     > length(naresid(fit$na.action, fit$residuals))
     """
     return restore_excluded(omit, x)
+
+
+@builtin("naprint", method="default")
+def naprint(x: Value) -> str:
+    """Say how many rows a fit left out, given its `na.action` field.
+
+    > naprint(lm(Ozone ~ Wind, airquality)$na.action)
+    """
+    return omission_note(x) if x.inherits("omit") or x.inherits("exclude") else ""

@@ -31,7 +31,7 @@ def contrasts_chooser(ctx: Context, chosen: List | None) -> Contrasts:
 def _choose(ctx: Context, chosen: List | None, name: str, factor: Integer) -> Coding:
     given = chosen and chosen.get(name)
     if given is not None:
-        factor = set_contrasts(ctx, factor, value=given)
+        factor = set_contrasts(ctx, factor, given.dim[-1] if given.dim else None, value=given)
     description = _description(ctx, factor)
     coding = _coding_matrix(ctx, factor, description)
     numbers, suffixes = (

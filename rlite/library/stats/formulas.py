@@ -24,6 +24,7 @@ from rlite.values import NULL, Call, Character, Environment, Integer, List, Symb
 from rlite.values.attributes import describe
 from rlite.values.conversion import matrix
 from rlite.values.frames import is_frame
+from rlite.values.subscripts import positions_of
 
 
 def formula_from(ctx: Context, x: Value, env: Environment | None = None) -> Call:
@@ -213,6 +214,19 @@ def drop_terms(
     )
     rest = kept if keep_response else Call("~", kept.args[-1:])
     return terms_object(Terms(rest), environment_of(ctx, termobj))
+
+
+@builtin("[", method="terms")
+def some_terms(ctx: Context, termobj: Call, i: Value) -> Call:
+    """Terms with only those that a subscript picks, and any response.
+
+    > formula(terms(y ~ a + b + c)[-1])
+    """
+    terms = expanded(termobj)
+    chosen = positions_of(i, len(terms.masks)).tolist()
+    if max(chosen, default=-1) >= len(terms.masks):
+        raise RError("subscript out of bounds", f"There are {len(terms.masks)} terms.")
+    return terms_object(Terms(with_terms(terms, chosen)), environment_of(ctx, termobj))
 
 
 @builtin("update", method="formula")

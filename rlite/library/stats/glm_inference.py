@@ -60,6 +60,8 @@ def predict(
         if se_fit:
             slopes = 1.0 if type == "link" else np.abs(link.slope(eta))
             errors = Double(slopes * np.sqrt(fit.solution.unscaled_variances(rows.design)), names)
+            if type == "link" and len(errors) == 1:
+                errors = errors.bare()  # As R leaves it.
     omission = rows.frame.omission_record()
     if errors is None:
         return restore_excluded(omission, values)

@@ -115,6 +115,26 @@ def quantile_ecdf(ctx: Context, x: Closure, dots: Dots = NO_DOTS) -> Value:
     return ctx.forward("quantile", Double(values), dots=dots)
 
 
+@builtin("summary", method="ecdf")
+def summarize_ecdf(ctx: Context, object: Closure, dots: Dots = NO_DOTS) -> Value:
+    """The quartiles and the mean of the places where an empirical distribution function jumps.
+
+    > summary(ecdf(cars$speed))
+    """
+    places = knots(object)
+    header = f"Empirical CDF:\t  {len(places)} unique values with summary\n"
+    summary = ctx.forward("summary", places, dots=dots).with_class("summary.ecdf")
+    return summary.with_attr("header", to_r(header))
+
+
+@builtin("print", method="summary.ecdf", visible=False)
+def print_ecdf_summary(ctx: Context, x: Value, dots: Dots = NO_DOTS) -> Value:
+    """Show the summary of an empirical distribution function."""
+    ctx.apply("cat", x.attrs.get("header", NULL))
+    ctx.forward("print", x.without_attrs("header").with_class("summaryDefault", "table"), dots=dots)
+    return x
+
+
 @builtin("print", method="ecdf", visible=False)
 def print_ecdf(ctx: Context, x: Closure, digits: int | None = None) -> Value:
     """Print the first and last places where an empirical distribution function jumps.

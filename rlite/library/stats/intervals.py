@@ -50,6 +50,8 @@ def interval_matrix(bounds: Floats, names: Character, level: float) -> Value:
 def _wald(
     ctx: Context, fit: Value, parm: Atomic | None, level: float, multipliers: Floats
 ) -> Value:
+    if any(name.startswith("summary") for name in fit.classes):
+        raise RError("'object' must be a fit", "Give the fit itself, and not its summary.")
     covariance = ctx.apply("vcov", fit)
     names = (covariance.dim and covariance.dimnames[0]) or Character.of(())
     estimates, chosen = (

@@ -32,6 +32,7 @@ from rlite.values import (
     Value,
 )
 from rlite.values.coercion import VECTOR_TYPES, as_character, coerce, doubles
+from rlite.values.conversion import to_r
 from rlite.values.factors import is_factor
 from rlite.values.frames import is_frame, row_labels
 from rlite.values.indexing import drop_extents
@@ -139,6 +140,20 @@ def model_offset(x: DataFrame) -> Floats | None:
     """
     parts = [column for name, column in x.pairs() if name.startswith(("offset(", "(offset)"))]
     return np.sum([doubles(part) for part in parts], axis=0) if parts else None
+
+
+@builtin("model.extract")
+def model_extract(frame: DataFrame, component: Promise) -> Value:
+    """The response, the offset or an extra column such as the weights, named by row.
+
+    > head(model.extract(model.frame(dist ~ speed, cars), "response"))
+    """
+    name = "".join(as_character(component.expression).strings())
+    if name == "response":
+        return model_response(frame)
+    column = to_r(model_offset(frame)) if name == "offset" else frame.get(f"({name})") or NULL
+    is_vector = isinstance(column, Atomic) and not column.dim
+    return column.with_attr("names", row_labels(frame)) if is_vector else column
 
 
 @builtin("get_all_vars")

@@ -206,15 +206,6 @@ def omission_note(omission: Sized) -> str:
     return f"{count} observation{'s' * (count > 1)} deleted due to missingness" if count else ""
 
 
-@builtin("naprint", method="default")
-def naprint(x: Value) -> str:
-    """Say how many rows a fit left out, given its `na.action` field.
-
-    > naprint(lm(Ozone ~ Wind, airquality)$na.action)
-    """
-    return omission_note(x) if x.inherits("omit") or x.inherits("exclude") else ""
-
-
 def with_na(numbers: Floats) -> Floats:
     """Results for rows with a missing input, which arithmetic may have left as NaN, as NA."""
     return np.where(np.isnan(numbers), NA_REAL, numbers)

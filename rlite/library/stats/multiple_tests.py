@@ -8,7 +8,8 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Numeric
+from rlite.library.stats.proportion_tests import successes_and_trials
 from rlite.library.stats.samples import data_name, grouped_samples, numbers
 from rlite.render.arrays import matrix_view
 from rlite.render.pvalues import format_p_values
@@ -20,6 +21,7 @@ from rlite.stats.inference.result import Alternative
 from rlite.values import NULL, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, to_r
+from rlite.values.indexing import member
 from rlite.values.vectors import NA_REAL, check_length
 
 
@@ -72,7 +74,7 @@ def pairwise_t_test(
             lambda i, j: means.pooled_p_value(moments, i, j, alternative),
             p_adjust_method,
         )
-    return _result(ctx, method, p_values, p_adjust_method)
+    return _result(data_name(ctx, "x", "g"), method, p_values, p_adjust_method)
 
 
 @builtin("pairwise.wilcox.test")
@@ -98,7 +100,35 @@ def pairwise_wilcox_test(
         return _p_value(tests[-1])
 
     p_values = _compare(list(groups), p_value, p_adjust_method)
-    return _result(ctx, _text(tests[0], "method"), p_values, p_adjust_method)
+    return _result(data_name(ctx, "x", "g"), _text(tests[0], "method"), p_values, p_adjust_method)
+
+
+@builtin("pairwise.prop.test")
+def pairwise_prop_test(
+    ctx: Context,
+    x: Numeric,
+    n: Numeric | None = None,
+    p_adjust_method: Adjustment = "holm",
+    dots: Dots = NO_DOTS,
+) -> Value:
+    """Compare every two proportions by `prop.test`, which gets `...`, and adjust the p-values.
+
+    > pairwise.prop.test(c(10, 20, 30), c(50, 50, 50))
+    """
+    successes, trials = successes_and_trials(x, n)
+    if len(trials) < 2:
+        raise RError("too few groups")
+    names = x.dimnames[0] if x.dim else x.names
+    is_named = names is not None and len(names) == len(trials)
+    levels = names.strings() if names and is_named else [str(at + 1) for at in range(len(trials))]
+
+    def p_value(i: int, j: int) -> float:
+        pair = Double(successes[[i, j]]), Double(trials[[i, j]])
+        return float(doubles(member(ctx.forward("prop.test", *pair, dots=dots), "p.value"))[0])
+
+    p_values = _compare(levels, p_value, p_adjust_method)
+    name = ctx.label("x") if n is None else f"{ctx.label('x')} out of {ctx.label('n')}"
+    return _result(name, "Pairwise comparison of proportions", p_values, p_adjust_method)
 
 
 @builtin("print", method="pairwise.htest", visible=False)
@@ -156,10 +186,10 @@ def _compare(levels: list[str], p_value: Callable[[int, int], float], method: Ad
     return matrix(table, levels[1:], levels[:-1])
 
 
-def _result(ctx: Context, method: str, p_values: Value, adjustment: Adjustment) -> Value:
+def _result(name: str, method: str, p_values: Value, adjustment: Adjustment) -> Value:
     fields = {
         "method": method,
-        "data.name": data_name(ctx, "x", "g"),
+        "data.name": name,
         "p.value": p_values,
         "p.adjust.method": adjustment,
     }

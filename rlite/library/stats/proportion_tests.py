@@ -34,7 +34,7 @@ def prop_test(
     > prop.test(42, 100, p = 0.3)
     > prop.test(c(45, 30), c(120, 115))
     """
-    successes, trials = _successes_and_trials(x, n)
+    successes, trials = successes_and_trials(x, n)
     name = ctx.label("x") if n is None else f"{ctx.label('x')} out of {ctx.label('n')}"
     if p is None and len(trials) == 1:
         p, name = np.array([0.5]), f"{name}, null probability 0.5"
@@ -80,7 +80,7 @@ def binom_test(
     return as_htest(test, data_name(ctx, "x", "n"), fields)
 
 
-def _successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats]:
+def successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats]:
     if n is not None:
         require_same_length(x, n, "x", "n")
         successes, trials = doubles(x), doubles(n)
