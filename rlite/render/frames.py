@@ -13,7 +13,7 @@ from rlite.values.conversion import shaped
 from rlite.values.frames import height, is_frame
 
 
-def flat_columns(
+def text_columns(
     frame: List, format_column: Callable[[Value], Value]
 ) -> list[tuple[str, Character]]:
     """Each column as text, with matrices and inner data frames spread over several."""
@@ -37,7 +37,7 @@ def _spread(
         hint = f"Column '{name}' has {height(column)} rows, but the data frame has {rows}."
         raise RError("corrupt data frame", hint)
     if is_frame(column):
-        parts = flat_columns(column, format_column)
+        parts = text_columns(column, format_column)
     elif len(column.dim or ()) < 2:
         parts = [(name, as_character(format_column(column)))]
     else:

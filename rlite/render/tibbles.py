@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from rlite.values import Character, List, Value, Vector
 from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import height, is_frame, row_names_of
 from rlite.values.names import backticked
-from rlite.values.rows import flat_columns
+from rlite.values.rows import matrix_columns
 
 # A long title keeps this many characters, before an ellipsis and the number of its footnote.
 _SHORTEST_TITLE = 20
@@ -72,7 +73,8 @@ class TibbleView(View):
         body: list[str] = []
         abbreviated: list[str] = []
         shown = 0
-        for tier, spare in self._tiers(len(stub[0])):
+        tiers, cut_short = self._layout(len(stub[0]))
+        for tier, spare in tiers:
             columns = []
             for pillar in tier:
                 width = min(pillar.full_width, pillar.least_width + spare)
@@ -80,9 +82,8 @@ class TibbleView(View):
                 columns.append(_lines(pillar, width, abbreviated))
                 shown = pillar.source + 1
             body += map(" ".join, zip(stub, *columns, strict=True))
-        return "".join(
-            f"{line}\n" for line in (*self._header(), *body, *self._footer(shown, abbreviated))
-        )
+        footer = self._footer(shown, abbreviated, [at for at in cut_short if at < shown])
+        return "".join(f"{line}\n" for line in (*self._header(), *body, *footer))
 
     def html(self) -> str:
         columns = [
@@ -104,12 +105,28 @@ class TibbleView(View):
                 kind = type_label(whole if len(whole.dim or ()) == 1 else part)
                 yield _Pillar(source, title, f"<{kind}>", cells)
 
-    def _tiers(self, stub_width: int) -> Iterator[tuple[list[_Pillar], int]]:
+    def _layout(self, stub_width: int) -> tuple[list[tuple[list[_Pillar], int]], list[int]]:
+        """The tiers, and the matrices that give up all but one column so that others can show."""
+        tiers = list(self._tiers(self._pillars(), stub_width))
+        widths = [(column.dim or ())[1:] for column in self._frame.items]
+        wide = [at for at, extents in enumerate(widths) if len(extents) == 1 and extents[0] > 1]
+        if not wide or sum(len(tier) for tier, _ in tiers) == len(list(self._pillars())):
+            return tiers, []
+        leading = (
+            pillar
+            for source, own in groupby(self._pillars(), key=lambda pillar: pillar.source)
+            for pillar in islice(own, 1 if source in wide else None)
+        )
+        return list(self._tiers(leading, stub_width)), wide
+
+    def _tiers(
+        self, pillars: Iterable[_Pillar], stub_width: int
+    ) -> Iterator[tuple[list[_Pillar], int]]:
         """The columns that share each block of lines, and the room left over at their narrowest."""
         line, left = self._settings.line_width, self._settings.total_width
         tier: list[_Pillar] = []
         spare = int(min(line, left)) - stub_width
-        for pillar in self._pillars():
+        for pillar in pillars:
             # Where there is room for another tier, nothing needs to be squeezed.
             has_next = left > line
             needed = 1 + (pillar.full_width if left == float("inf") else pillar.least_width)
@@ -135,7 +152,9 @@ class TibbleView(View):
             for line in self._comment([label, *text.split(" ")] if text else [label.rstrip(), ""])
         ]
 
-    def _footer(self, shown: int, abbreviated: Sequence[str]) -> list[str]:
+    def _footer(
+        self, shown: int, abbreviated: Sequence[str], cut_short: Sequence[int] = ()
+    ) -> list[str]:
         lines = []
         if hidden := height(self._frame) - self._rows:
             lines.append(f"# ℹ {hidden:,} more {_plural('row', hidden)}")
@@ -144,12 +163,14 @@ class TibbleView(View):
             lines += self._comment(
                 ["ℹ abbreviated", _plural("name", len(notes)) + ":", *_listed(notes)]
             )
-        if rest := self._frame.pairs()[shown:]:
+        pairs = self._frame.pairs()
+        rest = [_later_columns(*pairs[at]) for at in cut_short]
+        rest += [f"{backticked(name)} <{type_label(column)}>" for name, column in pairs[shown:]]
+        if rest:
             count = f"ℹ {len(rest):,} {'more ' * bool(self._rows)}{_plural('variable', len(rest))}:"
             listed = rest[: int(min(self._settings.extra_columns, len(rest)))]
-            notes = [f"{backticked(name)} <{type_label(column)}>" for name, column in listed]
             lines += self._comment(
-                [*count.split(" "), *_listed(notes + ["…"] * (len(listed) < len(rest)))]
+                [*count.split(" "), *_listed(listed + ["…"] * (len(listed) < len(rest)))]
             )
         if len(lines) > self._settings.footer_lines:
             lines = lines[: int(self._settings.footer_lines)]
@@ -168,6 +189,11 @@ class TibbleView(View):
         return lines
 
 
+def _later_columns(name: str, matrix: Value) -> str:
+    last = (matrix.dim or ())[1]
+    return f"{backticked(name)}[{'2:' * (last > 2)}{last}] <{type_label(matrix.bare())}>"
+
+
 def _parts(title: str, column: Value) -> list[tuple[str, Value]]:
     """The printed columns of one variable. Only the first repeats its name."""
     if is_frame(column):
@@ -176,7 +202,7 @@ def _parts(title: str, column: Value) -> list[tuple[str, Value]]:
         labels = column.dimnames[1]
         parts = [
             (f'[,"{labels.strings()[at]}"]' if labels else f"[,{at + 1}]", part)
-            for at, (_, part) in enumerate(flat_columns(List([column])))
+            for at, (_, part) in enumerate(matrix_columns(column))
         ]
     else:
         return [(title, column)]

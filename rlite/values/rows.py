@@ -1,4 +1,4 @@
-"""Comparing whole rows of a data frame."""
+"""A data frame as plain columns, by which its rows can be compared."""
 
 from __future__ import annotations
 
@@ -13,17 +13,22 @@ from rlite.values.partitions import Partition, by_appearance
 from rlite.values.vectors import Atomic, List, Value, Vector
 
 
+def matrix_columns(x: Vector, prefix: str = "") -> list[tuple[str, Value]]:
+    """The columns of a matrix under their names, or else under a prefix and their numbers."""
+    rows, width = x.dim or (0, 0)
+    labels = x.dimnames[1]
+    names = labels.strings() if labels else [f"{prefix}{at + 1}" for at in range(width)]
+    return [(name, x.take(np.arange(at * rows, (at + 1) * rows))) for at, name in enumerate(names)]
+
+
 def flat_columns(frame: List) -> Iterator[tuple[str, Value]]:
     """The columns, with those that are matrices or data frames unpacked."""
     for name, column in frame.pairs():
         inner = [("", column)]
         if is_frame(column):
             inner = list(flat_columns(column))
-        elif isinstance(column, Vector) and len(dim := column.dim or ()) == 2:
-            labels = column.dimnames[1]
-            names = labels.strings() if labels else [str(at + 1) for at in range(dim[1])]
-            rows = np.arange(dim[0])
-            inner = [(label, column.take(at * dim[0] + rows)) for at, label in enumerate(names)]
+        elif isinstance(column, Vector) and len(column.dim or ()) == 2:
+            inner = matrix_columns(column)
         yield from ((f"{name}.{label}" if len(inner) > 1 else name, part) for label, part in inner)
 
 

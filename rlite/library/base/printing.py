@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots
 from rlite.render.alignment import Justify
 from rlite.render.code import code_lines, enclosure_lines
 from rlite.render.formatting import Style, formatted
-from rlite.render.frames import flat_columns, text_matrix
+from rlite.render.frames import text_columns, text_matrix
 from rlite.render.marks import Marks
 from rlite.render.printer import Printer
 from rlite.render.settings import PrintSettings
@@ -215,7 +215,7 @@ def print_data_frame(
     _check_ranges({"max": max})
     count = min(rows, (print_settings(ctx).max_print if max is None else max) // len(x))
     shown = x if count == rows else take_rows(x, np.arange(count))
-    columns = flat_columns(shown, lambda column: _printed_column(ctx, column, digits))
+    columns = text_columns(shown, lambda column: _printed_column(ctx, column, digits))
     if columns:
         cells = text_matrix(columns, _row_labels(shown, row_names, rows))
         arguments = given(quote=quote, right=right, max=len(cells) + len(columns))

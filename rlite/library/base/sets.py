@@ -4,15 +4,17 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context
+from rlite.interpreter.parameters import Context, DataFrame, Unsupported
 from rlite.library.base.selection import check_vector
 from rlite.numerics.arrays import Indices, Mask
-from rlite.values import MISSING, NULL, Atomic, Character, Integer, Logical, Value, Vector
+from rlite.values import MISSING, NULL, Atomic, Character, Integer, List, Logical, Value, Vector
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_integer, coerce, element_attributes
 from rlite.values.factors import is_factor
+from rlite.values.frame_indexing import take_rows
 from rlite.values.grouping import groups_of_rows
 from rlite.values.matching import groups_of_elements, match_positions
+from rlite.values.rows import equal_rows
 
 
 @builtin("match")
@@ -114,6 +116,27 @@ def unique_matrix(ctx: Context, x: Atomic, *, MARGIN: int = 1, fromLast: bool = 
     """
     kept = ~_repeated_lines(x, MARGIN, fromLast)
     return ctx.apply("[", x, *((kept, MISSING) if MARGIN == 1 else (MISSING, kept)), drop=False)
+
+
+@builtin("duplicated", method="data.frame")
+def duplicated_rows(
+    x: DataFrame, incomparables: Unsupported = None, fromLast: bool = False
+) -> Mask:
+    """Which rows repeat an earlier one, or with `fromLast` a later one.
+
+    > sum(duplicated(iris))
+    """
+    groups = equal_rows(x)
+    return _repeats(groups.codes, groups.first, fromLast)
+
+
+@builtin("unique", method="data.frame")
+def unique_rows(x: DataFrame, incomparables: Unsupported = None, fromLast: bool = False) -> List:
+    """A data frame without its repeated rows.
+
+    > unique(mtcars[c("cyl", "am")])
+    """
+    return take_rows(x, np.flatnonzero(~duplicated_rows(x, fromLast=fromLast)))
 
 
 @builtin("union")

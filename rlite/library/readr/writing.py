@@ -10,7 +10,7 @@ from rlite.files.text import encode
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.base.connections import write_bytes
-from rlite.library.utils.write_table import flat_columns, is_text
+from rlite.library.utils.write_table import is_text, writable_columns
 from rlite.values import Character, Double, Value
 from rlite.values.coercion import as_character
 from rlite.values.grouping import distinct
@@ -38,7 +38,7 @@ def write_csv(
     > readr::write_csv(head(cars, 2), stdout())
     """
     separator, decimal = _MARKS[ctx.generic]
-    pairs = list(flat_columns(x))
+    pairs = writable_columns(x)
     columns = [
         Column(_cells(ctx, values, decimal), is_text(values), quote if is_text(values) else "none")
         for _, values in pairs

@@ -1,6 +1,5 @@
 """Writing data frames and matrices as delimited text."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -11,33 +10,19 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.connections import write_text
 from rlite.values import Atomic, Character, Double, List, Logical, Value
-from rlite.values.coercion import as_character
+from rlite.values.coercion import as_character, as_list
 from rlite.values.frames import height, is_frame, row_labels
+from rlite.values.rows import flat_columns, matrix_columns
 
 
-def flat_columns(x: List) -> Iterator[tuple[str, Value]]:
-    """The columns of a data frame, with each matrix or frame inside it spread out."""
-    for name, column in x.pairs():
-        if is_frame(column) or len(column.dim or ()) == 2:
-            inner = list(flat_columns(column) if is_frame(column) else _matrix_columns(column, ""))
-            for label, part in inner:
-                yield (f"{name}.{label}" if len(inner) > 1 else name), part
-        elif (
-            isinstance(column, List)
-            and not column.inherits("POSIXlt")
-            and any(len(item) != 1 for item in column.items)
-        ):
+def writable_columns(frame: List) -> list[tuple[str, Value]]:
+    """The columns of a data frame, refused unless each has one value in a cell."""
+    columns = list(flat_columns(frame))
+    for name, column in columns:
+        is_list = isinstance(column, List) and not column.inherits("POSIXlt")
+        if is_list and any(len(item) != 1 for item in as_list(column).items):
             raise RError("unimplemented type 'list' in 'EncodeElement'", f"'{name}' is a list.")
-        else:
-            yield name, column
-
-
-def _matrix_columns(x: Value, prefix: str) -> Iterator[tuple[str, Value]]:
-    assert isinstance(x, Atomic | List) and x.dim is not None
-    rows, width = x.dim
-    labels = x.dimnames[1] or Character.of([f"{prefix}{at + 1}" for at in range(width)])
-    for at, label in enumerate(labels.strings()):
-        yield label, x.take(np.arange(at * rows, (at + 1) * rows))
+    return columns
 
 
 def is_text(column: Value) -> bool:
@@ -68,11 +53,11 @@ def write_table(
     > write.table(head(cars, 3), row.names = FALSE)
     """
     if isinstance(x, Atomic) and len(x.dim or ()) == 2:
-        pairs = list(_matrix_columns(x, "V"))
+        pairs = matrix_columns(x, "V")
         labels = x.dimnames[0] or as_character(Double(np.arange(1.0, height(x) + 1)))
     else:
         frame = x if is_frame(x) else _as_frame(ctx, x)
-        pairs, labels = list(flat_columns(frame)), row_labels(frame)
+        pairs, labels = writable_columns(frame), row_labels(frame)
     names = _labels(col_names, Character.of([name for name, _ in pairs]), "col.names")
     rows = _labels(row_names, labels, "row.names")
     if names and isinstance(col_names, Logical) and col_names.has_na():
@@ -163,14 +148,13 @@ def write_csv(
         ctx,
         x,
         file,
-        False,
-        quote,
-        separator,
-        eol,
-        na,
-        decimal,
-        row_names,
-        header,
-        "double",
-        fileEncoding,
+        quote=quote,
+        sep=separator,
+        eol=eol,
+        na=na,
+        dec=decimal,
+        row_names=row_names,
+        col_names=header,
+        qmethod="double",
+        fileEncoding=fileEncoding,
     )
