@@ -64,6 +64,26 @@ def order_and_ties(x: Floats) -> tuple[Indices, Mask]:
     return order, ordered[1:] == ordered[:-1]
 
 
+def shell_order(codes: Indices) -> Indices:
+    """The order of Shell's sort with Knuth's gaps, whose ties fall as they do in R's `merge`."""
+    rows = len(codes)
+    bits = rows.bit_length() + 1
+    gaps = [1]
+    while gaps[-1] <= rows // 9:
+        gaps.append(3 * gaps[-1] + 1)
+    if np.bincount(codes + 1).max(initial=0) <= 1:
+        gaps = [1]
+    order, keys = np.arange(rows), (codes + 1) << bits
+    for gap in reversed(gaps):
+        # Each column is one chain. The low bits hold the place, which keeps its sort stable.
+        chains = np.full(-(-rows // gap) * gap, np.iinfo(np.intp).max)
+        np.bitwise_or(keys, np.arange(rows), out=chains[:rows])
+        chains.reshape(-1, gap).sort(axis=0)
+        places = chains[:rows] & ((1 << bits) - 1)
+        order, keys = order.take(places), chains[:rows] - places
+    return order
+
+
 def _packed_order_and_ties(x: Floats) -> tuple[Indices, Mask]:
     """numpy sorts four times faster than it orders, so each value carries its index.
 

@@ -53,6 +53,12 @@ def reciprocal_condition(a: Floats) -> float:
     return 0.0 if zero_pivot else float(lapack.dgecon(factors, float(np.linalg.norm(a, 1)))[0])
 
 
+def is_nearly_symmetric(x: Floats, tolerance: float) -> bool:
+    """Whether the mean relative difference from the transpose is within a tolerance."""
+    differ = (x != x.T) & ~(np.isnan(x) & np.isnan(x.T))
+    return bool(np.abs(x - x.T)[differ].sum() <= tolerance * np.abs(x[differ]).sum())
+
+
 def cholesky(a: Floats) -> Floats:
     """The upper triangle `r` with `r' r = a`."""
     triangle, order = lapack.dpotrf(a)

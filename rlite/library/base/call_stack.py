@@ -13,11 +13,11 @@ from rlite.values.coercion import as_character
 from rlite.values.environments import DotsBinding, MissingArgument, box
 
 
-def own_frame(ctx: Context) -> Frame:
+def own_frame(ctx: Context, complaint: str = "") -> Frame:
     """The call of the function from whose code a built-in was called."""
     frame = ctx.interpreter.frame_of(ctx.env)
     if frame is None:
-        raise RError(f"{ctx.generic}() was called from outside a function")
+        raise RError(complaint or f"{ctx.generic}() was called from outside a function")
     return frame
 
 

@@ -7,6 +7,7 @@ from rlite.interpreter.builtins import builtin, subject_position
 from rlite.interpreter.calls import Return, invoke, next_method, use_method
 from rlite.interpreter.machine import Dispatch, Frame
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, LazyDots, Strings
+from rlite.library.base.call_stack import own_frame
 from rlite.values import MISSING, NULL, Character, Integer, Value, Vector
 from rlite.values.attributes import class_of, dispatch_classes, mode_of, set_attribute
 from rlite.values.coercion import VECTOR_TYPES, coerce
@@ -115,7 +116,7 @@ def use_method_(ctx: Context, generic: str, object: Value = MISSING) -> Value:
 
     > area <- function(shape) UseMethod("area"); area.default <- function(shape) NA; area(1)
     """
-    frame = _calling_frame(ctx, "UseMethod called from outside a function")
+    frame = own_frame(ctx, "UseMethod called from outside a function")
     subject = _subject(frame) if object is MISSING else object
     try:
         method, dispatch = use_method(frame.caller, generic, subject)
@@ -140,7 +141,7 @@ def next_method_(
     > toString.money <- function(x, ...) paste("$", NextMethod())
     > toString(structure(5, class = "money"))
     """
-    frame = _calling_frame(ctx, "NextMethod called from outside a method dispatch")
+    frame = own_frame(ctx, "NextMethod called from outside a method dispatch")
     current = frame.dispatch or _dispatch_by_name(frame, generic)
     method, dispatch = next_method(ctx.interpreter, frame.env, current)
     kept = [
@@ -152,13 +153,6 @@ def next_method_(
     return box(
         invoke(ctx.interpreter, method, frame.call, frame.caller, arguments, names, dispatch)
     )
-
-
-def _calling_frame(ctx: Context, complaint: str) -> Frame:
-    frame = ctx.interpreter.frame_of(ctx.env)
-    if frame is None:
-        raise RError(complaint)
-    return frame
 
 
 def _subject(frame: Frame) -> Value:

@@ -10,7 +10,8 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Doubles
 from rlite.library.base.factors import relabelled
-from rlite.numerics.arrays import Floats, Indices
+from rlite.numerics.arrays import Floats
+from rlite.numerics.intervals import even_edges, interval_codes
 from rlite.values import Atomic, Character, Integer, Logical, Value, check_length
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, doubles
@@ -38,14 +39,14 @@ def cut(
         raise RError("'x' must be numeric", f"It is {describe(x)}.")
     values = doubles(x)
     if len(breaks) == 1:
-        edges = _even_edges(values, breaks.item())
+        edges = _edges_by_count(values, breaks.item())
     else:
         edges = np.sort(breaks[~np.isnan(breaks)])
     if len(edges) < 2:
         raise RError("invalid number of intervals")
     if len(repeated := edges[1:][edges[1:] == edges[:-1]]):
         raise RError("'breaks' are not unique", f"{repeated[0]:g} is there more than once.")
-    codes = _intervals(values, edges, right, include_lowest)
+    codes = interval_codes(values, edges, right, include_lowest)
     if isinstance(labels, Logical) and labels.tolist() == [False]:
         return make_factor(codes, Character.of(())).bare()
     if labels is None:
@@ -60,28 +61,13 @@ def cut(
     return relabelled(make_factor(codes, names, ordered_result), names)
 
 
-def _even_edges(values: Floats, count: float) -> Floats:
-    """Equal intervals over the range, which is widened by a thousandth to take in both ends."""
+def _edges_by_count(values: Floats, count: float) -> Floats:
     known = values[~np.isnan(values)]
     if not count >= 2:
         raise RError("invalid number of intervals")
     if not len(known) or not np.isfinite(known).all():
         raise RError("'x' must have a finite range to be cut into a number of intervals")
-    low, high, points = known.min(), known.max(), check_length(count + 1)
-    margin = ((high - low) or abs(low) or 1) / 1000
-    if low == high:
-        return np.linspace(low - margin, high + margin, points)
-    edges: Floats = np.linspace(low, high, points)
-    edges[[0, -1]] = low - margin, high + margin
-    return edges
-
-
-def _intervals(values: Floats, edges: Floats, right: bool, close_end: bool) -> Indices:
-    codes = np.searchsorted(edges, values, side="left" if right else "right") - 1
-    codes[codes == len(edges) - 1] = -1
-    if close_end:
-        codes[values == edges[0 if right else -1]] = 0 if right else len(edges) - 2
-    return codes
+    return even_edges(known, check_length(count))
 
 
 def _interval_labels(edges: Floats, digits: int, right: bool, close_end: bool) -> list[str]:

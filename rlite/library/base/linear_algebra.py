@@ -160,7 +160,11 @@ def eigen(
     numbers = finite_matrix(square)
     if numbers.shape[0] != numbers.shape[1]:
         raise RError("non-square matrix in 'eigen'", f"It is {_size(numbers)}.")
-    if _nearly_symmetric(numbers, 100 * _EPSILON) if symmetric is None else symmetric:
+    if (
+        square_systems.is_nearly_symmetric(numbers, 100 * _EPSILON)
+        if symmetric is None
+        else symmetric
+    ):
         values, vectors = linalg.eigh(numbers, driver="evr", check_finite=False)
         order = np.arange(len(values))[::-1]
     else:
@@ -249,7 +253,7 @@ def is_symmetric(
         return False
     if isinstance(object_, Character):
         return bool((object_.array() == object_.array().T).all())
-    return _nearly_symmetric(numbers_of(object_), tol)
+    return square_systems.is_nearly_symmetric(numbers_of(object_), tol)
 
 
 def finite_matrix(x: Atomic) -> Floats:
@@ -259,11 +263,6 @@ def finite_matrix(x: Atomic) -> Floats:
     if not numbers.size:
         raise RError("a dimension is zero")
     return numbers
-
-
-def _nearly_symmetric(x: Floats, tolerance: float) -> bool:
-    differ = (x != x.T) & ~(np.isnan(x) & np.isnan(x.T))
-    return bool(np.abs(x - x.T)[differ].sum() <= tolerance * np.abs(x[differ]).sum())
 
 
 def _square(x: Atomic, name: str) -> Floats:

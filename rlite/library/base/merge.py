@@ -13,6 +13,7 @@ from rlite.interpreter.parameters import Context, Strings
 from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import categories
 from rlite.numerics.arrays import Indices
+from rlite.numerics.ranks import shell_order
 from rlite.values import Atomic, Character, List, Logical, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.factors import is_factor
@@ -142,29 +143,9 @@ def _joined_rows(keys: Keys, keep_left: bool, keep_right: bool) -> tuple[Indices
 def _by_key(keys: Keys) -> tuple[Indices, Indices]:
     """The left rows that have no partner, and the others sorted by key."""
     matched = keys.matched()
-    order = _shell_order(np.where(matched, keys.left.codes, -1))
+    order = shell_order(np.where(matched, keys.left.codes, -1))
     alone = len(order) - np.count_nonzero(matched)
     return order[:alone], order[alone:]
-
-
-def _shell_order(codes: Indices) -> Indices:
-    """The order of Shell's sort with Knuth's gaps, whose ties fall as they do in R's `merge`."""
-    rows = len(codes)
-    bits = rows.bit_length() + 1
-    gaps = [1]
-    while gaps[-1] <= rows // 9:
-        gaps.append(3 * gaps[-1] + 1)
-    if np.bincount(codes + 1).max(initial=0) <= 1:
-        gaps = [1]
-    order, keys = np.arange(rows), (codes + 1) << bits
-    for gap in reversed(gaps):
-        # Each column is one chain. The low bits hold the place, which keeps its sort stable.
-        chains = np.full(-(-rows // gap) * gap, np.iinfo(np.intp).max)
-        np.bitwise_or(keys, np.arange(rows), out=chains[:rows])
-        chains.reshape(-1, gap).sort(axis=0)
-        places = chains[:rows] & ((1 << bits) - 1)
-        order, keys = order.take(places), chains[:rows] - places
-    return order
 
 
 def _merged_key(ours: Atomic, theirs: Atomic, left_rows: Indices, right_rows: Indices) -> Atomic:

@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeGuard
 
 from rlite.errors import RError, caution
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
-from rlite.values import NULL, Character, Double, Function, Integer, List, Logical, Promise, Value
+from rlite.values import (
+    NULL,
+    Atomic,
+    Character,
+    Double,
+    Function,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    Value,
+)
 from rlite.values.collation import collation_key
 
 _Check = Callable[[str, Value], Value]
@@ -17,9 +29,13 @@ def _invalid(name: str, wanted: str) -> RError:
     return RError(f"invalid value for '{name}'", f"This option takes {wanted}.")
 
 
+def _is_one_number(value: Value) -> TypeGuard[Atomic]:
+    return isinstance(value, Logical | Integer | Double) and len(value) == 1 and not value.has_na()
+
+
 def _whole_number(lowest: int, highest: int) -> _Check:
     def check(name: str, value: Value) -> Value:
-        if not isinstance(value, Logical | Integer | Double) or len(value) != 1 or value.has_na():
+        if not _is_one_number(value):
             raise _invalid(name, "one whole number")
         if not lowest <= value.data[0] < highest + 1:
             raise RError(f"invalid '{name}' parameter, allowed {lowest}...{highest}")
@@ -30,13 +46,13 @@ def _whole_number(lowest: int, highest: int) -> _Check:
 
 def _penalty(name: str, value: Value) -> Value:
     """Scripts ask for no scientific notation with any large number."""
-    if not isinstance(value, Logical | Integer | Double) or len(value) != 1 or value.has_na():
+    if not _is_one_number(value):
         raise RError(f"invalid '{name}'", "This option takes one whole number.")
     return Integer.of(int(min(max(float(value.data[0]), -9), 9999)))
 
 
 def _flag(name: str, value: Value) -> Value:
-    if not isinstance(value, Logical | Integer | Double) or len(value) != 1 or value.has_na():
+    if not _is_one_number(value):
         raise _invalid(name, "TRUE or FALSE")
     return Logical.of(bool(value.data[0]))
 
