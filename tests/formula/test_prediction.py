@@ -75,3 +75,18 @@ def test_a_prediction_does_not_depend_on_how_many_rows_are_predicted(r, fit):
     """)
     assert r("all.equal(many$fit[1:200], few$fit)") == "[1] TRUE\n"
     assert r("all.equal(many$se.fit[1:200], few$se.fit)") == "[1] TRUE\n"
+
+
+@pytest.mark.parametrize("argument", ["weights", "pred.var"])
+def test_a_prediction_interval_needs_a_variance_for_each_row(r, argument):
+    with pytest.raises(RError, match=f"'{argument}' must have one value, or one for each row"):
+        r(f'predict(lm(dist ~ speed, cars), cars[1:3, ], interval = "p", {argument} = 1:2)')
+
+
+def test_the_weights_of_new_cases_lose_the_incomplete_rows(r):
+    r("""
+        new <- data.frame(speed = c(10, NA, 20), w = 1:3)
+        at <- function(rows, ...) predict(lm(dist ~ speed, cars), rows, interval = "p", ...)
+    """)
+    same = "identical(at(new, weights = ~w, na.action = na.omit), at(new[-2, ], weights = ~w))"
+    assert r(same) == "[1] TRUE\n"

@@ -11,6 +11,7 @@ from rlite.errors import RError, warn
 from rlite.formula.frame import scope_for
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
+from rlite.library.stats.formulas import environment_of
 from rlite.library.stats.intervals import check_level
 from rlite.library.stats.models import Model, model_in, restore_excluded, with_na
 from rlite.library.stats.new_data import Rows, rows_to_predict
@@ -18,6 +19,7 @@ from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.distributions import student
 from rlite.numerics.least_squares import Solution
 from rlite.stats.linear_model import GaussianFit, LinearFit
+from rlite.stats.prediction import CentredRows, not_estimable
 from rlite.values import NA_REAL, NULL, Atomic, Call, Character, Double, Integer, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
@@ -64,36 +66,45 @@ def predict(
             raise RError('rlite gives no interval for type = "terms"', "Use se.fit = TRUE.")
         values, errors = term_contributions(object, model, fit.solution, rows, terms, se_fit)
         errors = errors and Double(doubles(errors) * sigma, errors.attrs)
-    else:
-        means = linear_predictor(object, model, fit.solution, rows)
-        doubtful = doubtful_rows(fit.solution, rows, rankdeficient, tol) if newdata else None
-        if doubtful is not None and rankdeficient.startswith("NA"):
-            means[doubtful], doubtful = NA_REAL, None
-        values, errors = Double(means).with_names(rows.frame.labels if len(means) else None), None
-        if se_fit or interval != "none":
-            spread = fit.solution.unscaled_variances(rows.design) * sigma**2
-            errors = Double(with_na(np.sqrt(spread))).with_names(
-                rows.frame.labels if newdata else None
-            )
-        if interval == "prediction":
-            spread += (
-                sigma**2 / _case_weights(ctx, fit, newdata, weights)
-                if pred_var is None
-                else pred_var
-            )
-        if interval != "none":
-            margin = student.quantile((1 + level) / 2, df) * np.sqrt(spread)
-            bounds = np.where(np.isnan(means), NA_REAL, [means, means - margin, means + margin])
-            values = matrix(bounds.T, rows.frame.labels, ("fit", "lwr", "upr"))
-        if doubtful is not None:
-            at = np.flatnonzero(doubtful)
-            values = values.with_attr("non-estim", Integer.of(at + 1, rows.frame.labels.take(at)))
+        return _result(rows, values, errors, df, sigma)
+
+    means, labels = linear_predictor(object, model, fit.solution, rows), rows.frame.labels
+    doubtful = doubtful_rows(fit.solution, rows, rankdeficient, tol) if newdata else None
+    if doubtful is not None and rankdeficient.startswith("NA"):
+        means[doubtful], doubtful = NA_REAL, None
+    values, errors = Double(means).with_names(labels if len(means) else None), None
+    if se_fit or interval != "none":
+        variances = fit.solution.unscaled_variances(rows.design) * sigma**2
+    if se_fit:
+        errors = Double(with_na(np.sqrt(variances)))
+        errors = errors.with_names(labels if newdata and len(means) > 1 else None)
+    if interval == "prediction" and pred_var is not None:
+        variances += _for_each_row(rows, pred_var, "pred.var")
+    elif interval == "prediction":
+        variances += sigma**2 / _case_weights(ctx, fit, rows, newdata, weights)
+    if interval != "none":
+        values = _with_bounds(
+            means, student.quantile((1 + level) / 2, df) * np.sqrt(variances), labels
+        )
+    if doubtful is not None:
+        at = np.flatnonzero(doubtful)
+        values = values.with_attr("non-estim", Integer.of(at + 1, labels.take(at)))
+    return _result(rows, values, errors, df, sigma)
+
+
+def _with_bounds(means: Floats, margins: Floats, labels: Character) -> Value:
+    bounds = np.where(np.isnan(means), NA_REAL, [means, means - margins, means + margins])
+    return matrix(bounds.T, labels, ("fit", "lwr", "upr"))
+
+
+def _result(rows: Rows, values: Value, errors: Value | None, df: float, sigma: float) -> Value:
+    """The predictions, padded as `na.exclude` asks, and in a list if they have standard errors."""
     omission = rows.frame.omission_record()
     values = restore_excluded(omission, values)
-    if not se_fit or errors is None:
+    if errors is None:
         return values
-    parts = {"fit": values, "se.fit": restore_excluded(omission, errors), "df": df}
-    return to_r({**parts, "residual.scale": sigma})
+    errors = restore_excluded(omission, errors)
+    return to_r({"fit": values, "se.fit": errors, "df": df, "residual.scale": sigma})
 
 
 def linear_predictor(record: Value, model: Model[Any], solution: Solution, rows: Rows) -> Floats:
@@ -125,33 +136,26 @@ def term_contributions(
     terms = (
         np.arange(len(labels)) if chosen is None else bounded_positions(chosen, len(labels), labels)
     )
-    coefficients, centre = _current_coefficients(record, model), np.zeros(len(model.names))
-    if model.design.has_intercept:
-        centre = model.design.to_matrix().mean(axis=0)
-    centred, root = rows.design.to_matrix() - centre, solution.padded(solution.covariance_root())
-    shares, errors = np.zeros((2, rows.design.height, len(terms)))
-    for at, term in enumerate(terms):
-        own = np.equal(model.encoding.assign, term + 1)
-        shares[:, at] = centred[:, own] @ coefficients[own]
-        if with_errors:
-            errors[:, at] = np.linalg.norm(centred[:, own] @ root[own], axis=1)
-    values, sizes = (
-        matrix(with_na(x), rows.frame.labels, labels.take(terms)) for x in (shares, errors)
-    )
-    constant = Double.of(float(centre @ coefficients))
-    return values.with_attr("constant", constant), sizes if with_errors else None
+    columns = [np.equal(model.encoding.assign, term + 1) for term in terms]
+    coefficients = _current_coefficients(record, model)
+    centred = CentredRows.of(rows.design, model.design)
+
+    def named(numbers: Floats) -> Value:
+        return matrix(with_na(numbers), rows.frame.labels, labels.take(terms))
+
+    shares = named(centred.shares(coefficients, columns))
+    shares = shares.with_attr("constant", Double.of(float(centred.centre @ coefficients)))
+    return shares, named(centred.unscaled_errors(solution, columns)) if with_errors else None
 
 
 def doubtful_rows(solution: Solution, rows: Rows, policy: str, tolerance: float) -> Mask | None:
-    """The rows whose prediction depends on which of the aliased columns was dropped."""
+    """The rows that a rank-deficient fit cannot predict, with the warning that `policy` asks."""
     if solution.rank == rows.design.width:
         return None
     if policy == "simple":
         warn("prediction from a rank-deficient fit may be misleading")
         return None
-    shifted, null_space = rows.design.to_matrix() - solution.shift, solution.null_space()
-    reach = np.abs(shifted) @ np.abs(null_space) + np.abs(null_space).max(axis=0) * 1e-3
-    doubtful: Mask = (np.abs(shifted @ null_space) > tolerance * reach).any(axis=1)
+    doubtful = not_estimable(solution, rows.design, tolerance)
     if not doubtful.any():
         return None
     if policy in ("warnif", "NAwarn"):
@@ -163,15 +167,16 @@ def doubtful_rows(solution: Solution, rows: Rows, policy: str, tolerance: float)
 
 
 def _case_weights(
-    ctx: Context, fit: GaussianFit, newdata: Value | None, given: Value | None
+    ctx: Context, fit: GaussianFit, rows: Rows, newdata: Value | None, given: Value | None
 ) -> Floats:
     """The weights of the cases to be predicted, whose variances are in inverse proportion."""
     if newdata is None:
         warn("predictions on current data refer to _future_ responses\n")
     if isinstance(given, Call):
-        given = ctx.evaluate(given.args[-1], scope_for(newdata, ctx.env))
+        data = newdata or rows.frame.to_data_frame()
+        given = ctx.evaluate(given.args[-1], scope_for(data, environment_of(ctx, given)))
     if given is not None:
-        return doubles(given)
+        return _for_each_row(rows, doubles(given), "weights")
     if fit.is_weighted:
         if newdata is None and isinstance(fit, LinearFit) and fit.weights is not None:
             warn(
@@ -180,3 +185,16 @@ def _case_weights(
             return fit.weights
         warn("Assuming constant prediction variance even though model fit is weighted\n")
     return np.ones(1)
+
+
+def _for_each_row(rows: Rows, numbers: Floats, name: str) -> Floats:
+    """One number, or one for each row, from which those of incomplete rows are dropped."""
+    frame = rows.frame
+    if len(numbers) in (1, frame.height):
+        return numbers
+    if len(numbers) != frame.full_height:
+        raise RError(
+            f"'{name}' must have one value, or one for each row",
+            f"It has {len(numbers)}, and there are {frame.height} rows to predict.",
+        )
+    return doubles(frame.select(Double(numbers)))
