@@ -70,7 +70,7 @@ class Encoding:
         self.levels = {
             at: levels_of(variable)
             for at, variable in enumerate(variables)
-            if is_factor(variable) and at in _predictors(terms)
+            if is_factor(variable) and at in terms.predictors
         }
         self.codings = {at: self._coding(at, variables[at], contrasts) for at in self.levels}
         self.names: list[str] = ["(Intercept)"] * terms.has_intercept
@@ -155,7 +155,7 @@ class Encoding:
     def conformed(self, frame: ModelFrame, originals: Sequence[Value]) -> list[Value]:
         """New data's variables, checked against the fit's and given its levels."""
         variables = list(frame.variables)
-        for at in _predictors(self.terms):
+        for at in self.terms.predictors:
             name, new, old = self.terms.column_names[at], variables[at], originals[at]
             assert isinstance(new, Atomic)
             kinds = data_class(old), data_class(new)
@@ -178,7 +178,7 @@ def encode(
 ) -> tuple[Encoding, Design]:
     terms, variables = frame.terms, prepared(frame, drop_levels)
     # Plain numeric variables always encode alike, which spares a fit in a loop the work.
-    is_plain = not any(variables[at].attrs for at in _predictors(terms))
+    is_plain = not any(variables[at].attrs for at in terms.predictors)
     encoding: Encoding | None = terms.cache.get("encoding") if is_plain else None
     if encoding is None:
         encoding = Encoding(terms, variables, contrasts)
@@ -190,7 +190,7 @@ def encode(
 def prepared(frame: ModelFrame, drop_levels: bool = True) -> list[Value]:
     """The frame's variables, with each categorical predictor as a factor of the rows in use."""
     variables = list(frame.variables)
-    for at in _predictors(frame.terms):
+    for at in frame.terms.predictors:
         variable = variables[at]
         if isinstance(variable, Logical) and len(variable) == frame.full_height:
             variables[at] = frame.select(make_factor(variable.data.astype(np.intp), _TRUTH_VALUES))
@@ -229,14 +229,6 @@ def data_class(variable: Value) -> str:
     if len(dim := variable.dim or ()) == 2:
         return f"nmatrix.{dim[1]}"
     return "numeric" if is_numeric(variable) else "other"
-
-
-def _predictors(terms: Terms) -> list[int]:
-    """The variables that some term uses."""
-    if "predictors" not in terms.cache:
-        terms.cache["predictors"] = sorted({at for term in terms.members for at in term})
-    predictors: list[int] = terms.cache["predictors"]
-    return predictors
 
 
 def _suffixes(variable: Value) -> list[str]:

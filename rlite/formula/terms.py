@@ -48,6 +48,11 @@ class Terms:
         return [_bits(mask) for mask in self.masks]
 
     @cached_property
+    def predictors(self) -> list[int]:
+        """The variables that some term uses."""
+        return sorted({at for term in self.members for at in term})
+
+    @cached_property
     def labels(self) -> list[str]:
         return [":".join(self.variable_labels[at] for at in term) for term in self.members]
 

@@ -15,7 +15,7 @@ from rlite.numerics.arrays import Floats
 DAY = 86400.0
 _MONTH = 365.25 * DAY / 12
 _EPOCH = datetime(1970, 1, 1)
-_FIRST_MONDAY = 4 * DAY
+FIRST_MONDAY = 4 * DAY
 _YEAR_1, _YEAR_9999 = -719_000 * DAY, 2_932_000 * DAY
 # Each step in seconds, with the format of its labels.
 _STEPS = (
@@ -42,7 +42,7 @@ def date_ticks(scale: Scale, unit: float = DAY, offset: float = 0.0) -> tuple[Fl
         months = np.arange(first, high / _MONTH + 1, stride).astype("datetime64[M]")
         seconds = months.astype("datetime64[s]").astype(np.float64)
     else:
-        origin = _FIRST_MONDAY if step >= 7 * DAY else 0.0
+        origin = FIRST_MONDAY if step >= 7 * DAY else 0.0
         seconds = np.arange(origin + math.ceil((low - origin) / step) * step, high + 1, step)
     seconds = seconds[(seconds >= low) & (seconds <= high)]
     labels = [(_EPOCH + timedelta(seconds=each)).strftime(pattern) for each in seconds.tolist()]

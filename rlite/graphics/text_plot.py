@@ -128,8 +128,8 @@ class _Grid:
         colours = np.resize(pack(mark.colour), len(x))
         if mark.fill is not None:
             fills = np.resize(pack(mark.fill), len(x))
-            colours = np.where((symbols > 20) & (symbols < 26) & _is_opaque(fills), fills, colours)
-        kept = self._shows(item, x, y) & (symbols >= 0) & _is_opaque(colours)
+            colours = np.where((symbols > 20) & (symbols < 26) & _is_visible(fills), fills, colours)
+        kept = self._shows(item, x, y) & (symbols >= 0) & _is_visible(colours)
         if np.count_nonzero(kept) > _MOST_SYMBOLS:
             self._set_dots(x[kept], y[kept], colours[kept])
             return
@@ -169,7 +169,7 @@ class _Grid:
             )
             self.shaded[area], self.colours[area] = True, fills[at]
         borders = np.resize(pack(mark.colour), len(left))
-        outline = np.where(_is_opaque(borders), borders, fills)
+        outline = np.where(_is_visible(borders), borders, fills)
         for y in (bottom, top):
             self._segments(item, left, y, right, y, outline)
         for x in (left, right):
@@ -186,7 +186,7 @@ class _Grid:
         borders, fills = (
             np.resize(pack(one), is_first.sum() + 1) for one in (mark.colour, mark.fill)
         )
-        outline = np.where(_is_opaque(borders), borders, fills)[np.cumsum(is_first) - 1]
+        outline = np.where(_is_visible(borders), borders, fills)[np.cumsum(is_first) - 1]
         self._segments(item, x, y, x[following], y[following], outline)
 
     def _texts(self, item: Item, mark: Texts) -> None:
@@ -195,7 +195,7 @@ class _Grid:
         x, y = self._place(item, *recycled(mark.x, mark.y, np.zeros(len(mark.labels)))[:2])
         _, hjust, vjust, angle = recycled(x, mark.hjust, mark.vjust, mark.angle)
         colours = np.resize(pack(mark.colour), len(x))
-        shown = self._shows(item, x, y) & _is_opaque(colours)
+        shown = self._shows(item, x, y) & _is_visible(colours)
         for at, label in zip(range(len(x)), cycle(mark.labels)):
             if not shown[at]:
                 continue
@@ -253,7 +253,7 @@ def _spread(counts: Indices) -> tuple[Indices, Floats]:
     return owners, places / np.maximum(counts - 1, 1)[owners]
 
 
-def _is_opaque(colours: Packed) -> Mask:
+def _is_visible(colours: Packed) -> Mask:
     found: Mask = colours & 0xFF > 0
     return found
 
@@ -261,7 +261,7 @@ def _is_opaque(colours: Packed) -> Mask:
 def _is_ink(colours: Packed) -> Mask:
     """Backgrounds and grid lines, which are nearly white, would only be clutter."""
     is_dark: Mask = channels(colours)[:, :3].min(axis=1) < 0.9
-    return _is_opaque(colours) & is_dark
+    return _is_visible(colours) & is_dark
 
 
 def _narrow(letter: str) -> str:

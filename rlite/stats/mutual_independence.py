@@ -10,6 +10,7 @@ import numpy as np
 
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import chi_squared
+from rlite.stats.inference.counts import pearson_statistic
 
 # Below this expected count, the chi-squared distribution is a poor guide (Cochran, 1954).
 _FEW = 5
@@ -28,7 +29,7 @@ def mutual_independence(counts: Floats) -> Independence:
     with np.errstate(divide="ignore", invalid="ignore"):
         shares = [counts.sum(tuple(a for a in axes if a != axis)) / counts.sum() for axis in axes]
         expected = counts.sum() * functools.reduce(np.multiply.outer, shares)
-        statistic = float(((counts - expected) ** 2 / expected).sum())
+        statistic = pearson_statistic(counts, expected)
     df = float(math.prod(counts.shape) - 1 - sum(extent - 1 for extent in counts.shape))
     p_value = float(chi_squared.cdf(statistic, df, lower_tail=False))
     return Independence(statistic, df, p_value, bool((expected >= _FEW).all()))

@@ -53,6 +53,11 @@ def is_na_real(data: Floats) -> Mask:
     return found
 
 
+def with_na(numbers: Floats) -> Floats:
+    """Every NaN as NA, for results that are undefined because an input was missing."""
+    return np.where(np.isnan(numbers), NA_REAL, numbers)
+
+
 def restore_na(result: Floats, *inputs: Floats) -> Floats:
     """Put NA back wherever an input had it, since scipy, `min` and `sort` lose the payload."""
     if np.count_nonzero(lost := np.isnan(result)):

@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 
 from rlite.errors import RError
-from rlite.graphics.date_ticks import DAY, date_ticks
+from rlite.graphics.date_ticks import DAY, FIRST_MONDAY, date_ticks
 from rlite.graphics.display import Scale
 from rlite.graphics.fonts import Label
 from rlite.numerics.arrays import Floats
@@ -22,7 +22,6 @@ _SIMPLICITY, _COVERAGE, _DENSITY = 0.25, 0.2, 0.5
 _DIGITS_BY_USE = (1, 3, 5, 2, 7, 4, 6, 8, 9)
 _SECONDS = {"sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": DAY}
 _MONTHS = {"month": 1, "year": 12}
-_FIRST_MONDAY = 4 * DAY
 _MOST_BREAKS = 10_000
 # The usual distances between dates, each with its length in days and the format of its labels.
 _DATE_STEPS = (
@@ -127,7 +126,7 @@ def calendar_breaks(
         if name in _SECONDS:
             return multiples(times * _SECONDS[name], low * unit, high * unit) / unit
         if name == "week":
-            start = multiples(7 * DAY, low * unit, low * unit, _FIRST_MONDAY)[0]
+            start = multiples(7 * DAY, low * unit, low * unit, FIRST_MONDAY)[0]
             return multiples(times * 7 * DAY, low * unit, high * unit, start) / unit
         ends = (np.array([low, high]) * unit).astype("datetime64[s]").astype("datetime64[M]")
         first, last = ends.astype(np.int64).tolist()

@@ -16,7 +16,7 @@ from rlite.numerics.arrays import Floats
 from rlite.stats.box_summary import box_summary
 from rlite.stats.density import KernelName, kernel_density, silverman_bandwidth
 from rlite.stats.histogram import histogram
-from rlite.stats.quantile_plots import line_through, plotting_positions
+from rlite.stats.quantile_plots import QUARTILES, line_through, plotting_positions
 from rlite.stats.quantiles import quantiles
 
 _MOST_BINS = 1_000_000
@@ -327,10 +327,7 @@ class QuantileLine(Quantiles):
     line_p: Floats | None = None
 
     def compute(self, group: Table, axes: Axes) -> Table:
-        sample, through = (
-            group["sample"],
-            np.array([0.25, 0.75]) if self.line_p is None else self.line_p,
-        )
+        sample, through = group["sample"], QUARTILES if self.line_p is None else self.line_p
         if len(through) != 2:
             raise RError("`line.p` must have length 2.")
         intercept, slope = line_through(self.quantile(through), quantiles(sample, through))

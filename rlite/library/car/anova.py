@@ -14,7 +14,7 @@ from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.car.hypotheses import WhiteAdjustment, chosen_covariance, refuse_aliased
 from rlite.library.stats.anova import anova_frame
 from rlite.library.stats.glm import glm_in
-from rlite.library.stats.models import Model, model_in, with_na
+from rlite.library.stats.models import Model, model_in
 from rlite.library.stats.wald import estimated
 from rlite.numerics.arrays import Floats, Mask
 from rlite.stats.comparisons import chi_squared_tests, f_tests
@@ -24,6 +24,7 @@ from rlite.stats.submodels import ranks_and_deviances
 from rlite.values import NA_REAL, List, Value
 from rlite.values.coercion import as_character
 from rlite.values.conversion import to_r
+from rlite.values.vectors import with_na
 
 
 def _type_named(x: Value) -> str:

@@ -24,7 +24,7 @@ from rlite.library.car.panels import (
 )
 from rlite.library.stats.influence import AnyModel, kept_names, single_cases
 from rlite.library.stats.model_frames import numbers_in_use
-from rlite.library.stats.models import Model, with_na
+from rlite.library.stats.models import Model
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests
 from rlite.stats.generalized_model import GeneralizedFit
@@ -33,6 +33,7 @@ from rlite.stats.linear_model import LinearFit
 from rlite.stats.partial import added_variables, curvature_statistic
 from rlite.values import NULL, Character, List, Value
 from rlite.values.conversion import matrix
+from rlite.values.vectors import with_na
 
 _ADDED_TITLE = Character.of("Added-Variable Plots")
 _COMPONENT_TITLE = Character.of("Component + Residual Plots")

@@ -15,11 +15,12 @@ from rlite.library.base.factors import factor_of
 from rlite.library.graphics.arguments import family_of, line_types_of, symbols_of
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.colours import colours_of
-from rlite.values import NA_REAL, Atomic, Character, Double, Function, List, Logical, Value
+from rlite.values import Atomic, Character, Double, Function, List, Logical, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import from_array
 from rlite.values.factors import codes_of, is_factor, levels_of, make_factor
+from rlite.values.vectors import with_na
 
 _Reader: TypeAlias = Callable[[Context, Value], Column]
 
@@ -158,7 +159,7 @@ def column_value(column: Column, meaning: Meaning | None = None) -> Value:
         names = [colour_name(code) if code & 0xFF else None for code in codes.tolist()]
         return Character.of(names).take(places)
     if column.dtype == np.float64:
-        return Double(np.where(np.isnan(column), NA_REAL, column))
+        return Double(with_na(column))
     if column.dtype != object:
         return from_array(np.ascontiguousarray(column))
     if len(column) and isinstance(column[0], np.ndarray):

@@ -14,11 +14,7 @@ from rlite.stats import histogram
 from rlite.stats.box_summary import box_summary
 from rlite.values import Atomic, Double
 from rlite.values.coercion import doubles
-from rlite.values.vectors import NA_REAL
-
-
-def with_na(values: Floats) -> Floats:
-    return np.where(np.isnan(values), NA_REAL, values)
+from rlite.values.vectors import with_na
 
 
 def named_selection(x: Atomic, positions: Indices) -> Atomic:

@@ -30,7 +30,7 @@ from rlite.library.graphics.arguments import Arguments, finite_number, flag, num
 from rlite.library.graphics.coordinates import columns_of, positions
 from rlite.library.graphics.formula_data import FormulaData, formula_data
 from rlite.library.graphics.labels import labels_of
-from rlite.library.grDevices.ranges import named_selection, with_na
+from rlite.library.grDevices.ranges import named_selection
 from rlite.stats.box_summary import BoxSummary, box_summary
 from rlite.values import NULL, Atomic, Call, Character, Double, Integer, List, Value
 from rlite.values.attributes import describe
@@ -39,6 +39,7 @@ from rlite.values.combining import combine
 from rlite.values.conversion import to_r
 from rlite.values.factors import codes_of, levels_of
 from rlite.values.partitions import Partition
+from rlite.values.vectors import with_na
 
 Groups: TypeAlias = Sequence[tuple[str, Value]]
 

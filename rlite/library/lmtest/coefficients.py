@@ -10,7 +10,6 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
 from rlite.library.stats.coefficient_tables import four_columns
 from rlite.library.stats.intervals import chosen_coefficients, interval_matrix, tail_probabilities
-from rlite.library.stats.models import with_na
 from rlite.library.stats.wald import estimated
 from rlite.numerics.distributions import student
 from rlite.render.coefficients import wald_headers
@@ -18,7 +17,7 @@ from rlite.stats.hypotheses import wald_table
 from rlite.values import NULL, Atomic, Character, Double, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, to_r
-from rlite.values.vectors import restore_na
+from rlite.values.vectors import restore_na, with_na
 
 
 @builtin("coeftest", method="default")

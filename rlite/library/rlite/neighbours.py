@@ -14,7 +14,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, WrongKindError
 from rlite.library.stats.lm_summary import summary_settings
 from rlite.library.stats.model_frames import Observed, numbers_in_use, observe
-from rlite.library.stats.models import restore_excluded, with_na
+from rlite.library.stats.models import restore_excluded
 from rlite.library.stats.responses import not_finite, require_response
 from rlite.library.stats.samples import numbers
 from rlite.numerics.arrays import Floats
@@ -27,6 +27,7 @@ from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character
 from rlite.values.frames import height
 from rlite.values.records import Record
+from rlite.values.vectors import with_na
 
 _CURVE_POINTS = 500
 

@@ -16,7 +16,7 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots, WrongKindError
 from rlite.library.base.printing import print_settings
 from rlite.library.stats.coefficient_tables import anova_view
 from rlite.library.stats.lm_summary import summary_record, summary_settings, summary_view
-from rlite.library.stats.models import Model, model_in, with_na
+from rlite.library.stats.models import Model, model_in
 from rlite.library.stats.new_data import rows_to_predict
 from rlite.render.views import TemplateView
 from rlite.report.findings import findings_of
@@ -33,6 +33,7 @@ from rlite.values.frames import height, is_frame, make_frame
 from rlite.values.indexing import member
 from rlite.values.names import backticked
 from rlite.values.records import Record
+from rlite.values.vectors import with_na
 
 _MOST_PREDICTIONS = 100
 _FORMATS: Mapping[str, Callable[[Report], str]] = {

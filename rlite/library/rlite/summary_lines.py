@@ -20,7 +20,6 @@ from rlite.library.rlite.measures import (
 )
 from rlite.library.stats.intervals import check_level, confint_t
 from rlite.library.stats.lm_summary import summary_settings
-from rlite.library.stats.models import with_na
 from rlite.library.stats.samples import numbers, require_number
 from rlite.numerics.design import Design, Numbers
 from rlite.render.coefficients import coefficient_table, wald_headers
@@ -32,6 +31,7 @@ from rlite.values import Atomic, Double, List, Value
 from rlite.values.conversion import matrix
 from rlite.values.frames import is_frame, row_labels
 from rlite.values.records import Record
+from rlite.values.vectors import with_na
 
 _LINE: Mapping[str, Callable[[SummaryLine], object]] = {
     "coefficients": lambda line: Double.of((line.intercept, line.slope), LINE_NAMES),

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from rlite.errors import RError, warn
+from rlite.formula.memory import function_name
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Numeric
 from rlite.numerics.arrays import Floats
@@ -86,7 +87,7 @@ def makepredictcall_basis(var: Value, call: Value) -> Value:
     > makepredictcall(splines::ns(women$height, df = 2), quote(ns(height, df = 2)))
     """
     kind = "ns" if var.inherits("ns") else "bs"
-    if not isinstance(call, Call) or _function_name(call) != kind:
+    if not isinstance(call, Call) or function_name(call) != kind:
         return call
     return _with_knots(call, var, kind)
 
@@ -100,14 +101,6 @@ def _with_knots(call: Call, basis: Value, kind: str) -> Call:
 
 def _qualified(name: str) -> Call:
     return Call("::", [Symbol("splines"), Symbol(name)])
-
-
-def _function_name(call: Call) -> str:
-    """The name of the function called, with or without its package."""
-    function = call.function
-    if isinstance(function, Call) and function.head == "::":
-        function = function.args[-1]
-    return function.name if isinstance(function, Symbol) else ""
 
 
 def _present(x: Numeric) -> Floats:

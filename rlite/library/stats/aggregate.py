@@ -12,6 +12,7 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.data_frames import grid_of, to_frame
 from rlite.library.base.factors import categories
 from rlite.library.base.splitting import apply_to_groups
+from rlite.library.stats.formulas import frame_of
 from rlite.syntax.trees import walk
 from rlite.values import NULL, Atomic, Call, Function, List, Promise, Symbol, Value, Vector
 from rlite.values.attributes import SHAPE, describe
@@ -79,20 +80,11 @@ def aggregate_formula(
         if ctx.supplied("na_action")
         else ctx.interpreter.library_function("na.omit")
     )
-    (name, response), *keys = formula_variables(ctx, x, data, subset, action)
+    (name, response), *keys = frame_of(ctx, x, data=data, subset=subset, na_action=action).pairs()
     frame = (
         to_frame(ctx, response) if len(response.dim or ()) == 2 else make_frame({name: response})
     )
     return _summaries(ctx, frame, keys, FUN, dots, simplify, drop)
-
-
-def formula_variables(
-    ctx: Context, formula: Value, data: Value | None, subset: Promise | None, na_action: Value
-) -> list[tuple[str, Value]]:
-    """The columns of a formula's model frame."""
-    given = {"data": data, "subset": subset, "na.action": na_action}
-    passed = {name: argument for name, argument in given.items() if argument is not None}
-    return as_list(ctx.invoke("model.frame", [formula, *passed.values()], ["", *passed])).pairs()
 
 
 def _with_other_columns(formula: Call, data: Value | None) -> Call:

@@ -11,7 +11,7 @@ from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Dots, WrongKindError, choose
 from rlite.library.stats.lm import Estimated
-from rlite.library.stats.models import Model, caution_about_rows, model_in, with_na
+from rlite.library.stats.models import Model, caution_about_rows, model_in
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests, mallows_cp
 from rlite.stats.linear_model import GaussianFit
@@ -19,6 +19,7 @@ from rlite.syntax.deparse import deparse
 from rlite.values import NA_REAL, NULL, Character, List, Value
 from rlite.values.conversion import to_r
 from rlite.values.frames import make_frame
+from rlite.values.vectors import with_na
 
 _F = Character.of("F")
 

@@ -16,7 +16,7 @@ from rlite.library.base.printing import print_settings
 from rlite.library.stats.coefficient_tables import four_columns
 from rlite.library.stats.intervals import check_level
 from rlite.library.stats.lm import LinearModel
-from rlite.library.stats.models import Model, with_na
+from rlite.library.stats.models import Model
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to, zap_small
 from rlite.render.alignment import align
@@ -28,6 +28,7 @@ from rlite.values import NULL, Character, Double, Integer, List, Value, check_le
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, shaped, to_r
 from rlite.values.indexing import member
+from rlite.values.vectors import with_na
 
 
 class Cells(NamedTuple):
@@ -58,7 +59,7 @@ def _cells_by_term(
     if model.fit.weights is not None:
         raise RError("rlite gives no tables of means or Tukey intervals for a weighted fit")
     estimated = {assign[at] - 1 for at in model.fit.solution.kept}
-    if others := [terms.column_names[at] for at in _covariates(model)]:
+    if others := [terms.column_names[at] for at in terms.predictors if at not in levels]:
         warn(f"non-factors ignored: {', '.join(others)}")
     usable = {
         terms.labels[term]: term
@@ -86,11 +87,6 @@ def _cells_by_term(
         names = [terms.column_names[at] for at in members]
         tables[label] = Cells(names, [levels[at].strings() for at in members], means, sizes)
     return tables
-
-
-def _covariates(model: Model[LinearFit]) -> list[int]:
-    used = {at for members in model.frame.terms.members for at in members}
-    return sorted(used.difference(model.encoding.levels))
 
 
 @builtin("TukeyHSD", method="aov")

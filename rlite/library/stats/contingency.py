@@ -15,7 +15,7 @@ from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import factor_of, with_na_level, without_levels
 from rlite.library.base.splitting import apply_to_groups
 from rlite.library.base.tables import make_table
-from rlite.library.stats.aggregate import formula_variables
+from rlite.library.stats.formulas import frame_of
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     NULL,
@@ -61,7 +61,7 @@ def xtabs(
         raise RError("must supply either 'formula' or 'data'")
     formula = ctx.apply("as.formula", formula or Character.of("~ ."))
     data = to_frame(ctx, data) if data and data.dim else data
-    variables = formula_variables(ctx, formula, data, subset, na_action)
+    variables = frame_of(ctx, formula, data=data, subset=subset, na_action=na_action).pairs()
     response = variables.pop(0)[1] if len(formula) == 3 else None
     if not variables:
         raise RError("nothing to tabulate")

@@ -13,7 +13,7 @@ from rlite.interpreter.parameters import Context, Dots, Numeric
 from rlite.library.base.axes import axes_of, axis_names
 from rlite.library.base.data_frames import joined_labels
 from rlite.library.base.tables import axis_labels, make_table
-from rlite.library.stats.aggregate import formula_variables
+from rlite.library.stats.formulas import frame_of
 from rlite.render.alignment import align
 from rlite.render.views import Text
 from rlite.syntax.trees import walk
@@ -61,7 +61,7 @@ def ftable_formula(
     if data is not None and data.dim:
         return _flattened(ctx.apply("as.table", data), rows, columns)
     both = formula.with_args([Call("+", formula.args[::-1])], [""])
-    variables = dict(formula_variables(ctx, both, data, subset, na_action))
+    variables = dict(frame_of(ctx, both, data=data, subset=subset, na_action=na_action).pairs())
     return _flattened(ctx.apply("table", variables), rows, columns)
 
 

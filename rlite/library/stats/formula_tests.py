@@ -13,11 +13,12 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
+from rlite.library.stats.formulas import frame_of
 from rlite.library.stats.htest import CHI_SQUARED_FIELDS, Htest, as_htest
 from rlite.library.stats.samples import grouped_samples, numbers, require_same_length
 from rlite.stats.inference.means import one_way_test
 from rlite.syntax.deparse import deparse_line
-from rlite.values import NULL, Call, Character, Double, List, Logical, Symbol, Value
+from rlite.values import NULL, Call, Character, Double, Logical, Symbol, Value
 from rlite.values.conversion import matrix
 from rlite.values.records import Record
 
@@ -160,10 +161,7 @@ def pair(x: Value, y: Value) -> Value:
 def _variables(
     ctx: Context, formula: Call, data: Value | None, subset: Promise | None, na_action: Value | None
 ) -> Variables:
-    options = {"data": data, "subset": subset, "na_action": na_action}
-    given = {name: option for name, option in options.items() if option is not None}
-    frame = ctx.apply("model.frame", formula, **given)
-    assert isinstance(frame, List)
+    frame = frame_of(ctx, formula, data=data, subset=subset, na_action=na_action)
     return Variables(frame.name_list(), frame.items)
 
 

@@ -16,12 +16,14 @@ from rlite.interpreter.parameters import (
     Context,
     Integers,
     LazyDots,
+    Promise,
     Strings,
     Unsupported,
 )
 from rlite.syntax.parser import parse
 from rlite.values import NULL, Call, Character, Environment, Integer, List, Symbol, Value
 from rlite.values.attributes import describe
+from rlite.values.coercion import as_list
 from rlite.values.conversion import matrix
 from rlite.values.frames import is_frame
 from rlite.values.subscripts import positions_of
@@ -53,6 +55,12 @@ def expanded(formula: Call, data: Value | None = None) -> Terms:
     if formula.attrs.get("order") is not None and not _is_sorted(formula.attrs["order"]):
         return Terms(formula.bare(), keep_order=True)
     return terms_of(formula, data.name_list() if isinstance(data, List) else None)
+
+
+def frame_of(ctx: Context, formula: Value, **arguments: Value | Promise | None) -> List:
+    """What `model.frame` gives for a formula and those of its arguments that are not `None`."""
+    given = {name: argument for name, argument in arguments.items() if argument is not None}
+    return as_list(ctx.apply("model.frame", formula, **given))
 
 
 def terms_object(terms: Terms, env: Environment, codes: Sequence[Value] | None = None) -> Call:

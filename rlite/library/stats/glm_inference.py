@@ -18,7 +18,7 @@ from rlite.library.stats.lm_prediction import (
     linear_predictor,
     term_contributions,
 )
-from rlite.library.stats.models import restore_excluded, with_na
+from rlite.library.stats.models import restore_excluded
 from rlite.library.stats.new_data import rows_to_predict
 from rlite.library.stats.simulation import seeded
 from rlite.numerics.arrays import Floats
@@ -30,6 +30,7 @@ from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.factors import is_factor
 from rlite.values.frames import make_frame
+from rlite.values.vectors import with_na
 
 
 @builtin("predict", method="glm")

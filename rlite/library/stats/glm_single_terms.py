@@ -14,7 +14,6 @@ from rlite.library.stats.anova import after_na, anova_frame
 from rlite.library.stats.glm import GeneralizedModel, extract_aic, glm_in
 from rlite.library.stats.glm_response import outcome_of
 from rlite.library.stats.model_frames import offset_of
-from rlite.library.stats.models import with_na
 from rlite.library.stats.responses import naming_bad_values
 from rlite.library.stats.single_terms import additions, deletions, single_term_heading
 from rlite.numerics.arrays import Floats
@@ -23,6 +22,7 @@ from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.scoring import Problem
 from rlite.stats.submodels import misfit
 from rlite.values import List, Value
+from rlite.values.vectors import with_na
 
 Test: TypeAlias = Literal["none", "Rao", "LRT", "Chisq", "F"]
 

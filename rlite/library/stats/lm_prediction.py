@@ -13,7 +13,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
 from rlite.library.stats.formulas import environment_of
 from rlite.library.stats.intervals import check_level
-from rlite.library.stats.models import Model, model_in, restore_excluded, with_na
+from rlite.library.stats.models import Model, model_in, restore_excluded
 from rlite.library.stats.new_data import Rows, rows_to_predict
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.distributions import student
@@ -25,6 +25,7 @@ from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.indexing import member
 from rlite.values.subscripts import bounded_positions
+from rlite.values.vectors import with_na
 
 COEFFICIENTS = frozenset({"coefficients"})
 

@@ -11,6 +11,7 @@ from rlite.errors import RError, caution
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise, Unsupported
 from rlite.library.stats.correlation import Variables, variables_of
+from rlite.library.stats.formulas import frame_of
 from rlite.library.stats.samples import numbers
 from rlite.library.stats.smoothers import usable_points
 from rlite.numerics.arrays import Floats
@@ -26,7 +27,7 @@ from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.frames import has_automatic_row_names, height, is_frame, make_frame, row_labels
 from rlite.values.records import Record
-from rlite.values.vectors import NA_REAL, check_length
+from rlite.values.vectors import NA_REAL, check_length, with_na
 
 
 class LoessModel(NamedTuple):
@@ -105,10 +106,8 @@ def loess(
 
     > loess(dist ~ speed, cars, span = 0.5, degree = 1)
     """
-    options = {"data": data, "weights": weights, "subset": subset, "na_action": na_action}
-    given = {name: option for name, option in options.items() if option is not None}
-    frame = ctx.apply("model.frame", ctx.apply("as.formula", formula), **given)
-    assert isinstance(frame, List)
+    formula = ctx.apply("as.formula", formula)
+    frame = frame_of(ctx, formula, data=data, weights=weights, subset=subset, na_action=na_action)
     columns = dict(frame.pairs()[1:])
     prior = columns.pop("(weights)", None)
     predictors = _predictors(make_frame(columns))
@@ -334,7 +333,7 @@ def _new_points(
 
 def _like_newdata(values: Floats, labels: Character | None, newdata: Value | None) -> Value:
     """A vector with the names of the new rows, or an array if they came from `expand.grid`."""
-    vector = Double(np.where(np.isnan(values), NA_REAL, values))
+    vector = Double(with_na(values))
     grid = newdata.attrs.get("out.attrs") if newdata else None
     if isinstance(grid, List) and doubles(grid.get("dim") or NULL).prod() == len(vector):
         return vector.with_attrs(dict(grid.pairs()))

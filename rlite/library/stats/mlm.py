@@ -10,7 +10,7 @@ import numpy as np
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
 from rlite.library.stats.lm import LM_FIELDS, Field, lm_record
-from rlite.library.stats.models import Model, model_in, restore_excluded, with_na
+from rlite.library.stats.models import Model, model_in, restore_excluded
 from rlite.library.stats.new_data import rows_to_predict
 from rlite.numerics.arrays import Floats
 from rlite.stats.linear_model import LinearFit
@@ -20,6 +20,7 @@ from rlite.values import NA_REAL, NULL, Call, Character, Double, List, Symbol, V
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.records import Record
+from rlite.values.vectors import with_na
 
 Several: TypeAlias = Model[list[LinearFit]]
 SeveralModel: TypeAlias = Annotated[Several, lambda x: model_in(x, list)]

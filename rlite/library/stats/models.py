@@ -21,7 +21,7 @@ from rlite.library.stats.model_frames import (
 )
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
-from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Integer, List, Logical, Value
+from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of
@@ -204,8 +204,3 @@ def padded_field(x: Value, name: str) -> Value:
 def omission_note(omission: Sized) -> str:
     count = len(omission)
     return f"{count} observation{'s' * (count > 1)} deleted due to missingness" if count else ""
-
-
-def with_na(numbers: Floats) -> Floats:
-    """Results for rows with a missing input, which arithmetic may have left as NaN, as NA."""
-    return np.where(np.isnan(numbers), NA_REAL, numbers)

@@ -9,6 +9,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Numeric
+from rlite.library.stats.fields import field_text
 from rlite.library.stats.proportion_tests import successes_and_trials
 from rlite.library.stats.samples import data_name, grouped_samples, numbers
 from rlite.render.arrays import matrix_view
@@ -19,7 +20,7 @@ from rlite.stats.inference import means
 from rlite.stats.inference.adjustment import Adjustment, adjust_p_values
 from rlite.stats.inference.result import Alternative
 from rlite.values import NULL, Character, Double, List, Logical, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.indexing import member
 from rlite.values.vectors import NA_REAL, check_length
@@ -100,7 +101,9 @@ def pairwise_wilcox_test(
         return _p_value(tests[-1])
 
     p_values = _compare(list(groups), p_value, p_adjust_method)
-    return _result(data_name(ctx, "x", "g"), _text(tests[0], "method"), p_values, p_adjust_method)
+    return _result(
+        data_name(ctx, "x", "g"), field_text(tests[0], "method"), p_values, p_adjust_method
+    )
 
 
 @builtin("pairwise.prop.test")
@@ -146,10 +149,10 @@ def print_pairwise_htest(ctx: Context, x: List, digits: int | None = None) -> Va
     table = Character.of(cells).with_attrs(p_values.attrs)
     view = TemplateView(
         "pairwise_tests",
-        method=_text(x, "method"),
-        data_name=_text(x, "data.name"),
+        method=field_text(x, "method"),
+        data_name=field_text(x, "data.name"),
         p_values=matrix_view(table, settings._replace(quote=False)),
-        adjustment=_text(x, "p.adjust.method"),
+        adjustment=field_text(x, "p.adjust.method"),
     )
     ctx.show(view)
     return x
@@ -198,7 +201,3 @@ def _result(name: str, method: str, p_values: Value, adjustment: Adjustment) -> 
 
 def _p_value(test: List) -> float:
     return float(doubles(test.get("p.value") or NULL)[0])
-
-
-def _text(x: List, field: str) -> str:
-    return " ".join(as_character(x.get(field) or NULL).strings())

@@ -49,7 +49,7 @@ def rows_to_predict(
         columns = ", ".join(f"{name} = ..." for name in observed.inputs)
         raise RError("'newdata' must be a data frame", f"Write data.frame({columns}).")
     scope = scope_for(newdata, observed.env)
-    needed = sorted({*terms.offsets, *(at for term in terms.members for at in term)})
+    needed = sorted({*terms.offsets, *terms.predictors})
     extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}
     codes = [*(observed.codes[at] for at in needed), *extra_codes.values()]
     _require_predictors(observed, codes, scope)

@@ -13,7 +13,7 @@ from rlite.library.base.printing import print_settings
 from rlite.library.stats.anova import after_na, anova_frame
 from rlite.library.stats.intervals import chosen_coefficients, tail_probabilities
 from rlite.library.stats.lm_summary import summary_settings
-from rlite.library.stats.models import omission_note, with_na
+from rlite.library.stats.models import omission_note
 from rlite.library.stats.nls import (
     NLS_FIELDS,
     Nonlinear,
@@ -36,6 +36,7 @@ from rlite.syntax.deparse import deparse_line
 from rlite.values import Atomic, Character, Double, Integer, Logical, Value
 from rlite.values.conversion import matrix
 from rlite.values.records import Record
+from rlite.values.vectors import with_na
 
 
 def _table(model: Nonlinear) -> Value:

@@ -12,11 +12,11 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Numeri
 from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import Coordinates, positions
 from rlite.library.graphics.plot import draw_scatter
-from rlite.library.grDevices.ranges import with_na
 from rlite.stats.quantile_plots import QUARTILES, line_through, normal_scores
 from rlite.values import NULL, Function, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import to_r
+from rlite.values.vectors import with_na
 
 
 @builtin("qqnorm", method="default", visible=False)

@@ -14,7 +14,7 @@ from rlite.stats import smoothing
 from rlite.values import NULL, Character, List, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
-from rlite.values.vectors import NA_REAL, check_length
+from rlite.values.vectors import check_length, with_na
 
 
 def coordinates(ctx: Context, x: Value, y: Value | None) -> tuple[Floats, Floats]:
@@ -96,7 +96,7 @@ def ksmooth(
         x_points = np.linspace(ends[0], ends[1], count)
     at = np.sort(x_points[~np.isnan(x_points)])
     means = smoothing.kernel_regression(xs, ys, at, kernel, bandwidth)
-    return {"x": at, "y": np.where(np.isnan(means), NA_REAL, means)}
+    return {"x": at, "y": with_na(means)}
 
 
 def usable_points(ctx: Context, x: Value, y: Value | None) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from rlite.stats.correlation import covariance_to_correlation
 from rlite.stats.partitioned import Scatter
 from rlite.values import NA_REAL, Call, Symbol, Value
 from rlite.values.conversion import matrix
+from rlite.values.vectors import with_na
 
 
 def associate(
@@ -41,7 +42,7 @@ def associate(
             warn("the standard deviation is zero")
         values = covariance_to_correlation(values).clip(-1, 1)
         np.fill_diagonal(values, 1)
-    return matrix(np.where(np.isnan(values), NA_REAL, values), names, names)
+    return matrix(with_na(values), names, names)
 
 
 def _scatter(use: str, rows: Rows) -> Scatter | None:
