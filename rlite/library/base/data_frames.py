@@ -11,6 +11,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
+from rlite.library.base.stray_options import caution_about_strays
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     NULL,
@@ -53,6 +54,7 @@ def data_frame(
 
     > data.frame(dose = c(1, 2, 4), arm = "test", log(1:3))
     """
+    caution_about_strays(dots, "stringsAsFactors", "check.names")
     columns = dots.values
     if not stringsAsFactors and row_names is None and _are_plain(columns, dots.names):
         names = make_names(dots.names, unique=True) if check_names else dots.names

@@ -11,6 +11,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
 from rlite.library.base.data_frames import data_frame
+from rlite.library.base.stray_options import caution_about_strays
 from rlite.library.base.time_conversion import on_scale_of
 from rlite.values import Atomic, Character, Integer, List, Value, Vector
 from rlite.values.attributes import describe
@@ -57,6 +58,7 @@ def rbind_frames(
 
     > rbind(head(women, 2), mean = colMeans(women))
     """
+    caution_about_strays(dots, "stringsAsFactors", "make.row.names")
     pieces = [_Piece(tag, value) for tag, value in dots.items() if len(value)]
     filled = [piece for piece in pieces if not is_frame(piece.value) or height(piece.value)]
     if not filled:

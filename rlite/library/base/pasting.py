@@ -6,10 +6,11 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric, Strings
 from rlite.library.base.printing import print_settings
+from rlite.library.base.stray_options import caution_about_strays
 from rlite.render.concatenation import cat_items, filled, joined
 from rlite.values import Atomic, Character, Double, Logical, Value
 from rlite.values.coercion import as_character, as_integer
@@ -25,6 +26,7 @@ def paste(
 
     > paste(c("a", "b"), 1:2, sep = "_", collapse = " + ")
     """
+    caution_about_strays(dots, "sep", "collapse")
     columns = [texts_of(ctx, value) for value in dots.values]
     length = 0 if recycle0 and not all(columns) else max(map(len, columns), default=0)
     recycled = (islice(cycle(column or [""]), length) for column in columns)
@@ -40,6 +42,8 @@ def paste0(
 
     > paste0("x", 1:3)
     """
+    if "sep" in dots.names and texts_of(ctx, dots.values[dots.names.index("sep")]) != [""]:
+        caution("paste0() has no 'sep', so that is pasted on at the end", "Use paste().")
     return paste(ctx, dots, "", collapse, recycle0)
 
 
@@ -74,6 +78,7 @@ def cat(
     > cat(month.name, sep = ", ", fill = 40)
     """
     settings = print_settings(ctx)
+    caution_about_strays(dots, "sep", "append")
     items = cat_items(dots.values, settings)
     separators = [" "] if sep is None else sep.strings() or [""]
     width = 0 if fill is None else _fill_width(fill, settings.width)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import Builtin, Generic, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.data_frames import to_frame
@@ -240,6 +240,13 @@ def ave(ctx: Context, x: Atomic, dots: Dots, FUN: Function | None = None) -> Val
     > ave(c(4, 8, 6, 10), c("a", "a", "b", "b"))
     > ave(c(4, 8, 6, 10), c("a", "a", "b", "b"), FUN = cumsum)
     """
+    if any(isinstance(value, Function) for value in dots):
+        raise RError("a function cannot group the values", "Name it, in capitals: FUN = ...")
+    if "na.rm" in dots.names:
+        caution(
+            "ave() takes 'na.rm' as a grouping variable, and does not pass it on",
+            "Write FUN = function(x) mean(x, na.rm = TRUE).",
+        )
     groups = Partition.whole(len(x))
     if dots.values:
         variables = dots.values[0] if len(dots.values) == 1 else List(list(dots.values))

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, caution
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
 from rlite.library.stats.correlation import Variables, variables_of
@@ -229,6 +229,8 @@ def _result(
 def _deliver(ctx: Context, result: Value, plot: bool, dots: Dots) -> Value:
     if plot:
         ctx.forward("plot", result, dots=dots)
+    elif dots.values:
+        caution(f"with plot = FALSE, nothing uses '{dots.names[0] or '...'}'")
     ctx.set_visible(not plot)
     return result
 

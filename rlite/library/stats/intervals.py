@@ -11,7 +11,7 @@ from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.distributions import normal, student
 from rlite.render.elements import format_numbers
 from rlite.render.settings import PrintSettings
-from rlite.values import Atomic, Character, Value
+from rlite.values import Atomic, Character, Double, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.subscripts import positions_of
@@ -32,6 +32,9 @@ def tail_probabilities(level: float) -> Floats:
 def chosen_coefficients(names: Character, parm: Atomic | None) -> Indices:
     if parm is None:
         return np.arange(len(names))
+    if isinstance(parm, Double) and (parm.data % 1 > 0).any():
+        hint = "For the confidence level, name it: level = ..."
+        raise RError("'parm' must give the names or positions of coefficients", hint)
     positions = positions_of(parm, len(names), names)
     if len(unknown := np.flatnonzero(positions >= len(names))):
         hint = f"The coefficients are {', '.join(names.strings()[:20])}."

@@ -55,6 +55,8 @@ def combn(
 
     > combn(c("a", "b", "c"), 2)
     """
+    if FUN is None and dots.promises:
+        raise RError(f"unused argument ({dots.names[0] or '...'})", "There is no FUN to take it.")
     if len(x) == 1 and is_numeric(x) and doubles(x)[0] > 0:
         x = seq_len(x)
     if not 0 <= m <= len(x):
