@@ -1,4 +1,4 @@
-"""Pages as PNG, SVG, PDF and HTML. matplotlib is imported when the first page is drawn.
+"""Pages as PNG, SVG and PDF. matplotlib is imported when the first page is drawn.
 
 The same page always gives the same bytes: files hold no date and no random names.
 """
@@ -134,9 +134,3 @@ def paletted(png: bytes) -> bytes:
     file = io.BytesIO()
     Image.open(io.BytesIO(png)).quantize(128).save(file, "png")
     return file.getvalue()
-
-
-def to_html(page: Page) -> str:
-    """A page as a self-contained `<img>` element with alt text."""
-    width = round(page.width * 96 / 72)
-    return f'<img src="{to_data_uri(page)}" alt="{html.escape(page.alt)}" width="{width}">'

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.numerics.arrays import Floats
 from rlite.stats.polynomials import orthogonal_polynomials
 
@@ -33,4 +34,6 @@ def polynomial(scores: Floats) -> Floats:
 def completed(partial: Floats) -> Floats:
     """Some contrasts, then as many more as the levels allow, orthogonal to them and to the mean."""
     given = np.column_stack([np.ones(len(partial)), partial])
+    if np.linalg.matrix_rank(given) < given.shape[1]:
+        raise RError("singular contrast matrix")
     return np.hstack([partial, np.linalg.qr(given, mode="complete").Q[:, given.shape[1] :]])

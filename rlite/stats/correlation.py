@@ -112,11 +112,27 @@ def covariance_to_correlation(covariances: Floats) -> Floats:
     return correlations
 
 
+def is_invertible(covariances: Floats) -> bool:
+    """Judged on the correlations, so that the units of the variables do not matter."""
+    correlations = covariance_to_correlation(covariances)
+    if not np.isfinite(correlations).all():
+        return False
+    return bool(np.linalg.matrix_rank(correlations) == len(correlations))
+
+
 def weighted_covariance(x: Floats, weights: Floats, center: Floats, *, unbiased: bool) -> Floats:
     """The covariance matrix of rows about `center`, for weights that sum to one."""
     deviations = (x - center) * np.sqrt(weights)[:, None]
     products: Floats = deviations.T @ deviations
     return products / (1 - weights @ weights) if unbiased else products
+
+
+def decorrelated(x: Floats) -> Floats:
+    """Rows turned and scaled so that their means are 0 and their covariance is the identity."""
+    centred = x - x.mean(axis=0)
+    scores: Floats = centred @ np.linalg.svd(centred, full_matrices=False)[2].T
+    scores /= scores.std(axis=0, ddof=1)
+    return scores
 
 
 def squared_mahalanobis(deviations: Floats, covariances: Floats, *, inverted: bool) -> Floats:

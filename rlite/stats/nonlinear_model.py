@@ -87,6 +87,11 @@ class NonlinearFit:
         return self.curve.sum_of_squares(self.fitted)
 
     @property
+    def weighted_residuals(self) -> Floats:
+        _, response, weights = self.curve
+        return (response - self.fitted) * (1.0 if weights is None else np.sqrt(weights))
+
+    @property
     def sigma(self) -> float:
         return math.sqrt(ratio(self.deviance, self.tangent.residual_df))
 

@@ -89,6 +89,13 @@ def clustered_meat(
     return meat
 
 
+def without_negative_eigenvalues(covariance: Floats) -> Floats:
+    """Clustering in several ways subtracts matrices, so its result may need this repair."""
+    values, vectors = np.linalg.eigh(covariance)
+    repaired: Floats = (vectors * np.maximum(values, 0)) @ vectors.T
+    return repaired
+
+
 def _crossed(clusterings: Sequence[Indices]) -> Indices:
     """Codes from 0 for the combinations that occur."""
     codes = np.zeros(len(clusterings[0]), dtype=np.intp)

@@ -10,7 +10,7 @@ from rlite.errors import RWarning
 from rlite.graphics.artists import to_figure
 from rlite.graphics.colours import pack
 from rlite.graphics.display import Lines, Page, Panel, Points, Rect, Rectangles, Scale, Texts
-from rlite.graphics.export import to_html, to_pdf, to_png, to_svg
+from rlite.graphics.export import to_data_uri, to_pdf, to_png, to_svg
 from rlite.graphics.fonts import Font, label_width
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -74,7 +74,6 @@ def test_labels_and_alt_text_stay_text():
     root = ElementTree.fromstring(to_svg(page))
     assert [text.text for text in root.iter(f"{SVG}text")] == [typed]
     assert root.find(f"{SVG}title").text == '"><b>'
-    assert 'alt="&quot;&gt;&lt;b&gt;' in to_html(page)
 
 
 def test_missing_glyphs_give_one_warning():
@@ -94,7 +93,7 @@ def test_a_million_points_add_under_500_kb_to_a_page():
     x, y = np.random.default_rng(1).normal(size=(2, 10**6))
     page = Page(504, 504)
     page.add(Points(x, y), Panel(Rect(59, 73, 474, 445), Scale(-5, 5), Scale(-5, 5)))
-    assert len(to_html(page)) < 500_000
+    assert len(to_data_uri(page)) < 500_000
 
 
 def test_no_group_of_a_large_cloud_buries_another():

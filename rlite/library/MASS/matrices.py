@@ -7,6 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
+from rlite.stats.correlation import decorrelated
 from rlite.values import Double, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
@@ -55,9 +56,7 @@ def multivariate_normal(
         raise RError("'Sigma' is not positive definite")
     draws = doubles(ctx.apply("rnorm", n * p)).reshape((n, p), order="F")
     if empirical:
-        draws = draws - draws.mean(axis=0)
-        draws = draws @ np.linalg.svd(draws, full_matrices=False)[2].T
-        draws /= draws.std(axis=0, ddof=1)
+        draws = decorrelated(draws)
     sample = mu.data + draws @ (axes * np.sqrt(variances.clip(0))).T
     names = mu.names or (Sigma.dimnames[0] if Sigma.dim else None)
     return Double.of(sample[0], names) if n == 1 else matrix(sample, None, names)

@@ -15,7 +15,7 @@ from rlite.library.car.hypotheses import WhiteAdjustment, chosen_covariance, ref
 from rlite.library.stats.anova import anova_frame
 from rlite.library.stats.glm import glm_in
 from rlite.library.stats.models import Model, model_in
-from rlite.library.stats.wald import estimated
+from rlite.library.stats.wald import coefficients_of
 from rlite.numerics.arrays import Floats, Mask
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import wald_that_zero
@@ -103,7 +103,7 @@ def _table(
 
 def _wald_table(ctx: Context, fit: Value, kind: str, vcov: Value | None, test: str) -> List:
     model = model_in(fit)
-    _, estimates, covariance = estimated(ctx, fit, vcov).without_aliased()
+    _, estimates, covariance = coefficients_of(ctx, fit, vcov).without_aliased()
     kept, contrasts = model.fit.solution.kept, _contrasts(model, kind, with_intercept=True)
     if len(estimates) != len(kept):
         raise RError("'vcov.' must cover every estimated coefficient")

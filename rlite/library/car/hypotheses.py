@@ -14,7 +14,7 @@ from rlite.library.sandwich.covariances import model_scores, robust_covariance
 from rlite.library.stats.anova import after_na, anova_frame
 from rlite.library.stats.influence import AnyModel, single_cases
 from rlite.library.stats.models import Model, model_in
-from rlite.library.stats.wald import estimated
+from rlite.library.stats.wald import coefficients_of
 from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
 from rlite.stats.comparisons import chi_squared_tests, f_tests
@@ -137,7 +137,7 @@ def linear_hypothesis(
     if not singular_ok:
         refuse_aliased(source)
     vcov = chosen_covariance(source, vcov__, white_adjust)
-    names, estimates, covariance = estimated(ctx, model, vcov).without_aliased()
+    names, estimates, covariance = coefficients_of(ctx, model, vcov).without_aliased()
     weights, constants = _restrictions(hypothesis_matrix, rhs, names)
     departures, spread = weights @ estimates - constants, weights @ covariance @ weights.T
     statistic = np.array([wald_statistic(departures, spread)])

@@ -6,7 +6,7 @@ A front end that shows plots itself asks for those that a script sends to no fil
     devices.collect(width=504, height=360)  # in points
     ...  # run a statement
     for page in devices.take_pages():
-        show(to_html(page))
+        show(to_png(page))
 
 A page that a later statement adds to is given again, as the same object. Code that lays out a page
 of its own gets one, of the device's size, from `current_canvas(ctx).whole_page()`.

@@ -72,8 +72,7 @@ def _panel_function(ctx: Context, panel: Value) -> Function:
     return function
 
 
-def draw_pairs_of(arguments: Arguments, columns: Sequence[tuple[str, Value]]) -> None:
-    ctx, canvas = arguments.ctx, arguments.canvas
+def _check_columns(columns: Sequence[tuple[str, Value]]) -> None:
     if len(columns) < 2:
         raise RError("only one column in the argument to 'pairs'")
     if len(columns) > _MOST_COLUMNS:
@@ -83,27 +82,25 @@ def draw_pairs_of(arguments: Arguments, columns: Sequence[tuple[str, Value]]) ->
             raise RError(
                 "non-numeric argument to 'pairs'", f"Leave out {name}, or make it a factor."
             )
+
+
+def _chart(
+    arguments: Arguments, columns: Sequence[tuple[str, Value]], has_diagonal: bool
+) -> charts.Pairs:
+    """The data, their labels and the layout, as yet with no panel functions."""
     data = [positions(column) for _, column in columns]
-    usual = arguments.take("panel") or ctx.interpreter.library_function("points")
-    panels = {part: arguments.values.pop(f"{part}.panel", usual) for part in ("lower", "upper")}
-    panels["diag"] = arguments.take("diag.panel") or NULL
-    for name in "text.panel", "horInd", "verInd", "horOdd", "verOdd":
-        if arguments.take(name) is not None:
-            raise RError(f"rlite's pairs() lacks the argument '{name}'")
     names = arguments.take("labels")
     labels = (
-        labels_of(ctx, names)
+        labels_of(arguments.ctx, names)
         if names
         else [n or f"var {i + 1}" for i, (n, _) in enumerate(columns)]
     )
-    chart = charts.Pairs(
+    return charts.Pairs(
         data,
         [*labels, *[""] * len(data)][: len(data)],
         lower=None,
         upper=None,
-        label_height=arguments.read(
-            "label.pos", finite_number, 0.5 + (panels["diag"] is not NULL) / 3
-        ),
+        label_height=arguments.read("label.pos", finite_number, 0.5 + has_diagonal / 3),
         label_cex=arguments.read("cex.labels", finite_number, None),
         label_font=arguments.read("font.labels", faces_of, (1,))[0],
         first_row_on_top=arguments.read("row1attop", flag, True),
@@ -111,11 +108,25 @@ def draw_pairs_of(arguments: Arguments, columns: Sequence[tuple[str, Value]]) ->
         outer_margins=arguments.read("oma", lambda value: numbers(value, 4, 0).tolist(), None),
         title_line=arguments.read("line.main", finite_number, 3.0),
     )
+
+
+def draw_pairs_of(arguments: Arguments, columns: Sequence[tuple[str, Value]]) -> None:
+    ctx, canvas = arguments.ctx, arguments.canvas
+    _check_columns(columns)
+    usual = arguments.take("panel") or ctx.interpreter.library_function("points")
+    panels = {part: arguments.values.pop(f"{part}.panel", usual) for part in ("lower", "upper")}
+    panels["diag"] = arguments.take("diag.panel") or NULL
+    for name in "text.panel", "horInd", "verInd", "horOdd", "verOdd":
+        if arguments.take(name) is not None:
+            raise RError(f"rlite's pairs() lacks the argument '{name}'")
+    chart = _chart(arguments, columns, has_diagonal=panels["diag"] is not NULL)
     frame, passed_on = arguments.frame(), dict(arguments.values)
 
     def painter(part: str) -> charts.PanelPainter | None:
         def paint(x: int, y: int) -> None:
-            given = [Double(data[at].copy()) for at in ((x,) if part == "diag" else (x, y))]
+            given = [
+                Double(chart.columns[at].copy()) for at in ((x,) if part == "diag" else (x, y))
+            ]
             names = [*[""] * len(given), *passed_on]
             ctx.invoke(_panel_function(ctx, panels[part]), [*given, *passed_on.values()], names)
 

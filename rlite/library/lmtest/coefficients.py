@@ -10,7 +10,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
 from rlite.library.stats.coefficient_tables import four_columns
 from rlite.library.stats.intervals import chosen_coefficients, interval_matrix, tail_probabilities
-from rlite.library.stats.wald import estimated
+from rlite.library.stats.wald import coefficients_of
 from rlite.numerics.distributions import student
 from rlite.render.coefficients import wald_headers
 from rlite.stats.hypotheses import wald_table
@@ -35,7 +35,7 @@ def coeftest(
 
     > coeftest(lm(dist ~ speed, cars), vcov. = sandwich::vcovHC, type = "HC1")
     """
-    names, estimates, covariance = estimated(ctx, x, vcov__, dots)
+    names, estimates, covariance = coefficients_of(ctx, x, vcov__, dots)
     given_df = to_r(math.inf) if x.inherits("glm") else ctx.apply("df.residual", x)
     given_df = given_df if df is None else to_r(df)
     freedom = _usable(given_df)

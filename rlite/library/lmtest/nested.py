@@ -15,7 +15,7 @@ from rlite.interpreter.control import as_formula
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
 from rlite.library.stats.anova import after_na, anova_frame, comparable, models_heading
 from rlite.library.stats.models import model_in
-from rlite.library.stats.wald import estimated
+from rlite.library.stats.wald import coefficients_of
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import wald_that_zero
@@ -107,7 +107,7 @@ def waldtest(
 
 
 def _wald(ctx: Context, smaller: Value, larger: Value, vcov: Value | None) -> float:
-    names, estimates, covariance = estimated(ctx, larger, vcov).without_aliased()
+    names, estimates, covariance = coefficients_of(ctx, larger, vcov).without_aliased()
     shared = ctx.apply("coef", smaller, complete=False).name_list()
     if stray := [name for name in shared if name not in names]:
         raise RError("models are not nested", f"Only the smaller one has {stray[0]}.")

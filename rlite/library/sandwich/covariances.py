@@ -89,8 +89,7 @@ def clustered(
     meat = sandwich.clustered_meat(scores, codes or [np.arange(x.frame.height)], kind, cadjust)
     covariance = scores.covariance(meat)
     if fix:
-        values, vectors = np.linalg.eigh(covariance)
-        covariance = (vectors * np.maximum(values, 0)) @ vectors.T
+        covariance = sandwich.without_negative_eigenvalues(covariance)
     return covariance_matrix(x, scores.cases.solution, covariance, complete=False)
 
 

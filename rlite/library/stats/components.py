@@ -14,6 +14,7 @@ from rlite.render.settings import PrintSettings
 from rlite.values import MISSING, NULL, Atomic, Call, List, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
+from rlite.values.indexing import member
 from rlite.values.matching import match_positions
 
 _FALSE = Logical.of(False)
@@ -104,9 +105,9 @@ def summarise_components(object_: List) -> Value:
     shares = deviations**2 / (deviations**2).sum()
     count = numbers_of(_rotation(object_)).shape[1]
     importance = matrix(
-        np.array([deviations, round_to(shares, 5), round_to(shares.cumsum(), 5)])[:, :count],
+        np.array([deviations, round_to(shares, 5), round_to(shares.cumsum(), 5)]),
         ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"],
-        _labels(min(count, len(deviations))),
+        (_labels(count) + [""] * len(deviations))[: len(deviations)],
     )
     return List.named({**dict(object_.pairs()), "importance": importance}).with_class(
         "summary.prcomp"
@@ -137,7 +138,8 @@ def print_component_summary(ctx: Context, x: List, digits: int | None = None) ->
     which = f"first k={kept} (out of {count}) " if kept < count else ""
     ctx.write(f"Importance of {which}components:\n")
     settings = PrintSettings.from_options(ctx.options).for_summary(digits)
-    ctx.apply("print", x.get("importance"), digits=settings.digits)
+    shown = ctx.apply("[", member(x, "importance"), MISSING, np.arange(kept) + 1, drop=False)
+    ctx.apply("print", shown, digits=settings.digits)
     return x
 
 

@@ -104,11 +104,6 @@ def set_contrasts(ctx: Context, x: Value, how_many: int | None = None, *, value:
     wanted = len(levels) - 1 if how_many is None else how_many
     names = value.dimnames[1] if value.dim else None
     if numbers.shape[1] < wanted:
-        if (
-            np.linalg.matrix_rank(np.column_stack([np.ones(len(levels)), numbers]))
-            <= numbers.shape[1]
-        ):
-            raise RError("singular contrast matrix")
         numbers = codings.completed(numbers)
     suffixes = names and (names.strings() + [""] * wanted)[:wanted]
     return factor.with_attr("contrasts", matrix(numbers[:, :wanted], levels, suffixes))

@@ -157,7 +157,9 @@ def mahalanobis(x: Value, center: Numeric, cov: Value, inverted: bool = False) -
             "non-conformable arguments",
             f"For {width} variables, 'center' needs {width} values and 'cov' {width} x {width}.",
         )
-    if not np.isfinite(covariances).all() or not (inverted or _is_invertible(covariances)):
+    if not np.isfinite(covariances).all() or not (
+        inverted or association.is_invertible(covariances)
+    ):
         raise RError("system is computationally singular", "'cov' has no inverse.")
     distances = association.squared_mahalanobis(
         rows - doubles(center), covariances, inverted=inverted
@@ -277,10 +279,3 @@ def _normalized(weights: Floats, rows: int) -> Floats:
     if not (weights.min() >= 0 and weights.sum() > 0):
         raise RError("weights must be non-negative and not all zero")
     return weights / float(weights.sum())
-
-
-def _is_invertible(covariances: Floats) -> bool:
-    correlations = association.covariance_to_correlation(covariances)
-    if not np.isfinite(correlations).all():
-        return False
-    return bool(np.linalg.matrix_rank(correlations) == len(correlations))

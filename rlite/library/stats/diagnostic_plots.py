@@ -93,6 +93,17 @@ def _call_caption(fit: List) -> str:
     return caption if len(caption) <= _LONGEST_CALL else f"{caption[:_LONGEST_CALL]} ..."
 
 
+def _drawable_panels(fit: Diagnostics, panels: list[int]) -> list[int]:
+    """The panels that the fit can fill, with a warning of what they will leave out."""
+    if not np.isfinite(fit.standardized).any() and set(panels) - {1}:
+        caution("the fit is perfect, so its residuals cannot be standardized; only plot 1 is left")
+        panels = [number for number in panels if number == 1]
+    exact = np.flatnonzero(fit.leverage >= 1 - 1e-12)
+    if len(exact) and set(panels) & {2, 3, 5, 6}:
+        warn(f"not plotting observations with leverage one:\n  {', '.join(map(str, exact + 1))}")
+    return panels
+
+
 @builtin("plot", method="lm", visible=False)
 def plot_lm(
     ctx: Context,
@@ -136,12 +147,7 @@ def plot_lm(
         raise RError(f"'id.n' must be in {{1,..,{len(fit.fitted)}}}")
     if label_pos is not None and not (len(label_pos) and np.isin(label_pos, (1, 2, 3, 4)).all()):
         raise RError("invalid 'pos' value", "'label.pos' is two of 1, 2, 3 and 4.")
-    if not np.isfinite(fit.standardized).any() and set(panels) - {1}:
-        caution("the fit is perfect, so its residuals cannot be standardized; only plot 1 is left")
-        panels = [number for number in panels if number == 1]
-    exact = np.flatnonzero(fit.leverage >= 1 - 1e-12)
-    if len(exact) and set(panels) & {2, 3, 5, 6}:
-        warn(f"not plotting observations with leverage one:\n  {', '.join(map(str, exact + 1))}")
+    panels = _drawable_panels(fit, panels)
     canvas, frame = arguments.canvas, arguments.frame()
     passed_on = dict(arguments.values)
     style = arguments.style() if panel is None else arguments.known_style()

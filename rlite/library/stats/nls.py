@@ -184,17 +184,12 @@ def fitted(object: NonlinearModel) -> Value:
     return _labelled(object, object.fit.fitted, "Fitted values")
 
 
-def weighted_residuals(fit: NonlinearFit) -> Floats:
-    _, response, weights = fit.curve
-    return (response - fit.fitted) * (1.0 if weights is None else np.sqrt(weights))
-
-
 @builtin("residuals", method="nls")
 def residuals(object: NonlinearModel, type: Literal["response", "pearson"] = "response") -> Value:
     """The residuals, or with "pearson" those over their standard deviation."""
     fit = object.fit
     if type == "pearson":
-        return _labelled(object, weighted_residuals(fit) / fit.sigma, "Standardized residuals")
+        return _labelled(object, fit.weighted_residuals / fit.sigma, "Standardized residuals")
     return _labelled(object, fit.curve.response - fit.fitted, "Residuals")
 
 

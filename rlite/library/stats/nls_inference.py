@@ -19,7 +19,6 @@ from rlite.library.stats.nls import (
     Nonlinear,
     NonlinearModel,
     nonlinear_in,
-    weighted_residuals,
 )
 from rlite.numerics.distributions import student
 from rlite.render.coefficients import wald_headers
@@ -48,7 +47,7 @@ def _table(model: Nonlinear) -> Value:
 
 _SUMMARY_FIELDS: Mapping[str, Callable[[Nonlinear], object]] = {
     "formula": lambda m: m.formula,
-    "residuals": lambda m: weighted_residuals(m.fit),
+    "residuals": lambda m: m.fit.weighted_residuals,
     "sigma": lambda m: m.fit.sigma,
     "df": lambda m: Integer.of((len(m.names), m.fit.tangent.residual_df)),
     "cov.unscaled": lambda m: matrix(m.fit.tangent.unscaled_covariance, m.names, m.names),

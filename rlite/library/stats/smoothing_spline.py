@@ -67,13 +67,6 @@ def smooth_spline(
         fit, steps = problem.fit(problem.penalty_at(spar)), 0
     else:
         spar, fit, steps = problem.search(df, leave_one_out=cv)
-    curve = {
-        "knot": problem.knots,
-        "nk": len(fit.coefficients),
-        "min": problem.x[0],
-        "range": np.ptp(problem.x),
-        "coef": fit.coefficients,
-    }
     fields = {
         "x": problem.x,
         "y": fit.fitted,
@@ -92,10 +85,22 @@ def smooth_spline(
         "ratio": problem.ratio,
         "lambda": fit.penalty,
         "iparms": Integer.of(steps, ["iter"]),
-        "fit": to_r(curve).with_class("smooth.spline.fit"),
+        "fit": _curve_record(problem, fit.coefficients),
         "call": ctx.matched_call(),
     }
     return to_r(fields).with_class("smooth.spline")
+
+
+def _curve_record(problem: SplineProblem, coefficients: Floats) -> Value:
+    """The field `fit`, from which `predict` works."""
+    curve = {
+        "knot": problem.knots,
+        "nk": len(coefficients),
+        "min": problem.x[0],
+        "range": np.ptp(problem.x),
+        "coef": coefficients,
+    }
+    return to_r(curve).with_class("smooth.spline.fit")
 
 
 @builtin("predict", method="smooth.spline")

@@ -14,18 +14,20 @@ from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import doubles
 
 
-class Estimated(NamedTuple):
+class Coefficients(NamedTuple):
     names: list[str]
     estimates: Floats
     covariance: Floats
 
-    def without_aliased(self) -> Estimated:
+    def without_aliased(self) -> Coefficients:
         kept = np.flatnonzero(~np.isnan(self.estimates))
         names = [self.names[at] for at in kept]
-        return Estimated(names, self.estimates[kept], self.covariance[np.ix_(kept, kept)])
+        return Coefficients(names, self.estimates[kept], self.covariance[np.ix_(kept, kept)])
 
 
-def estimated(ctx: Context, fit: Value, vcov: Value | None, dots: Dots = NO_DOTS) -> Estimated:
+def coefficients_of(
+    ctx: Context, fit: Value, vcov: Value | None, dots: Dots = NO_DOTS
+) -> Coefficients:
     """`vcov` is a matrix, or a function of the fit and `dots`. It may omit aliased coefficients."""
     if dots.values and not isinstance(vcov, Function):
         hint = "Further arguments go to 'vcov.', which must then be a function."
@@ -42,10 +44,10 @@ def estimated(ctx: Context, fit: Value, vcov: Value | None, dots: Dots = NO_DOTS
         given = labels.strings()
         kept = [at for at, name in enumerate(names) if name in given]
         order = [given.index(names[at]) for at in kept]
-        return Estimated(
+        return Coefficients(
             [names[at] for at in kept], estimates[kept], covariance[np.ix_(order, order)]
         )
     if len(covariance) != len(estimates):
         hint = f"There are {len(estimates)} coefficients, but the matrix has {dim[0]} rows."
         raise RError("dimensions of coefficients and their covariance do not match", hint)
-    return Estimated(names, estimates, covariance)
+    return Coefficients(names, estimates, covariance)
