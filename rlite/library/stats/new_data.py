@@ -62,7 +62,9 @@ def rows_to_predict(
         variables[at] = value
     extras = dict(zip(extra_codes, values[len(needed) :], strict=True))
     row_names = row_names_for(newdata, None, rows)
-    frame = ModelFrame(terms, variables, extras, row_names, None, na_action_named(na_action))
+    # R pads only the predictions at a fit's own rows.
+    action = "na.omit" if (named := na_action_named(na_action)) == "na.exclude" else named
+    frame = ModelFrame(terms, variables, extras, row_names, None, action)
     design = model.encoding.design(frame, model.encoding.conformed(frame, model.frame.variables))
     _caution_about_range(model, needed, scope)
     _caution_about_other_rows(ctx, observed, needed)
