@@ -96,6 +96,26 @@ class Design:
         columns = [self.columns[at] for at in positions]
         return Design(self.height, columns, grouping if grouping and kept.sum() > 1 else None)
 
+    def take(self, rows: Indices) -> Design:
+        """The design of some rows, which shares the numbers of the whole."""
+        # A factor's columns share their codes, and all numeric columns their selection.
+        taken: dict[int, NDArray[Any]] = {}
+
+        def part(array: NDArray[Any]) -> NDArray[Any]:
+            if id(array) not in taken:
+                taken[id(array)] = array[rows]
+            return taken[id(array)]
+
+        def narrowed(source: Numbers | Coded) -> Numbers | Coded:
+            if isinstance(source, Coded):
+                return Coded(part(source.codes), source.table)
+            return Numbers(
+                source.data, rows if source.selection is None else part(source.selection)
+            )
+
+        grouping = self.grouping and self.grouping._replace(codes=part(self.grouping.codes))
+        return Design(len(rows), [list(map(narrowed, column)) for column in self.columns], grouping)
+
     def blocks(self) -> Iterator[tuple[slice, Floats]]:
         """The dense columns, some rows at a time. Each block overwrites the one before."""
         columns = self.columns

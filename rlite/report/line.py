@@ -16,7 +16,6 @@ from rlite.report.comparisons import Comparison, coefficient, of_slope
 from rlite.report.layout import Plot, section, table
 from rlite.report.phrases import count, exact_p, figure, fraction, p_value
 from rlite.report.subject import LEVEL, Subject
-from rlite.stats.findings.problem import design_of_rows
 from rlite.stats.first_course import Strips, correlation_of, strips, variation
 from rlite.stats.inference.association import pearson_test_of
 from rlite.stats.inference.result import HypothesisTest
@@ -100,7 +99,7 @@ def _grid(subject: Subject) -> tuple[Floats, Design]:
     # A curve's design is known at the rows, so take the first row beyond each value.
     ordered = subject.used[np.argsort(subject.x.values[subject.used])]
     rows = ordered[np.unique(subject.x.values[ordered].searchsorted(grid))]
-    return subject.x.values[rows], design_of_rows(subject.fit.design, rows)
+    return subject.x.values[rows], subject.fit.design.take(rows)
 
 
 def r_of(subject: Subject) -> float:

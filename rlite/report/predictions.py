@@ -14,7 +14,6 @@ from rlite.report import groups
 from rlite.report.layout import section, table
 from rlite.report.phrases import datum, figure, listed, one_line, with_unit
 from rlite.report.subject import LEVEL, Subject
-from rlite.stats.findings.problem import design_of_rows
 from rlite.values import Value
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of
@@ -107,7 +106,7 @@ def _table(
 def _typical(subject: Subject) -> Targets:
     rows, offset = _typical_rows(subject), subject.fit.offset
     columns = {name: rows_of(x, subject.data_rows(rows) - 1) for name, x in subject.columns.items()}
-    design = design_of_rows(subject.fit.design, rows)
+    design = subject.fit.design.take(rows)
     return Targets(design, None if offset is None else offset[rows], columns)
 
 

@@ -13,7 +13,6 @@ from rlite.report.comparisons import Comparison, all_comparisons, coefficient
 from rlite.report.layout import Plot, section, table
 from rlite.report.phrases import figure, fraction, listed, one_line
 from rlite.report.subject import Subject
-from rlite.stats.findings.problem import design_of_rows
 from rlite.stats.first_course import column_correlations, variance_inflations
 from rlite.stats.influence import whitened
 
@@ -72,10 +71,7 @@ def _draw_added(subject: Subject, one: Comparison) -> Page:
     """The added-variable plot: y against a column, each less its fit on all other columns."""
     fit, rows, column = subject.fit, plots.shown_rows(subject), one.column or 0
     at, slope = int(fit.solution.kept.searchsorted(column)), coefficient(subject, column).value
-    x = (
-        whitened(design_of_rows(fit.design, rows), fit.solution)
-        @ fit.solution.covariance_root()[at]
-    )
+    x = whitened(fit.design.take(rows), fit.solution) @ fit.solution.covariance_root()[at]
     x /= fit.unscaled_errors[at] ** 2
     y = fit.residuals[rows] + slope * x
     names = one_line(subject.encoding.names[column]), subject.y.name

@@ -7,6 +7,7 @@ import numpy as np
 from rlite.numerics.arrays import Floats
 from rlite.stats.influence import whitened
 from rlite.stats.linear_model import LinearFit
+from rlite.stats.specification import with_columns
 
 
 def added_variables(fit: LinearFit) -> tuple[Floats, Floats]:
@@ -22,6 +23,5 @@ def added_variables(fit: LinearFit) -> tuple[Floats, Floats]:
 
 def curvature_statistic(fit: LinearFit, variable: Floats) -> float:
     """The t statistic of a variable's square, if that were added. NaN if the fit has it."""
-    design = fit.design.extended(variable**2)
-    larger = LinearFit(design, fit.response, fit.weights, fit.offset)
+    larger = with_columns(fit, variable**2)
     return float(larger.coefficient_table()[-1, 2]) if larger.rank > fit.rank else np.nan

@@ -7,7 +7,6 @@ import numpy as np
 from rlite.errors import RError
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.design import Design
-from rlite.stats.findings.problem import design_of_rows
 from rlite.stats.linear_model import FTest, LinearFit, ratio
 
 
@@ -55,7 +54,7 @@ def lagged_residuals_fit(fit: LinearFit, order: int) -> LinearFit:
 def on_rows(fit: LinearFit, rows: Indices) -> LinearFit:
     """The unweighted fit to some of the rows, in their order."""
     offset = None if fit.offset is None else fit.offset[rows]
-    return LinearFit(design_of_rows(fit.design, rows), fit.response[rows], None, offset)
+    return LinearFit(fit.design.take(rows), fit.response[rows], None, offset)
 
 
 def goldfeld_quandt(fit: LinearFit, first_end: int, second_start: int) -> FTest:

@@ -16,7 +16,7 @@ from rlite.numerics.least_squares import solve
 from rlite.numerics.ranks import average_ranks
 from rlite.numerics.triangles import triangle_of
 from rlite.stats import durbin_watson
-from rlite.stats.findings.problem import Problem, design_of_rows, sample_of_rows
+from rlite.stats.findings.problem import Problem, sample_of_rows
 from rlite.stats.first_course import standard_units
 from rlite.stats.inference.normality import (
     LARGEST_SAMPLE,
@@ -187,7 +187,7 @@ def typical_sizes(residuals: Floats, places: Floats, rows: Indices) -> Floats:
         *trend[-1 if len(rows) < _ROWS_FOR_MORE_TERMS else 0 :]
     )
     some = sample_of_rows(len(rows), 20_000)
-    seen, logs = design_of_rows(design, rows[some]), np.zeros(len(some))
+    seen, logs = design.take(rows[some]), np.zeros(len(some))
     # Scoring steps of a gamma regression with a log link, whose weights are constant.
     for _ in range(6):
         step = LinearFit(seen, logs + np.minimum(sizes[some] / np.exp(logs) - 1, 5))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Indices, Mask
-from rlite.numerics.design import Coded, Column, Design, Numbers
+from rlite.numerics.design import Column, Design
 from rlite.stats.linear_model import LinearFit
 
 
@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     def take(self, rows: Indices) -> Problem:
         weights = None if self.weights is None else self.weights[rows]
         predictors = {name: x[rows] for name, x in self.predictors.items()}
-        return Problem(design_of_rows(self.design, rows), self.response[rows], weights, predictors)
+        return Problem(self.design.take(rows), self.response[rows], weights, predictors)
 
     def without(self, aside: Mask) -> Problem:
         return self.take(np.flatnonzero(~aside)) if aside.any() else self
@@ -44,25 +44,6 @@ class Problem(NamedTuple):
 
     def reweighted(self, factors: Floats) -> Problem:
         return self._replace(weights=factors if self.weights is None else self.weights * factors)
-
-
-def design_of_rows(design: Design, rows: Indices) -> Design:
-    """The design of some rows, which shares the numbers of the whole."""
-    # A factor's columns share their codes, and all numeric columns their selection.
-    taken: dict[int, np.ndarray] = {}
-
-    def take(array: np.ndarray) -> np.ndarray:
-        if id(array) not in taken:
-            taken[id(array)] = array[rows]
-        return taken[id(array)]
-
-    def narrowed(source: Numbers | Coded) -> Numbers | Coded:
-        if isinstance(source, Coded):
-            return Coded(take(source.codes), source.table)
-        return Numbers(source.data, rows if source.selection is None else take(source.selection))
-
-    grouping = design.grouping and design.grouping._replace(codes=take(design.grouping.codes))
-    return Design(len(rows), [list(map(narrowed, column)) for column in design.columns], grouping)
 
 
 def sample_of_rows(height: int, most: int) -> Indices:

@@ -15,7 +15,7 @@ import numpy as np
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.design import Design
 from rlite.numerics.distributions import beta, student
-from rlite.stats.findings.problem import Problem, design_of_rows, sample_of_rows
+from rlite.stats.findings.problem import Problem, sample_of_rows
 from rlite.stats.first_course import standard_units
 from rlite.stats.influence import cases_of, cooks_distances, studentized_residuals
 from rlite.stats.linear_model import LinearFit
@@ -140,7 +140,7 @@ def _surprising(problem: Problem, fit: LinearFit, unused: Mask, limit: float) ->
     # The error of the fit itself only widens the reach, so few rows need theirs worked out.
     surprising = unused & (np.abs(_scaled_residuals(problem, fit)) > reach)
     rows = np.flatnonzero(surprising)
-    variances = fit.solution.unscaled_variances(design_of_rows(problem.design, rows))
+    variances = fit.solution.unscaled_variances(problem.design.take(rows))
     variances += 1 if problem.weights is None else 1 / problem.weights[rows]
     surprising[rows] = np.abs(fit.residuals[rows]) > reach * np.sqrt(variances)
     return surprising
