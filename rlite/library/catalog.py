@@ -29,7 +29,10 @@ DEFAULT_PACKAGES = (
 )
 # Packages that `library()` attaches along with another.
 DEPENDS: dict[str, tuple[str, ...]] = {
-    "tidyverse": ("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats"),
+    "tidyverse": (
+        *("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats"),
+        "lubridate",
+    ),
 }
 # Names that a package passes on from another.
 _SELECTORS = (
@@ -45,10 +48,10 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
             *("as_label", "enquo", "enquos", "ensym", "expr", "quo", "quo_name", "quos"),
             *("sym", "syms", "vars"),
         ),
-        "tibble": (*_TIBBLES, "add_row", "data_frame", "glimpse", "tbl_df"),
+        "tibble": (*_TIBBLES, "add_row", "data_frame", "glimpse", "lst", "tbl_df"),
         "tidyselect": (*_SELECTORS, "where"),
     },
-    "forcats": _PIPE,
+    "forcats": {**_PIPE, "tibble": ()},
     "ggplot2": {
         "grid": ("arrow", "unit"),
         "rlang": ("enquo", "enquos", "expr", "quo", "quo_name", "quos", "sym", "syms", "vars"),
@@ -62,7 +65,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
     **{reader: {"tibble": ()} for reader in ("broom", "readr", "readxl")},
     "arrow": {"rlite": ("open_dataset",), "tibble": ()},
     "purrr": {**_PIPE, "rlang": ("set_names",)},
-    "stringr": _PIPE,
+    "stringr": {**_PIPE, "glue": ("str_glue", "str_glue_data")},
     "tibble": _PIPE,
     "tidyr": {**_PIPE, "tibble": _TIBBLES, "tidyselect": _SELECTORS},
 }

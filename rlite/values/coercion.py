@@ -117,7 +117,7 @@ def element_attributes(x: Value) -> dict[str, Value]:
     return {name: item for name, item in x.attrs.items() if name in _ELEMENT_ATTRIBUTES}
 
 
-_ELEMENT_CLASSES = frozenset({"factor", "Date", "POSIXct", "difftime"})
+_ELEMENT_CLASSES = frozenset({"factor", "Date", "POSIXct", "difftime", "Period", "glue"})
 _ELEMENT_ATTRIBUTES = frozenset({"levels", "class", "contrasts", "tzone", "units"})
 
 

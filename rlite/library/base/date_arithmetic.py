@@ -72,6 +72,10 @@ def time_operator(ctx: Context, e1: Value, e2: Value | None = None) -> Value:
         return _like(ctx.apply(operator, _plain(e1)), e1)
     if is_frame(e1) or is_frame(e2):
         raise RError("non-numeric argument to binary operator", "Pick a column of the data frame.")
+    if e2.inherits("Period"):  # Its length depends on the calendar, which its own methods know.
+        if operator in ("+", "-") and (method := ctx.find_method(operator, e2)):
+            return ctx.apply(method, e1, e2)
+        raise RError(f"rlite lacks `{operator}` between a time and a period", "Use time_length().")
     e1, e2 = _stored(ctx, e1), _stored(ctx, e2)
     template = min(e1, e2, key=lambda x: ("POSIXt", "Date", "difftime", "").index(_family(x)))
     family = _family(template)
@@ -149,7 +153,10 @@ def combine_times(ctx: Context, values: Dots, recursive: bool = False) -> Value:
 def _pooled(
     ctx: Context, values: Sequence[Value], names: Sequence[str] = (), recursive: bool = False
 ) -> Double:
-    template = _stored(ctx, next(x for x in values if _family(x)))
+    first = next((x for x in values if _family(x)), None)
+    if first is None:
+        raise RError("no argument is a date, a time or a span of time")
+    template = _stored(ctx, first)
     if template.inherits("difftime"):
         template = template.with_attr("units", Character.of(_common_units(values)))
     numbers = combine([_in_terms_of(ctx, x, template) for x in values], names, recursive)

@@ -35,7 +35,7 @@ def tibble_of(columns: Mapping[str, object]) -> List:
 
 
 def coefficient_columns(table: Floats) -> dict[str, Floats]:
-    return dict(zip(_COEFFICIENT_COLUMNS, table.T, strict=True))
+    return dict(zip(_COEFFICIENT_COLUMNS, table.T, strict=False))
 
 
 def interval_columns(ctx: Context, fit: Value, level: float) -> dict[str, Floats]:

@@ -143,6 +143,27 @@ def cur_group_id(ctx: Context) -> int:
     return current_mask(ctx).group + 1
 
 
+@builtin("cur_group")
+def cur_group(ctx: Context) -> Value:
+    """Inside a verb, a tibble of one row with the keys of the current group.
+
+    > summarise(mtcars, label = paste(cur_group(), "cylinders"), .by = cyl)
+    """
+    mask = current_mask(ctx)
+    return take(mask.groups.keys, np.arange(height(mask.groups.keys))[mask.group : mask.group + 1])
+
+
+@builtin("cur_data")
+def cur_data(ctx: Context) -> Value:
+    """Inside a verb, the rows of the current group without its keys.
+
+    > summarise(mtcars, r = cor(cur_data())[1, 2], .by = am)
+    """
+    mask = current_mask(ctx)
+    names = mask.selectable().name_list()
+    return make_tibble([(name, mask.slice_of(name)) for name in names], mask.size)
+
+
 def group_tables(frame: List, groups: Groups, with_keys: bool) -> list[Value]:
     """A tibble of each group's rows."""
     keys = [] if with_keys else groups.keys.name_list()
@@ -158,6 +179,15 @@ def group_split(ctx: Context, _tbl: DataFrame, dots: LazyDots, _keep: bool = Tru
     """
     frame = grouped_by(ctx, _tbl, capture_dots(ctx, dots), add=True)
     return List(group_tables(frame, groups_of_frame(frame), _keep))
+
+
+@builtin("group_nest")
+def group_nest(ctx: Context, _tbl: DataFrame, dots: LazyDots, _key: str = "data") -> List:
+    """A tibble with a row for each group, and that group's other columns in `data`.
+
+    > group_nest(mtcars, cyl)
+    """
+    return make_tibble(nest_by(ctx, _tbl, dots, _key).pairs())
 
 
 @builtin("nest_by")
@@ -187,6 +217,16 @@ def group_map(ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool
     )
 
 
+@builtin("group_walk", visible=False)
+def group_walk(ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool = False) -> List:
+    """As `group_map`, for the function's effect.
+
+    > mtcars %>% group_by(am) %>% group_walk(~ cat(.y$am, nrow(.x), "\\n"))
+    """
+    group_map(ctx, _data, _f, dots, _keep)
+    return _data
+
+
 @builtin("group_modify")
 def group_modify(
     ctx: Context, _data: DataFrame, _f: Value, dots: Dots, _keep: bool = False
@@ -195,7 +235,7 @@ def group_modify(
 
     > iris %>% group_by(Species) %>% group_modify(~ head(.x, 1))
     """
-    return _bound_with_keys(_data, group_map(ctx, _data, _f, dots, _keep).items)
+    return bound_with_keys(_data, group_map(ctx, _data, _f, dots, _keep).items)
 
 
 @builtin("do")
@@ -214,10 +254,10 @@ def do(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
         return by_rows(make_tibble([*groups.keys.pairs(), *results]), [])
     if len(results) > 1:
         raise RError("Can only supply one unnamed argument, with no named ones.")
-    return _bound_with_keys(_data, results[0][1].items)
+    return bound_with_keys(_data, results[0][1].items)
 
 
-def _bound_with_keys(frame: List, results: Sequence[Value]) -> List:
+def bound_with_keys(frame: List, results: Sequence[Value]) -> List:
     tables = [result for result in results if is_frame(result)]
     if others := [result for result in results if not is_frame(result)]:
         raise RError(f"Each group's result must be a data frame, not {describe(others[0])}.")

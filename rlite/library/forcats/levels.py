@@ -9,12 +9,12 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
-from rlite.library.base.factors import factor_of, relabelled, with_levels
+from rlite.library.base.factors import factor_of, relabelled, with_levels, with_na_level
 from rlite.library.base.splitting import reorder
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import evaluate_dots
-from rlite.numerics.arrays import Indices
-from rlite.values import Atomic, Character, Integer, Value
+from rlite.numerics.arrays import Indices, Mask
+from rlite.values import Atomic, Call, Character, Function, Integer, Value
 from rlite.values.coercion import as_character
 from rlite.values.combining import concatenate
 from rlite.values.factors import drop_unused_levels, levels_of
@@ -39,8 +39,10 @@ def fct_relevel(ctx: Context, _f: Atomic, dots: Dots, after: float = 0) -> Integ
 
     > levels(fct_relevel(iris$Species, "virginica"))
     """
-    factor = factor_of(ctx, _f)
-    moved = _known(factor, as_character(concatenate(dots.values)).strings())
+    factor, wanted = factor_of(ctx, _f), dots.values
+    if len(wanted) == 1 and isinstance(wanted[0], Function | Call):
+        wanted = [ctx.apply(as_function(ctx, wanted[0]), levels_of(factor))]
+    moved = _known(factor, as_character(concatenate(wanted)).strings())
     rest = [name for name in levels_of(factor).tolist() if name not in moved]
     place = int(min(after, len(rest))) if after > 0 else 0
     return with_levels(factor, Character.of([*rest[:place], *moved, *rest[place:]]))
@@ -85,20 +87,21 @@ def as_factor(ctx: Context, x: Atomic) -> Integer:
     return fct_inorder(ctx, x) if isinstance(x, Character) else factor_of(ctx, x)
 
 
-@builtin("fct_reorder")
+@builtin("fct_reorder", snake_case=("_na_rm",))
 def fct_reorder(
     ctx: Context,
     _f: Atomic,
     _x: Atomic,
     _fun: Value | None = None,
     dots: Dots = NO_DOTS,
+    _na_rm: bool = True,
     _desc: bool = False,
 ) -> Integer:
     """A factor with its levels sorted by the median, or another summary, of the known `.x` in each.
 
     > levels(fct_reorder(chickwts$feed, chickwts$weight))
     """
-    factor, known = factor_of(ctx, _f), np.flatnonzero(~_x.is_na())
+    factor, known = factor_of(ctx, _f), np.flatnonzero(~(_x.is_na() & _na_rm))
     if len(factor) != len(_x):
         raise RError("`.f` and `.x` must have the same length.")
     function = as_function(ctx, _fun or ctx.interpreter.library_function("median"))
@@ -109,9 +112,11 @@ def fct_reorder(
 
 
 @builtin("fct_recode")
-@builtin("fct_collapse")
-def fct_recode(ctx: Context, _f: Atomic, dots: LazyDots) -> Integer:
+@builtin("fct_collapse", snake_case=("other_level",))
+def fct_recode(ctx: Context, _f: Atomic, dots: LazyDots, other_level: str | None = None) -> Integer:
     """A factor with levels renamed, by `new = "old"`, or merged, by `new = c("old", "older")`.
+
+    `other_level` gathers the levels that are not named.
 
     > levels(fct_collapse(iris$Species, other = c("versicolor", "virginica")))
     """
@@ -120,25 +125,12 @@ def fct_recode(ctx: Context, _f: Atomic, dots: LazyDots) -> Integer:
         raise RError("Each element of `...` must be a named string.")
     renamed = {old: new for new, olds in changes for old in as_character(olds).strings()}
     _known(factor, list(renamed))
+    if other_level is not None:
+        factor = with_other(
+            ctx, factor, np.isin(levels_of(factor).strings(), list(renamed)), other_level
+        )
     labels = [renamed.get(old, old) for old in levels_of(factor).tolist()]
     return relabelled(factor, Character.of([None if new == "NULL" else new for new in labels]))
-
-
-@builtin("fct_lump", snake_case=("other_level",))
-@builtin("fct_lump_n", snake_case=("other_level",))
-def fct_lump(ctx: Context, f: Atomic, n: int, *, other_level: str = "Other") -> Integer:
-    """A factor in which all but the `n` commonest levels are one, which comes last.
-
-    > table(fct_lump_n(factor(mtcars$carb), 2))
-    """
-    factor = factor_of(ctx, f)
-    counts = crossed([factor]).sizes * (-1 if n >= 0 else 1)
-    kept = np.searchsorted(np.sort(counts), counts) < abs(n)
-    if kept.all():
-        return factor
-    levels = levels_of(factor)
-    lumped = relabelled(factor, Character(np.where(kept, levels.data, other_level)))
-    return fct_relevel(ctx, lumped, Dots([Character.of(other_level)]), after=len(levels))
 
 
 @builtin("fct_drop")
@@ -148,3 +140,71 @@ def fct_drop(ctx: Context, f: Atomic) -> Integer:
     > fct_drop(iris$Species[1:2])
     """
     return drop_unused_levels(factor_of(ctx, f))
+
+
+def with_other(ctx: Context, factor: Integer, kept: Mask, other_level: str) -> Integer:
+    """The levels that are not kept as one, which comes last."""
+    if kept.all():
+        return factor
+    levels = levels_of(factor)
+    lumped = relabelled(factor, Character(np.where(kept, levels.data, other_level)))
+    return fct_relevel(ctx, lumped, Dots([Character.of(other_level)]), after=len(levels))
+
+
+@builtin("fct_relabel")
+def fct_relabel(ctx: Context, _f: Atomic, _fun: Value, dots: Dots) -> Integer:
+    """A factor with its levels renamed by a function.
+
+    > levels(fct_relabel(iris$Species, toupper))
+    """
+    factor = factor_of(ctx, _f)
+    levels = levels_of(factor)
+    labels = ctx.invoke(as_function(ctx, _fun), [levels, *dots.values], ["", *dots.names])
+    if not isinstance(labels, Character) or len(labels) != len(levels):
+        raise RError("`.fun` must return one string for each level.")
+    return relabelled(factor, labels.bare())
+
+
+@builtin("fct_na_value_to_level")
+def fct_na_value_to_level(ctx: Context, f: Atomic, level: str | None = None) -> Integer:
+    """A factor in which the missing values have a level of their own.
+
+    > fct_na_value_to_level(c("a", NA), "unknown")
+    """
+    factor = with_na_level(factor_of(ctx, f))
+    labels = [level if name is None else name for name in levels_of(factor).tolist()]
+    return relabelled(factor, Character.of(labels), keep_na=True)
+
+
+@builtin("fct_explicit_na", snake_case=("na_level",))
+def fct_explicit_na(ctx: Context, f: Atomic, na_level: str = "(Missing)") -> Integer:
+    """As `fct_na_value_to_level`, but a factor with no missing value gains no level.
+
+    > fct_explicit_na(c("a", NA))
+    """
+    return fct_na_value_to_level(ctx, f, na_level) if f.has_na() else factor_of(ctx, f)
+
+
+@builtin("fct_expand")
+def fct_expand(ctx: Context, f: Atomic, dots: Dots) -> Integer:
+    """A factor with more levels.
+
+    > fct_expand(c("a", "b"), "c")
+    """
+    factor = factor_of(ctx, f)
+    levels = as_character(concatenate([levels_of(factor), *dots.values])).tolist()
+    return with_levels(factor, Character.of(list(dict.fromkeys(levels))))
+
+
+@builtin("fct")
+def fct(ctx: Context, x: Character, levels: Character | None = None) -> Integer:
+    """A factor with levels in order of appearance, or as given, in which case they must suffice.
+
+    > fct(c("low", "high"))
+    """
+    factor = fct_inorder(ctx, x)
+    if levels is None:
+        return factor
+    if stray := [name for name in levels_of(factor).strings() if name not in levels.strings()]:
+        raise RError("All values of `x` must appear in `levels`", f'"{stray[0]}" does not.')
+    return with_levels(factor, levels)

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.dplyr.binding import columns_bound, rows_bound
 from rlite.library.rlang.functions import as_function
-from rlite.library.tibble.columns import common_size
+from rlite.library.tibble.columns import combine_pieces, common_size, recycled
+from rlite.numerics.arrays import Mask
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
-from rlite.values.attributes import describe
+from rlite.values.attributes import describe, set_attribute
 from rlite.values.coercion import as_list, coerce, doubles
 from rlite.values.combining import concatenate
+from rlite.values.frames import height, is_frame
 from rlite.values.indexing import element
 
 _TYPES: dict[str, type[Atomic]] = {"lgl": Logical, "int": Integer, "dbl": Double, "chr": Character}
@@ -28,8 +32,13 @@ def _results(ctx: Context, lists: Sequence[tuple[str, Value]], f: Value, dots: D
     if odd := [len(items) for items in columns if len(items) not in (1, size)]:
         raise RError(f"Can't recycle a list of size {odd[0]} to size {size}.")
     rows = zip(*(items if len(items) == size else items * size for items in columns), strict=True)
-    if isinstance(f, Atomic):
-        results = [_plucked(row[0], f) for row in rows]
+    if isinstance(f, Atomic | List):
+        options = dict(dots.items())
+        default = options.pop(".default", NULL)
+        if options:
+            raise RError("Only `.default` can follow a name or a position to extract.")
+        path = Dots(f.items if isinstance(f, List) else list(f.elements()))
+        results = [pluck(row[0], path, default) for row in rows]
     else:
         function, names = as_function(ctx, f), [*(name for name, _ in lists), *dots.names]
         results = [ctx.invoke(function, [*row, *dots.values], names) for row in rows]
@@ -56,16 +65,18 @@ def _collected(ctx: Context, results: List, id_name: str | None) -> Value:
         raise RError(f"{ctx.generic}() does not take `.id`")
     if ending == "dfc":
         return columns_bound(ctx, [("", results)])
-    if ending not in _TYPES:
+    if not ending:
         return results
-    kind = _TYPES[ending]
+    kind = _TYPES.get(ending)
     for index, result in enumerate(results.items, start=1):
         if len(result) != 1:
             raise RError(f"Result must be length 1, not {len(result)}.", f"In index: {index}.")
-        if not _fits(result, kind):
+        if kind and not _fits(result, kind):
             raise RError(
                 f"Can't coerce from {describe(result)} to {kind.typeof}.", f"In index: {index}."
             )
+    if kind is None:
+        return set_attribute(combine_pieces(results.items), "names", results.names or NULL)
     return coerce(concatenate(results.items), kind).with_names(results.names)
 
 
@@ -83,6 +94,7 @@ def _fits(x: Value, kind: type[Atomic]) -> bool:
 @builtin("map_int")
 @builtin("map_dbl")
 @builtin("map_chr")
+@builtin("map_vec")
 @builtin("map_df")
 @builtin("map_dfr")
 @builtin("map_dfc")
@@ -102,6 +114,8 @@ def map_(ctx: Context, _x: Vector, _f: Value, dots: Dots, _id: str | None = None
 @builtin("map2_int")
 @builtin("map2_dbl")
 @builtin("map2_chr")
+@builtin("map2_vec")
+@builtin("map2_dfc")
 @builtin("map2_df")
 @builtin("map2_dfr")
 def map2(
@@ -117,18 +131,28 @@ def map2(
 @builtin("imap")
 @builtin("imap_dbl")
 @builtin("imap_chr")
+@builtin("imap_int")
+@builtin("imap_lgl")
+@builtin("imap_dfc")
 @builtin("imap_dfr")
 def imap(ctx: Context, _x: Vector, _f: Value, dots: Dots, _id: str | None = None) -> Value:
     """As `map`, with each element's name, or else its position, as a second argument.
 
     > imap_chr(c(a = 1, b = 2), ~ paste(.y, .x))
     """
-    return map2(ctx, _x, _x.names or Integer.of(np.arange(1, len(_x) + 1)), _f, dots, _id)
+    return map2(ctx, _x, _indices(_x), _f, dots, _id)
+
+
+def _indices(x: Vector) -> Vector:
+    return x.names or Integer.of(np.arange(1, len(x) + 1))
 
 
 @builtin("pmap")
 @builtin("pmap_dbl")
 @builtin("pmap_chr")
+@builtin("pmap_int")
+@builtin("pmap_lgl")
+@builtin("pmap_vec")
 @builtin("pmap_df")
 @builtin("pmap_dfr")
 def pmap(ctx: Context, _l: List, _f: Value, dots: Dots, _id: str | None = None) -> Value:
@@ -149,6 +173,42 @@ def walk(ctx: Context, _x: Vector, _f: Value, dots: Dots) -> Value:
     return _x
 
 
+@builtin("walk2", visible=False)
+def walk2(ctx: Context, _x: Vector, _y: Vector, _f: Value, dots: Dots) -> Value:
+    """As `walk`, over two lists in step.
+
+    > walk2(1:2, c("a", "b"), ~ cat(.x, .y, "\\n"))
+    """
+    _results(ctx, [("", _x), ("", _y)], _f, dots)
+    return _x
+
+
+@builtin("iwalk", visible=False)
+def iwalk(ctx: Context, _x: Vector, _f: Value, dots: Dots) -> Value:
+    """As `walk`, with each element's name, or else its position, as a second argument.
+
+    > iwalk(c(a = 1), ~ cat(.y, .x, "\\n"))
+    """
+    return walk2(ctx, _x, _indices(_x), _f, dots)
+
+
+@builtin("pwalk", visible=False)
+def pwalk(ctx: Context, _l: List, _f: Value, dots: Dots) -> Value:
+    """As `walk`, over any number of lists in step.
+
+    > pwalk(head(cars, 2), function(speed, dist) cat(dist / speed, "\\n"))
+    """
+    _results(ctx, _l.pairs(), _f, dots)
+    return _l
+
+
+def _passing(ctx: Context, x: Vector, test: Value, dots: Dots = NO_DOTS) -> Mask:
+    answers = _results(ctx, [("", x)], test, dots).items
+    if not all(isinstance(x, Logical) and len(x) == 1 and not x.has_na() for x in answers):
+        raise RError("`.p()` must return a single `TRUE` or `FALSE`.")
+    return coerce(concatenate(answers), Logical).is_true()
+
+
 @builtin("keep")
 @builtin("discard")
 def keep(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value:
@@ -156,26 +216,67 @@ def keep(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value:
 
     > names(keep(iris, is.factor))
     """
-    answers = _results(ctx, [("", _x)], _p, dots).items
-    if not all(isinstance(x, Logical) and len(x) == 1 and not x.has_na() for x in answers):
-        raise RError("`.p()` must return a single `TRUE` or `FALSE`.")
-    passed = coerce(concatenate(answers), Logical).is_true()
-    return ctx.apply("[", _x, passed == (ctx.generic == "keep"))
+    return ctx.apply("[", _x, _passing(ctx, _x, _p, dots) == (ctx.generic == "keep"))
+
+
+@builtin("every")
+@builtin("some")
+@builtin("none")
+def every(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> bool:
+    """Whether all, any or none of the elements pass a test.
+
+    > every(trees, is.numeric)
+    """
+    passed = _passing(ctx, _x, _p, dots)
+    return bool(passed.all() if ctx.generic == "every" else passed.any() == (ctx.generic == "some"))
+
+
+@builtin("map_if")
+@builtin("modify_if")
+def map_if(ctx: Context, _x: List, _p: Value, _f: Value, dots: Dots) -> List:
+    """A list with a function applied to the elements that pass a test.
+
+    `modify_if` keeps the class, so that a data frame stays one.
+
+    > head(modify_if(iris, is.factor, as.character), 2)
+    """
+    items, chosen = list(_x.items), np.flatnonzero(_passing(ctx, _x, _p)).tolist()
+    changed = _results(ctx, [("", List([items[at] for at in chosen]))], _f, dots)
+    for at, item in zip(chosen, changed.items, strict=True):
+        is_column = ctx.generic == "modify_if" and is_frame(_x)
+        items[at] = recycled(item, height(_x), _x.name_list()[at]) if is_column else item
+    return List(items, _x.attrs) if ctx.generic == "modify_if" else List.of(items, _x.names)
+
+
+@builtin("compact")
+def compact(ctx: Context, _x: Vector) -> Value:
+    """A list without its empty elements.
+
+    > compact(list(a = 1, b = NULL))
+    """
+    return ctx.apply("[", _x, np.array([len(x) > 0 for x in as_list(_x).items], dtype=bool))
 
 
 @builtin("reduce")
+@builtin("accumulate")
 def reduce(ctx: Context, _x: Vector, _f: Value, dots: Dots, _init: Value | None = None) -> Value:
-    """The elements combined one after another by a function of two.
+    """The elements combined one after another by a function of two. `accumulate` gives each step.
 
     > reduce(1:4, `+`)
     """
     items, function = [*([_init] if _init else []), *as_list(_x).items], as_function(ctx, _f)
-    if not items:
-        raise RError("Must supply `.init` when `.x` is empty.")
-    result = items[0]
-    for item in items[1:]:
-        result = ctx.forward(function, result, item, dots=dots)
-    return result
+    steps = itertools.accumulate(
+        items, lambda a, b: ctx.invoke(function, [a, b, *dots.values], ["", "", *dots.names])
+    )
+    if ctx.generic == "reduce":
+        if not items:
+            raise RError("Must supply `.init` when `.x` is empty.")
+        return deque(steps, maxlen=1)[0]
+    results = List(list(steps))
+    is_simple = all(isinstance(x, Atomic) and len(x) == 1 for x in results.items)
+    whole = combine_pieces(results.items) if is_simple and items else results
+    names = _x.names and Character.of([*([".init"] if _init else []), *_x.name_list()])
+    return set_attribute(whole, "names", names or NULL)
 
 
 @builtin("pluck")
@@ -201,3 +302,23 @@ def list_rbind(ctx: Context, x: List, *, names_to: str | None = None) -> List:
     if names_to is None or x.names or not len(bound):
         return bound
     return List([coerce(bound.at(0), Integer), *bound.items[1:]], bound.attrs)
+
+
+@builtin("list_cbind")
+def list_cbind(ctx: Context, x: List) -> List:
+    """A list of data frames, side by side.
+
+    > list_cbind(list(head(cars, 2), head(women, 2)))
+    """
+    return columns_bound(ctx, [("", List(x.items))])
+
+
+@builtin("list_c")
+@builtin("flatten_dbl")
+@builtin("flatten_chr")
+def list_c(x: List) -> Value:
+    """The elements of a list, end to end.
+
+    > list_c(list(1:2, 3))
+    """
+    return combine_pieces(x.items)

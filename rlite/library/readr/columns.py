@@ -7,9 +7,11 @@ from rlite.errors import RError, warn
 from rlite.files.tables.options import listed
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings, Unsupported
+from rlite.syntax.literals import quoted
 from rlite.values import NULL, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, as_list, as_logical
 from rlite.values.grouping import distinct
+from rlite.values.names import backticked
 
 _LETTERS = {
     "c": "character",
@@ -74,6 +76,18 @@ def cols(ctx: Context, columns: Dots) -> List:
     return List.of((value for _, value in pairs), [name for name, _ in pairs]).with_class(
         "col_spec"
     )
+
+
+@builtin("print", method="col_spec", visible=False)
+def print_spec(ctx: Context, x: List) -> List:
+    """Print the types of columns as the code that gives them."""
+    lines = []
+    for name, value in x.pairs():
+        kind, pattern, _, _ = _collector(value)
+        argument = f"format = {quoted(pattern)}" if kind in ("date", "datetime") else ""
+        lines.append(f"  {backticked(name)} = col_{kind}({argument})")
+    ctx.write("cols(\n" + ",\n".join(lines) + "\n)\n")
+    return x
 
 
 @builtin("col_character")

@@ -97,10 +97,10 @@ def read_csv(
     named = col_types.name_list() if col_types else []
     if unknown := [name for name in named if name not in ("", ".default", *names)]:
         warn(f"The following named parsers don't match the column names: {listed(unknown)}")
-    collected = zip(names, table.columns, collectors_for(col_types, names), strict=True)
+    typed = zip(names, table.columns, collectors_for(col_types, names), strict=True)
     columns = [
-        (name, _collected(ctx, column, collector, settings))
-        for name, column, collector in collected
+        (name, collected(ctx, column, collector, settings))
+        for name, column, collector in typed
         if collector.kind != "skip"
     ]
     tibble = make_tibble(columns, len(table.columns[0]))
@@ -161,7 +161,7 @@ def _names(header: list[str] | None, given: list[str] | None, width: int) -> lis
     return names + [f"X{at + 1}" for at in range(len(names), width)]
 
 
-def _collected(
+def collected(
     ctx: Context, column: Atomic, collector: Collector, settings: dict[str, str]
 ) -> Value:
     if not isinstance(column, Character):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.values import (
     MISSING,
     NULL,
@@ -17,6 +17,8 @@ from rlite.values import (
     Value,
 )
 from rlite.values.attributes import describe, set_attribute
+from rlite.values.coercion import as_character
+from rlite.values.combining import concatenate
 
 _FORMALS: dict[str, Value] = {
     "...": MISSING,
@@ -43,11 +45,16 @@ def as_function(ctx: Context, x: Value) -> Function:
 
 
 @builtin("set_names")
-def set_names(ctx: Context, x: Value, nm: Value | None = None) -> Value:
-    """A vector with names: those given, or else its own values.
+def set_names(ctx: Context, x: Value, nm: Value | None = None, dots: Dots = NO_DOTS) -> Value:
+    """A vector with names: those given, those that a function makes of the old, or its values.
 
     > set_names(c("mpg", "wt"))
     """
+    if isinstance(nm, Function | Call):
+        old = x.names or as_character(x)
+        nm = ctx.invoke(as_function(ctx, nm), [old, *dots.values], ["", *dots.names])
+    elif nm is not None and dots.values:
+        nm = concatenate([nm, *dots.values])
     if nm is not None and len(nm) != len(x):
         raise RError(
             f"The size of `nm` ({len(nm)}) must be compatible with the size of `x` ({len(x)})."

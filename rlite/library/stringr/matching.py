@@ -211,3 +211,36 @@ def str_split_fixed(ctx: Context, string: Value, pattern: Character, n: int) -> 
     > str_split_fixed(c("a,b", "c"), ",", 2)
     """
     return str_split(ctx, string, pattern, n, simplify=True)
+
+
+@builtin("str_split_i")
+def str_split_i(ctx: Context, string: Value, pattern: Character, i: int) -> Character:
+    """One piece of each string. A negative `i` counts from the end.
+
+    > str_split_i(c("a,b", "c"), ",", 2)
+    """
+    if not i:
+        raise RError("`i` must not be 0.")
+    rows = split_texts(as_text(ctx, string), pattern_of(pattern))
+    return Character.of([row[i - (i > 0)] if abs(i) <= len(row) else None for row in rows])
+
+
+@builtin("str_match")
+def str_match(ctx: Context, string: Value, pattern: Character) -> Value:
+    """A matrix of the first match in each string, and of each of its groups.
+
+    > str_match("week 12", "([a-z]+) ([0-9]+)")
+    """
+    own = pattern_of(pattern)
+    matches = (None if text is None else own.search(text) for text in as_text(ctx, string).tolist())
+    rows = [(m[0], *m.groups()) if m else (None,) * (own.groups + 1) for m in matches]
+    return matrix(np.array(rows, dtype=object).reshape(len(rows), own.groups + 1))
+
+
+@builtin("str_which")
+def str_which(ctx: Context, string: Value, pattern: Character, negate: bool = False) -> Integer:
+    """The positions of the strings that hold a match.
+
+    > str_which(names(iris), "Width")
+    """
+    return Integer.of(np.flatnonzero(str_detect(ctx, string, pattern, negate).is_true()) + 1)

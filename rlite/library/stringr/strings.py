@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -10,6 +11,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
 from rlite.library.base.text_arguments import as_text, lower_case, map_rows, map_text, upper_case
+from rlite.library.stringr.matching import pattern_of
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.render.alignment import display_width
 from rlite.values import NULL, Character, Integer, Value, check_length
@@ -19,6 +21,9 @@ _WORD = re.compile(r"\w+(?:['’.]\w+)*")
 _CASES: dict[str, Callable[[str], str]] = {
     "str_to_upper": upper_case,
     "str_to_lower": lower_case,
+    "str_to_sentence": lambda text: _WORD.sub(
+        lambda word: word[0].capitalize(), lower_case(text), 1
+    ),
     "str_to_title": lambda text: _WORD.sub(lambda word: word[0].capitalize(), text),
 }
 
@@ -35,8 +40,9 @@ def str_length(ctx: Context, string: Value) -> Integer:
 @builtin("str_to_upper")
 @builtin("str_to_lower")
 @builtin("str_to_title")
+@builtin("str_to_sentence")
 def change_case(ctx: Context, string: Value) -> Character:
-    """Each string in capitals, in small letters, or with a capital to start each word.
+    """Each string in capitals, in small letters, or with a capital to start each word or itself.
 
     > str_to_title("body mass")
     """
@@ -115,3 +121,91 @@ def str_c(ctx: Context, dots: Dots, sep: str = "", collapse: str | None = None) 
     if collapse is None:
         return joined
     return Character.of([None if joined.has_na() else collapse.join(joined.strings())])
+
+
+@builtin("str_flatten")
+def str_flatten(
+    ctx: Context, string: Value, collapse: str = "", last: str | None = None
+) -> Character:
+    """Strings joined into one. `last` goes between the last two.
+
+    > str_flatten(names(trees), ", ", last = " and ")
+    """
+    texts = as_text(ctx, string)
+    words = texts.strings()
+    if last is not None and len(words) > 1:
+        words[-2:] = [last.join(words[-2:])]
+    return Character.of([None if texts.has_na() else collapse.join(words)])
+
+
+@builtin("str_trunc")
+def str_trunc(
+    ctx: Context,
+    string: Value,
+    width: int,
+    side: Literal["right", "left", "center"] = "right",
+    ellipsis: str = "...",
+) -> Character:
+    """Each string cut down to a width.
+
+    > str_trunc("heteroscedasticity", 10)
+    """
+    room = width - len(ellipsis)
+    if room < 0:
+        raise RError(f"`width` ({width}) is shorter than `ellipsis` ({len(ellipsis)}).")
+    after = {"right": 0, "left": room, "center": room // 2}[side]
+
+    def cut(text: str) -> str:
+        is_long = len(text) > width
+        return text[: room - after] + ellipsis + text[len(text) - after :] if is_long else text
+
+    return map_text(Character, cut, as_text(ctx, string))
+
+
+@builtin("str_wrap")
+def str_wrap(ctx: Context, string: Value, width: int = 80) -> Character:
+    """Each string broken into lines of even length, none of them wider than `width`.
+
+    > cat(str_wrap("The pooled slope is negative, but no group's is.", 30))
+    """
+    return map_text(Character, lambda text: _wrapped(text.split(), width), as_text(ctx, string))
+
+
+def _wrapped(words: list[str], width: int) -> str:
+    """Knuth's rule: the least sum of squares of the room left on all lines but the last."""
+    count, sizes = len(words), list(map(display_width, words))
+    cost, ends = [0.0] * (count + 1), [count] * count
+    for start in reversed(range(count)):
+        cost[start], used = math.inf, -1
+        for end in range(start + 1, count + 1):
+            used += sizes[end - 1] + 1
+            if used > width and end > start + 1:
+                break
+            total = cost[end] + (max(width - used, 0) ** 2 if end < count else 0)
+            if total < cost[start]:
+                cost[start], ends[start] = total, end
+    lines, start = [], 0
+    while start < count:
+        lines.append(" ".join(words[start : ends[start]]))
+        start = ends[start]
+    return "\n".join(lines)
+
+
+@builtin("word")
+def word(
+    ctx: Context, string: Value, start: int = 1, end: int | None = None, sep: str = " "
+) -> Character:
+    """Some words of each string, or NA if it has too few. A negative position counts from the end.
+
+    > word("Mazda RX4 Wag", 1)
+    """
+    separator = pattern_of(Character.of(sep))
+
+    def words(text: str) -> str | None:
+        gaps = [match.span() for match in separator.finditer(text)]
+        starts, ends = [0, *(b for _, b in gaps)], [*(a for a, _ in gaps), len(text)]
+        first, last = (at - 1 if at > 0 else len(starts) + at for at in (start, end or start))
+        is_inside = 0 <= first < len(starts) and 0 <= last < len(starts)
+        return text[starts[first] : ends[last]] if is_inside else None
+
+    return map_text(Character, words, as_text(ctx, string))

@@ -98,6 +98,8 @@ def combine_pieces(pieces: Sequence[Value], name: str = "") -> Value:
     ]
     if is_frame(model):
         return stack_frames([x if is_frame(x) else make_frame({}, len(x)) for x in pieces])
+    if all(piece.inherits("glue") for piece in typed):
+        return concatenate([piece.bare() for piece in pieces]).with_class(*model.classes)
     if any(isinstance(piece, Character) for piece in typed):
         pieces = [as_character(piece).with_names(piece.names) for piece in pieces]
     if model.inherits("difftime") and len({str(x.attrs.get("units")) for x in pieces}) > 1:

@@ -256,3 +256,15 @@ def deframe(x: DataFrame) -> Value:
     if not len(x):
         raise RError("`x` must be a one- or two-column data frame in `deframe()`.")
     return x.at(0) if len(x) == 1 else set_attribute(x.at(1), "names", x.at(0))
+
+
+@builtin("lst")
+def lst(ctx: Context, dots: LazyDots) -> List:
+    """A list whose elements are named by their code, and can use those before them.
+
+    > lst(n = 2, twice = n * 2)
+    """
+    items: dict[str, Value] = {}
+    for name, quosure in capture_dots(ctx, dots):
+        items[name or quosure.label] = ctx.evaluate(quosure.code, quosure.env.child(dict(items)))
+    return List.named(items)

@@ -11,13 +11,14 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.dplyr.columns import with_columns
+from rlite.library.dplyr.grouping import bound_with_keys, group_tables
 from rlite.library.dplyr.masks import ungrouped_mask, verb_groups
 from rlite.library.dplyr.recoding import first_case
 from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import capture_dots
 from rlite.library.stats.missing import incomplete_rows
 from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repaired, take
-from rlite.library.tibble.groups import groups_by, is_grouped
+from rlite.library.tibble.groups import groups_by, groups_of_frame, is_grouped
 from rlite.library.tidyselect.selection import select_dots
 from rlite.numerics.arrays import Indices, Mask
 from rlite.values import NULL, Atomic, List, Promise, Value, check_length
@@ -142,18 +143,37 @@ def crossing(ctx: Context, dots: LazyDots) -> List:
 
 @builtin("expand")
 def expand(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
-    """A tibble of every combination of the values of some columns of ungrouped data.
+    """A tibble of every combination of the values of some columns, within each group.
 
     > expand(mtcars, am, vs)
     """
     if is_grouped(data):
-        raise RError(f"{ctx.generic}() of grouped data is not supported", "Call ungroup() first.")
+        tables = group_tables(data, groups_of_frame(data), with_keys=False)
+        return bound_with_keys(data, [expand(ctx, x, dots) for x in tables if is_frame(x)])
     return _grid([(name, _sorted_distinct(x)) for name, x in _axes(ctx, data, dots)])
+
+
+@builtin("nesting")
+def nesting(ctx: Context, dots: LazyDots) -> Value:
+    """Inside `expand` or `complete`, only those combinations of some columns that occur.
+
+    > expand(mtcars, nesting(cyl, vs))
+    """
+    return _sorted_distinct(ctx.invoke("tibble", dots.promises, dots.names))
+
+
+@builtin("full_seq")
+def full_seq(ctx: Context, x: Value, period: float) -> Value:
+    """Every step from the least value to the greatest.
+
+    > full_seq(c(1, 4), 1)
+    """
+    return ctx.apply("seq", ctx.apply("min", x), ctx.apply("max", x), by=period)
 
 
 @builtin("complete")
 def complete(ctx: Context, data: DataFrame, dots: LazyDots, fill: List | None = None) -> Value:
-    """Ungrouped data with a row added for each combination that is absent, with NA or `fill`.
+    """The data with a row added for each combination that is absent, with NA or `fill`.
 
     > complete(data.frame(a = 1:2, b = c("u", "v"), n = 5), a, b, fill = list(n = 0))
     """

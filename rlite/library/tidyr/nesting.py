@@ -9,11 +9,13 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
-from rlite.library.rlang.quosures import capture_dots
+from rlite.library.dplyr.masks import ungrouped_mask
+from rlite.library.rlang.quosures import capture, capture_dots
 from rlite.library.tibble.columns import combine_pieces, make_tibble, repaired, take
-from rlite.library.tibble.groups import columns_named, group_names, grouped, groups_by
-from rlite.library.tidyselect.selection import select_columns, select_names
-from rlite.values import List, Logical, Promise, Value
+from rlite.library.tibble.groups import columns_named, group_names, grouped, groups_by, shaped_like
+from rlite.library.tidyselect.selection import select_columns, select_name, select_names
+from rlite.values import NULL, Atomic, Integer, List, Logical, Promise, Value, check_length
+from rlite.values.coercion import as_list, doubles
 from rlite.values.frames import height, is_frame
 from rlite.values.partitions import Partition
 
@@ -94,3 +96,73 @@ def unnest(
     """
     chosen = list(map(data.name_list().index, select_names(ctx, data, cols)))
     return unnested(data, chosen, keep_empty, names_sep)
+
+
+@builtin("unnest_longer", snake_case=("keep_empty",))
+def unnest_longer(ctx: Context, data: DataFrame, col: Promise, *, keep_empty: bool = False) -> List:
+    """A tibble with a row for each element in a list column. Their names go in a column too.
+
+    > unnest_longer(tibble(x = list(c(a = 1, b = 2))), x)
+    """
+    name = select_name(ctx, data, col)
+    at = data.name_list().index(name)
+    long = unnested(data, [at], keep_empty)
+    columns = long.pairs()
+    if (labels := columns[at][1].names) and not is_frame(columns[at][1]):
+        columns.insert(at, (f"{name}_id", labels))
+    return _regrouped(data, columns, height(long))
+
+
+@builtin("unnest_wider", snake_case=("names_sep",))
+def unnest_wider(ctx: Context, data: DataFrame, col: Promise, names_sep: str | None = None) -> List:
+    """A tibble with a column for each name among the elements in a list column.
+
+    > unnest_wider(tibble(x = list(c(a = 1, b = 2), c(a = 3))), x)
+    """
+    name = select_name(ctx, data, col)
+    at = data.name_list().index(name)
+    rows = []
+    for item in map(as_list, as_list(data.at(at)).items):
+        if names_sep is None and not all(item.name_list()):
+            raise RError("Can't unnest elements with missing names.", "Supply `names_sep`.")
+        rows.append({own or str(n): x for n, (own, x) in enumerate(item.pairs(), start=1)})
+    prefix, columns = "" if names_sep is None else name + names_sep, data.pairs()
+    columns[at : at + 1] = [
+        (prefix + own, _simplified([row.get(own, NULL) for row in rows]))
+        for own in dict.fromkeys(own for row in rows for own in row)
+    ]
+    return _regrouped(data, columns, height(data))
+
+
+def _simplified(cells: list[Value]) -> Value:
+    if not all(x is NULL or (isinstance(x, Atomic) and len(x) == 1) for x in cells):
+        return List(cells)
+    return combine_pieces([Logical.missing(1) if x is NULL else x for x in cells])
+
+
+@builtin("uncount")
+def uncount(
+    ctx: Context, data: DataFrame, weights: Promise, *, _remove: bool = True, _id: str | None = None
+) -> Value:
+    """Each row repeated as often as its weight says. `.id` names a column that numbers the copies.
+
+    > uncount(tibble(x = c("a", "b"), n = 1:2), n)
+    """
+    quosure = capture(ctx, weights)
+    counts = doubles(ungrouped_mask(ctx, data).for_rows("weights", quosure))
+    if (
+        len(counts) != height(data)
+        or not np.all(np.isfinite(counts) & (counts >= 0))
+        or np.any(counts % 1)
+    ):
+        raise RError("`weights` must be whole numbers, none of them negative.")
+    check_length(counts.sum())
+    rows = Partition.of_sizes(counts.astype(np.intp))
+    columns = [
+        (name, take(column, rows.codes))
+        for name, column in data.pairs()
+        if not (_remove and name == quosure.label)
+    ]
+    if _id is not None:
+        columns.append((_id, Integer.of(rows.places + 1)))
+    return shaped_like(data, columns, len(rows.codes))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
@@ -12,8 +13,9 @@ from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.dplyr.columns import with_columns
 from rlite.library.rlang.quosures import as_name, capture
 from rlite.library.stringr.matching import pattern_of, split_texts
+from rlite.library.tibble.columns import make_tibble
 from rlite.library.tidyr.nesting import unnested
-from rlite.library.tidyselect.selection import select_dots, select_name
+from rlite.library.tidyselect.selection import select_dots, select_name, select_names
 from rlite.values import NULL, Character, List, Promise, Value
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, as_integer
@@ -110,6 +112,66 @@ def separate(
     return _in_place_of(ctx, data, name, into, parts, remove, convert)
 
 
+@builtin("separate_wider_delim", snake_case=("too_few", "too_many", "cols_remove"))
+def separate_wider_delim(
+    ctx: Context,
+    data: DataFrame,
+    cols: Promise,
+    delim: str,
+    *,
+    names: Character,
+    too_few: Literal["error", "align_start", "align_end"] = "error",
+    too_many: Literal["error", "drop", "merge"] = "error",
+    cols_remove: bool = True,
+) -> Value:
+    """A tibble with a column of text split into several at a delimiter.
+
+    > separate_wider_delim(data.frame(code = "a-1"), code, "-", names = c("arm", "visit"))
+    """
+    name, separator = select_name(ctx, data, cols), Character.of(re.escape(delim))
+    texts = _texts(ctx, data.get(name) or NULL)
+    sizes = [text.count(delim) + 1 for text in texts.tolist() if text is not None]
+    for option, choice, count in (
+        ("too_few", too_few, sum(size < len(names) for size in sizes)),
+        ("too_many", too_many, sum(size > len(names) for size in sizes)),
+    ):
+        if count and choice == "error":
+            raise RError(
+                f"Expected {len(names)} pieces in each element of `{name}`.",
+                f"{count} have {option.replace('_', ' ')}. `{option}` says what to do with them.",
+            )
+    extra: Extra = "merge" if too_many == "merge" else "drop"
+    parts = split_into(
+        texts, separator, len(names), extra, "left" if too_few == "align_end" else "right"
+    )
+    if not cols_remove:
+        names, parts = Character.of([*names.tolist(), name]), [*parts, texts]
+    return _as_tibble(_in_place_of(ctx, data, name, names, parts, True, False))
+
+
+def _as_tibble(data: List) -> List:
+    return data if data.inherits("tbl_df") else make_tibble(data.pairs(), height(data))
+
+
+@builtin("separate_longer_delim")
+def separate_longer_delim(ctx: Context, data: DataFrame, cols: Promise, delim: str) -> Value:
+    """A row for each piece of the text in some columns, split at a delimiter.
+
+    > separate_longer_delim(tibble(tags = c("a,b", "c")), tags, ",")
+    """
+    chosen = map(data.name_list().index, select_names(ctx, data, cols))
+    long = _row_for_each_piece(ctx, data, list(chosen), re.escape(delim))
+    return long if data.inherits("tbl_df") else long.with_class("data.frame")
+
+
+def _row_for_each_piece(ctx: Context, data: List, chosen: list[int], separator: str) -> List:
+    pattern, columns = pattern_of(Character.of(separator)), list(data.items)
+    for at in chosen:
+        pieces = split_texts(_texts(ctx, columns[at]), pattern)
+        columns[at] = List([Character.of(row) for row in pieces])
+    return unnested(List(columns, data.attrs), chosen)
+
+
 @builtin("extract")
 def extract(
     ctx: Context,
@@ -141,12 +203,8 @@ def separate_rows(
 
     > separate_rows(data.frame(id = 1:2, tags = c("a,b", "c")), tags)
     """
-    pattern, columns = pattern_of(Character.of(sep)), list(data.items)
     chosen = list(select_dots(ctx, data, dots))
-    for at in chosen:
-        pieces = split_texts(_texts(ctx, columns[at]), pattern)
-        columns[at] = List([Character.of(row) for row in pieces])
-    long = unnested(List(columns, data.attrs), chosen)
+    long = _row_for_each_piece(ctx, data, chosen, sep)
     if not convert:
         return long
     items = [

@@ -1,0 +1,199 @@
+"""Curves, robust fits, components, subsets and families of tests as tibbles."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, DataFrame
+from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
+from rlite.library.tibble.columns import make_tibble
+from rlite.numerics.arrays import Floats
+from rlite.values import NULL, Double, List, Logical, Value
+from rlite.values.coercion import as_character, doubles
+from rlite.values.frames import height
+from rlite.values.indexing import member
+
+
+def _labels(table: Value, axis: int) -> list[str]:
+    return as_character(table.dimnames[axis] or NULL).strings()
+
+
+def _grid(table: Value) -> Floats:
+    if len(table.dim or ()) != 2:
+        raise RError("this is not the result that its class says it is")
+    return doubles(table).reshape(table.dim or (), order="F")
+
+
+def _estimates(ctx: Context, fit: Value) -> dict[str, object]:
+    table = member(ctx.apply("summary", fit), "coefficients")
+    return {"term": _labels(table, 0), **coefficient_columns(_grid(table))}
+
+
+@builtin("tidy", method="nls")
+def tidy_curve(ctx: Context, x: Value, conf_int: bool = False, conf_level: float = 0.95) -> List:
+    """A row for each parameter."""
+    return tibble_of(
+        _estimates(ctx, x) | (interval_columns(ctx, x, conf_level) if conf_int else {})
+    )
+
+
+@builtin("glance", method="nls")
+def glance_curve(ctx: Context, x: Value) -> List:
+    """One row, with the convergence and the likelihood."""
+    convergence = member(x, "convInfo")
+    generics = ("logLik", "AIC", "BIC", "deviance", "df.residual", "nobs")
+    return tibble_of(
+        {
+            "sigma": member(ctx.apply("summary", x), "sigma"),
+            **{name: member(convergence, name) for name in ("isConv", "finTol")},
+            **{name: ctx.apply(name, x).bare() for name in generics},
+        }
+    )
+
+
+@builtin("tidy", method="rlm")
+def tidy_robust(ctx: Context, x: Value, conf_int: bool = False, conf_level: float = 0.95) -> List:
+    """A row for each coefficient, with normal intervals and no p-value."""
+    columns = _estimates(ctx, x)
+    if conf_int:
+        bounds = _grid(ctx.apply("confint.default", x, level=conf_level))
+        columns |= {"conf.low": bounds[:, 0], "conf.high": bounds[:, 1]}
+    return tibble_of(columns)
+
+
+@builtin("tidy", method="numeric")
+def tidy_numbers(x: Value) -> List:
+    """A row for each number, with its name."""
+    labels = {"names": x.names} if x.names else {}
+    return make_tibble({**labels, "x": x.bare()})
+
+
+@builtin("augment", method="loess")
+@builtin("augment", method="nls")
+def augment_curve(
+    ctx: Context, x: Value, data: DataFrame | None = None, newdata: DataFrame | None = None
+) -> List:
+    """The data with fitted values and residuals, or new data with predictions."""
+    if newdata is not None:
+        fitted = Double(doubles(ctx.apply("predict", x, newdata)))
+        return make_tibble([*newdata.pairs(), (".fitted", fitted)])
+    added = {
+        name: Double(doubles(ctx.apply(generic, x)))
+        for name, generic in ((".fitted", "fitted"), (".resid", "residuals"))
+    }
+    table = data or _variables(ctx, x)
+    if height(table) != len(added[".fitted"]):
+        raise RError("the data have rows that the fit left out", "Give them as 'newdata'.")
+    return make_tibble([*table.pairs(), *added.items()])
+
+
+def _variables(ctx: Context, fit: Value) -> List:
+    """The variables of a fit's formula, found as its call found them."""
+    formula = ctx.apply("formula", fit)
+    source = ctx.evaluate(member(member(fit, "call"), "data"))
+    if not isinstance(source, List):
+        raise RError("Must specify either `data` or `newdata` argument.")
+    columns = dict(source.pairs())
+    names = as_character(ctx.apply("all.vars", formula)).strings()
+    used = make_tibble({name: columns[name] for name in names if name in columns})
+    complete = ctx.apply("na.omit", used)
+    assert isinstance(complete, List)
+    return complete
+
+
+@builtin("tidy", method="pairwise.htest")
+def tidy_pairs(x: List) -> List:
+    """A row for each pair of groups."""
+    table = member(x, "p.value")
+    rows, columns = np.nonzero(~np.isnan(_grid(table)))
+    first, second = _labels(table, 0), _labels(table, 1)
+    return tibble_of(
+        {
+            "group1": [first[at] for at in rows],
+            "group2": [second[at] for at in columns],
+            "p.value": _grid(table)[rows, columns],
+        }
+    )
+
+
+@builtin("tidy", method="power.htest")
+def tidy_power(x: List) -> List:
+    """One row, with the size, the effect and the power."""
+    wanted = ("n", "delta", "sd", "sig.level", "power", "p1", "p2")
+    return make_tibble([(name, value) for name, value in x.pairs() if name in wanted])
+
+
+@builtin("tidy", method="acf")
+def tidy_autocorrelations(x: List) -> List:
+    """A row for each lag."""
+    return tibble_of({name: doubles(member(x, name)) for name in ("lag", "acf")})
+
+
+@builtin("tidy", method="regsubsets")
+def tidy_subsets(ctx: Context, x: Value) -> List:
+    """A row for each model, with its terms and its criteria."""
+    summary = ctx.apply("summary", x)
+    chosen = member(summary, "which")
+    terms = zip(_labels(chosen, 1), _grid(chosen).T, strict=True)
+    criteria = {"r.squared": "rsq", "adj.r.squared": "adjr2", "BIC": "bic", "mallows_cp": "cp"}
+    return tibble_of(
+        {name: Logical.of(column > 0) for name, column in terms}
+        | {name: doubles(member(summary, field)) for name, field in criteria.items()}
+    )
+
+
+@builtin("tidy", method="prcomp")
+def tidy_components(
+    ctx: Context,
+    x: List,
+    matrix: Literal[
+        "u",
+        "samples",
+        "scores",
+        "x",
+        "v",
+        "rotation",
+        "loadings",
+        "variables",
+        "d",
+        "eigenvalues",
+        "pcs",
+    ] = "u",
+) -> List:
+    """The scores, the loadings or the variances of principal components, in long form."""
+    if matrix in ("d", "eigenvalues", "pcs"):
+        importance = _grid(member(ctx.apply("summary", x), "importance"))
+        columns = dict(zip(("std.dev", "percent", "cumulative"), importance, strict=False))
+        return tibble_of({"PC": np.arange(1.0, importance.shape[1] + 1), **columns})
+    is_scores = matrix in ("u", "samples", "scores", "x")
+    table = member(x, "x" if is_scores else "rotation")
+    rows, components = np.indices(_grid(table).shape).reshape(2, -1)
+    labels = table.dimnames[0]
+    return tibble_of(
+        {
+            "row" if is_scores else "column": labels.take(rows) if labels else rows + 1,
+            "PC": components + 1.0,
+            "value": _grid(table).ravel(),
+        }
+    )
+
+
+@builtin("augment", method="prcomp")
+def augment_components(ctx: Context, x: List, data: DataFrame | None = None) -> List:
+    """The data with each row's scores."""
+    scores = member(x, "x")
+    rows = len(_grid(scores))
+    if data is not None and height(data) != rows:
+        raise RError(f"the data have {height(data)} rows, but there are scores for {rows}")
+    named = zip(_labels(scores, 1), _grid(scores).T, strict=True)
+    return tibble_of(
+        {
+            ".rownames": _labels(scores, 0) or list(map(str, range(1, rows + 1))),
+            **dict(data.pairs() if data else ()),
+            **{f".fitted{name}": column for name, column in named},
+        }
+    )

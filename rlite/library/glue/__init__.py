@@ -1,0 +1,1 @@
+"""Text with code in braces."""

@@ -1,0 +1,91 @@
+"""Filling in the code between braces."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, LazyDots
+from rlite.library.base.frame_scopes import scope_of
+from rlite.library.base.text_arguments import as_text
+from rlite.syntax.parser import parse
+from rlite.values import Call, Character, Environment, Value
+
+_TEXT_MARKS = re.compile(r"\{\{|\}\}|\{")
+_CODE_MARKS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|[{}]""")
+
+
+def _trimmed(template: str) -> str:
+    """Without the first and last line if they are blank, and without the shared indentation."""
+    first, newline, rest = template.partition("\n")
+    if not newline:
+        return template
+    rest = textwrap.dedent(rest).removesuffix("\n")
+    return (f"{first.lstrip(' ')}\n{rest}" if first.strip() else rest).replace("\\\n", "")
+
+
+def _pieces(template: str) -> Iterator[str | Call]:
+    """The text and the code of a template, in order."""
+    at = 0
+    while mark := _TEXT_MARKS.search(template, at):
+        yield template[at : mark.start()]
+        at = mark.end()
+        if mark[0] != "{":
+            yield mark[0][0]
+            continue
+        end = _closing_brace(template, at)
+        yield Call("{", [statement.expression for statement in parse(template[at:end])])
+        at = end + 1
+    yield template[at:]
+
+
+def _closing_brace(template: str, start: int) -> int:
+    depth = 1
+    for mark in _CODE_MARKS.finditer(template, start):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if not depth:
+            return mark.start()
+    raise RError("Expecting '}'", "Write {{ for a brace that is only text.")
+
+
+@builtin("glue")
+@builtin("str_glue")
+def glue(ctx: Context, dots: LazyDots, _sep: str = "", _envir: Environment | None = None) -> Value:
+    """Text in which code between braces gives way to its value. Named arguments are variables.
+
+    > glue("r = {round(r, 2)}", r = cor(cars$speed, cars$dist))
+    """
+    scope = (_envir or ctx.env).child({})
+    for name, promise in dots.items():
+        if name:
+            scope.set(name, promise.force())
+    parts = (as_text(ctx, promise.force()).strings() for name, promise in dots.items() if not name)
+    template = _trimmed(_sep.join("".join(part) for part in parts))
+    columns = [
+        Character.of(piece) if isinstance(piece, str) else as_text(ctx, ctx.evaluate(piece, scope))
+        for piece in _pieces(template)
+    ]
+    return ctx.apply("paste0", *columns, recycle0=True).with_class("glue", "character")
+
+
+@builtin("glue_data")
+@builtin("str_glue_data")
+def glue_data(ctx: Context, _x: Value, dots: LazyDots, _sep: str = "") -> Value:
+    """As `glue`, with the columns of a data frame as variables.
+
+    > glue_data(head(cars, 2), "{dist} ft at {speed} mph")
+    """
+    return glue(ctx, dots, _sep, scope_of(_x, ctx.env))
+
+
+@builtin("print", method="glue", visible=False)
+def print_glue(ctx: Context, x: Character) -> Value:
+    """Print each text on a line, as it is.
+
+    > glue("{1:2} of 2")
+    """
+    ctx.write("".join(f"{text}\n" for text in x.strings()))
+    return x

@@ -1,0 +1,1 @@
+"""Reading dates, taking them apart, and calendar arithmetic."""

@@ -1,0 +1,231 @@
+"""Dates and times from text whose fields come in a known order, or from the fields themselves."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from rlite.errors import RError, warn
+from rlite.files.dates.formatting import MONTHS
+from rlite.files.dates.vectors import make_dates, make_times
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Doubles, Strings
+from rlite.library.base.dates import as_date, as_posixct, iso_datetime, seconds_of, session_zone
+from rlite.library.base.text_arguments import as_text
+from rlite.numerics.arrays import Floats
+from rlite.numerics.calendar import DAY, moment_of
+from rlite.values import NA_REAL, Character, Value
+from rlite.values.factors import is_factor
+from rlite.values.grouping import distinct
+
+# An order has a letter for each field, with M for minutes and q for quarters.
+_FIELDS = "ymdHMS"
+_MONTH_NUMBERS = {
+    name.lower(): str(number)
+    for number, month in enumerate(MONTHS, start=1)
+    for name in (month, month[:3], month[:4])
+}
+_TOKEN = re.compile(r"(?<=:)\d\d\.\d+$|\d+|[a-z]+")
+_OFFSET = re.compile(r"(:\d\d(?:\.\d+)?) ?(?:z|([-+])(\d\d):?(\d\d)?)$")
+_LAST_SHORT_YEAR = 68
+
+
+def _tokens(text: str, order: str) -> list[str]:
+    words = (_MONTH_NUMBERS.get(word, word) for word in _TOKEN.findall(text))
+    tokens = [word for word in words if word[0].isdigit()]
+    if not tokens or len(tokens) >= len(order):
+        return tokens
+    # The first fields may run together, as in 20240301.
+    packed, letters = tokens[0], order[: len(order) - len(tokens) + 1]
+    year_width = len(packed) - 2 * (len(letters) - 1)
+    if year_width % 2 and letters[0] != "y":
+        packed, year_width = "0" + packed, year_width + 1
+    if year_width not in (2, 4):
+        return tokens
+    cuts = np.cumsum([0, *(year_width if letter == "y" else 2 for letter in letters)])
+    return [packed[a:b] for a, b in pairwise(cuts)] + tokens[1:]
+
+
+def _fields(text: str, order: str) -> list[float]:
+    """The six fields, then the offset from UTC in seconds. What is not known is NaN."""
+    text, offset = text.lower().strip(), np.nan
+    if zone := _OFFSET.search(text):
+        text = text[: zone.end(1)]
+        offset = int(f"{zone[2] or '+'}1") * (int(zone[3] or 0) * 3600 + int(zone[4] or 0) * 60)
+    tokens = _tokens(text, order)
+    given = dict(zip(order, tokens, strict=False))
+    if len(tokens) != len(order) or len(given.get("y", "")) not in (2, 4):
+        return [np.nan] * 7
+    found = {"m": 1.0, "d": 1.0} | {letter: float(token) for letter, token in given.items()}
+    if len(given["y"]) == 2:
+        found["y"] += 2000 if found["y"] <= _LAST_SHORT_YEAR else 1900
+    if "q" in found:
+        found["m"] = 3 * found["q"] - 2
+    if "H" in found and text.endswith(("am", "pm")):
+        found["H"] = found["H"] % 12 + 12 * text.endswith("pm")
+    return [*(found.get(letter, 0.0) for letter in _FIELDS), offset]
+
+
+def _read(ctx: Context, x: Value, orders: list[str], tz: str, quiet: bool = False) -> Floats:
+    """Seconds since 1970, by the first order that fits each text."""
+    codes, texts = distinct(as_text(ctx, x).bare())
+    strings, seconds = texts.strings(""), np.full(len(texts), NA_REAL)
+    for order in orders:
+        left = np.flatnonzero(np.isnan(seconds))
+        table = np.array([_fields(strings[at], order) for at in left]).reshape(-1, 7)
+        year, month, day, hour, minute, second, offset = table.T
+        wall = iso_datetime(ctx, year, month, day, hour, minute, second, "UTC").data
+        local = moment_of(wall, session_zone(ctx, tz))
+        seconds[left] = np.where(np.isnan(offset), local, wall - offset)
+    failed = (np.isnan(seconds) & np.array(list(map(bool, strings)), dtype=bool))[codes]
+    if failed.any() and not quiet:
+        example = strings[codes[failed.argmax()]]
+        warn(f"{failed.sum()} failed to parse.", f"'{example}' is not in the order {orders[0]}.")
+    return np.where(np.isnan(seconds), NA_REAL, seconds)[codes]
+
+
+def _order(name: str) -> str:
+    date, _, time = name.partition("_")
+    return date + time.upper()
+
+
+@builtin("ymd")
+@builtin("ydm")
+@builtin("mdy")
+@builtin("dmy")
+@builtin("ym")
+@builtin("my")
+@builtin("yq")
+def read_dates(ctx: Context, x: Value, *, quiet: bool = False, tz: str | None = None) -> Value:
+    """Dates from text whose fields come in the order of the function's name. `tz` makes times.
+
+    > mdy(c("3/14/2021", "March 15th, 2021"))
+    """
+    seconds = _read(ctx, x, [ctx.generic], tz or "UTC", quiet)
+    return make_dates(seconds / DAY) if tz is None else make_times(seconds, tz)
+
+
+@builtin("ymd_hms")
+@builtin("ymd_hm")
+@builtin("ymd_h")
+@builtin("mdy_hms")
+@builtin("mdy_hm")
+@builtin("dmy_hms")
+@builtin("dmy_hm")
+def read_times(ctx: Context, x: Value, *, quiet: bool = False, tz: str = "UTC") -> Value:
+    """Times from text whose fields come in the order of the function's name.
+
+    > mdy_hm("3/14/2021 2:30 PM")
+    """
+    order = _order(ctx.generic)
+    # As text, a time at midnight is only a date.
+    orders = [order, order[:3]] if x.inherits("POSIXt") else [order]
+    return make_times(_read(ctx, x, orders, tz, quiet), tz)
+
+
+@builtin("parse_date_time")
+def parse_date_time(
+    ctx: Context, x: Value, orders: Strings, tz: str = "UTC", quiet: bool = False
+) -> Value:
+    """Times from text, each by the first of `orders` that fits it.
+
+    > parse_date_time(c("2021-03-14", "15/03/2021"), c("ymd", "dmy"))
+    """
+    letters = [
+        re.sub("[^A-Za-z]", "", x).translate(str.maketrans("YbBI", "ymmH", "p")) for x in orders
+    ]
+    if not letters or set("".join(letters)) - {*_FIELDS, "q"}:
+        raise RError("`orders` must be made of the letters y, m, b, d, q, H, I, M, S and p.")
+    return make_times(_read(ctx, x, letters, tz, quiet), tz)
+
+
+def as_moments(ctx: Context, x: Value, tz: str = "UTC") -> Value:
+    """Dates and times as they are, and text that starts with the year as times."""
+    if x.inherits("Date") or x.inherits("POSIXt"):
+        return x
+    if not (isinstance(x, Character) or is_factor(x)):
+        raise RError(f"{ctx.generic}() needs dates or times.", "Make them with ymd() or as_date().")
+    return make_times(_read(ctx, x, ["ymd", "ymdHMS", "ymdHM"], tz), tz)
+
+
+@builtin("as_date")
+@builtin("date")
+def as_calendar_date(ctx: Context, x: Value, *, format_: Character | None = None) -> Value:
+    """The dates of times, of text, or of counts of days since 1970.
+
+    > as_date("2021-03-14 10:20:30")
+    """
+    is_text = isinstance(x, Character) or is_factor(x)
+    return as_date(ctx, as_moments(ctx, x) if is_text and format_ is None else x, format_)
+
+
+@builtin("as_datetime")
+def as_datetime(
+    ctx: Context, x: Value, *, tz: str = "UTC", format_: Character | None = None
+) -> Value:
+    """Times from dates, from text, or from counts of seconds since 1970.
+
+    > as_datetime("2021-03-14 10:20:30")
+    """
+    if x.inherits("POSIXt") and not ctx.supplied("tz"):
+        return as_posixct(ctx, x)
+    if format_ is None and (isinstance(x, Character) or is_factor(x)):
+        return as_moments(ctx, x, tz)
+    return as_posixct(ctx, x, tz, format_)
+
+
+@builtin("with_tz")
+def with_tz(ctx: Context, time: Value, tzone: str = "") -> Value:
+    """The same moments, as the clocks of another zone show them.
+
+    > with_tz(ymd_hms("2021-03-14 12:00:00"), "Asia/Tokyo")
+    """
+    session_zone(ctx, tzone)
+    return make_times(seconds_of(ctx, as_moments(ctx, time)), tzone)
+
+
+@builtin("make_date")
+@builtin("make_datetime")
+def make_datetime(
+    ctx: Context,
+    year: Doubles | None = None,
+    month: Doubles | None = None,
+    day: Doubles | None = None,
+    hour: Doubles | None = None,
+    min_: Doubles | None = None,
+    sec: Doubles | None = None,
+    tz: str = "UTC",
+) -> Value:
+    """Dates, or times, from their fields.
+
+    > make_date(2021, 1:3)
+    """
+    given = zip((year, month, day, hour, min_, sec), (1970.0, 1.0, 1.0, 0.0, 0.0, 0.0), strict=True)
+    year, month, day, hour, min_, sec = (
+        np.array([usual]) if x is None else x for x, usual in given
+    )
+    times = iso_datetime(ctx, year, month, day, hour, min_, sec, tz)
+    return as_date(ctx, times) if ctx.generic == "make_date" else times
+
+
+@builtin("today")
+@builtin("now")
+def now(ctx: Context, tzone: str = "") -> Value:
+    """The present date, or moment.
+
+    > is.Date(today())
+    """
+    moment = with_tz(ctx, ctx.apply("Sys.time"), tzone)
+    return as_date(ctx, moment) if ctx.generic == "today" else moment
+
+
+@builtin("is.Date")
+@builtin("is.POSIXct")
+def is_class(ctx: Context, x: Value) -> bool:
+    """Whether a value holds dates, or times.
+
+    > is.Date(ymd(20210314))
+    """
+    return x.inherits(ctx.generic.removeprefix("is."))

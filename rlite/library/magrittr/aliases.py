@@ -1,0 +1,49 @@
+"""Operators under names that read well in a pipe."""
+
+from __future__ import annotations
+
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, LazyDots
+from rlite.values import Call, Value
+
+_OPERATORS = {
+    "extract": "[",
+    "extract2": "[[",
+    "use_series": "$",
+    "add": "+",
+    "subtract": "-",
+    "multiply_by": "*",
+    "divide_by": "/",
+    "raise_to_power": "^",
+    "equals": "==",
+    "is_greater_than": ">",
+    "is_less_than": "<",
+    "is_in": "%in%",
+    "not": "!",
+    "set_colnames": "colnames<-",
+    "set_rownames": "rownames<-",
+}
+
+
+@builtin("extract")
+@builtin("extract2")
+@builtin("use_series")
+@builtin("add")
+@builtin("subtract")
+@builtin("multiply_by")
+@builtin("divide_by")
+@builtin("raise_to_power")
+@builtin("equals")
+@builtin("is_greater_than")
+@builtin("is_less_than")
+@builtin("is_in")
+@builtin("not")
+@builtin("set_colnames")
+@builtin("set_rownames")
+def alias(ctx: Context, dots: LazyDots) -> Value:
+    """An operator by name: `extract` is `[`, `extract2` is `[[` and `use_series` is `$`.
+
+    > cars %>% use_series(speed) %>% mean() %>% multiply_by(1.609)
+    """
+    # The call itself is reused, since `...` drops the empty index of `extract(1, )`.
+    return ctx.evaluate(Call(_OPERATORS[ctx.generic]).with_args(ctx.call.args, ctx.call.arg_names))
