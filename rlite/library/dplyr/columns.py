@@ -12,7 +12,7 @@ from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, capture_dots
 from rlite.library.tibble.columns import repaired
-from rlite.library.tibble.groups import group_names, shaped_like
+from rlite.library.tibble.groups import group_names, shaped_like, with_keys_renamed
 from rlite.library.tidyselect.selection import (
     Selection,
     select_dots,
@@ -33,10 +33,7 @@ def selected(frame: List, chosen: Selection) -> List:
     """The chosen columns under their new names, which the groups follow."""
     old = frame.name_list()
     new = repaired([name or old[at] for at, name in chosen.items()])
-    if keys := group_names(frame):
-        renamed = {old[at]: name for at, name in zip(chosen, new, strict=True)}
-        groups = Character.of([renamed[key] for key in keys if key in renamed])
-        frame = frame.with_attr("groups", groups.with_attrs(frame.attrs["groups"].attrs))
+    frame = with_keys_renamed(frame, {old[at]: name for at, name in zip(chosen, new, strict=True)})
     return with_columns(frame, zip(new, map(frame.at, chosen), strict=True))
 
 

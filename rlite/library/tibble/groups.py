@@ -6,8 +6,8 @@ change to the rows can leave them stale.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from rlite.values.frames import height, make_frame
 from rlite.values.lazy import RowNumbers
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys
 from rlite.values.rows import row_keys
+
+V = TypeVar("V", bound=Value)
 
 
 class Groups(NamedTuple):
@@ -50,6 +52,15 @@ def grouped(frame: List, names: Sequence[str], keep_empty: bool = False) -> List
         return tibble
     groups = Character.of(names).with_attr("empty", Logical.of(True) if keep_empty else None)
     return tibble.with_class("grouped_df", *TIBBLE).with_attr("groups", groups)
+
+
+def with_keys_renamed(frame: V, new_names: Mapping[str, str]) -> V:
+    """The frame with its groups under their new names. A key that has none is dropped."""
+    keys = frame.attrs.get("groups")
+    if not isinstance(keys, Character):
+        return frame
+    renamed = Character.of([new_names[key] for key in keys.strings() if key in new_names])
+    return frame.with_attr("groups", renamed.with_attrs(keys.attrs))
 
 
 def shaped_like(model: List, columns: Iterable[tuple[str, Value]], rows: Atomic | int) -> List:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from rlite.errors import did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
-from rlite.library.tibble.groups import shaped_like
+from rlite.library.tibble.groups import shaped_like, with_keys_renamed
 from rlite.values import NULL, Logical, Promise, Value
+from rlite.values.attributes import set_attribute
 from rlite.values.frames import height, is_frame
 
 
@@ -38,3 +39,13 @@ def tibble_column(x: DataFrame, name: str) -> Value:
     if column is None:
         warn(f"Unknown or uninitialised column: `{name}`.", did_you_mean(name, x.name_list()))
     return column or NULL
+
+
+@builtin("names<-", method="grouped_df")
+def rename_grouped(x: DataFrame, value: Value) -> Value:
+    """Rename the columns of a grouped tibble, which stays grouped by the same ones.
+
+    > setNames(dplyr::group_by(cars, speed), c("mph", "feet"))
+    """
+    renamed = set_attribute(x, "names", value)
+    return with_keys_renamed(renamed, dict(zip(x.name_list(), renamed.name_list(), strict=True)))

@@ -93,6 +93,11 @@ class _Selector:
                 continue
             for count, (at, own) in enumerate(found.items(), start=1):
                 given = f"{name}{count}" if name and len(found) > 1 else name
+                if given and chosen.get(at) not in (None, "", given):
+                    raise RError(
+                        f"Can't select `{self._names[at]}` under two names.",
+                        "To copy a column, use mutate() or transmute().",
+                    )
                 chosen[at] = given or own or chosen.get(at, "")
         return chosen
 
