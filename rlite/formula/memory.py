@@ -8,17 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from rlite.formula.frame import Evaluate
 from rlite.formula.terms import Terms
-from rlite.values import Call, Environment, Symbol, Value
+from rlite.values import Call, Double, Environment, Symbol, Value
+from rlite.values.coercion import doubles
 
 # Functions that sum up a whole variable.
-_SUMMARIES = frozenset(
+SUMMARIES = frozenset(
     {"mean", "sd", "var", "median", "mad", "IQR", "quantile", "fivenum", "min", "max", "range"}
     | {"sum", "weighted.mean", "colMeans", "cor", "cov", "unique", "levels"}
 )
 # Functions whose result says how to repeat it, through `makepredictcall`.
-_BASES = frozenset({"scale", "poly", "polym", "ns", "bs"})
+BASES = frozenset({"scale", "poly", "polym", "ns", "bs"})
 # Functions whose value in a row, once they are rewritten so, is free of the other rows.
 ROW_BY_ROW = frozenset(
     {"I", "(", "+", "-", "*", "/", "^", "log", "log2", "log10", "log1p", "exp", "sqrt", "abs"}
@@ -36,7 +39,7 @@ def remembering_code(
     """The code for each variable on new rows. `repeat` is R's `makepredictcall`."""
     if "remembers" not in terms.cache:
         terms.cache["remembers"] = any(
-            name in _SUMMARIES or name in _BASES
+            name in SUMMARIES or name in BASES or name == "standard_units"
             for code in terms.variables[terms.has_response :]
             for name in function_names(code)
         )
@@ -60,10 +63,14 @@ def remembered(
     if not isinstance(code, Call) or code.head == "function":
         return code
     name = function_name(code)
-    if name in _SUMMARIES:
+    if name in SUMMARIES:
         return evaluate(code, scope)
     inner = code.with_args([remembered(arg, scope, evaluate, repeat) for arg in code.args])
-    return repeat(value or evaluate(code, scope), inner) if name in _BASES else inner
+    if name == "standard_units" and code.arg_names[:1] in (("",), ("x",)):
+        x, units = (doubles(evaluate(part, scope)) for part in (code.args[0], code))
+        centred = Call("-", [inner.args[0], Double.of(np.nanmean(x))])
+        return Call("/", [centred, Double.of(np.nanstd(x) / np.nanstd(units))])
+    return repeat(value or evaluate(code, scope), inner) if name in BASES else inner
 
 
 def function_names(code: Value) -> Iterator[str]:

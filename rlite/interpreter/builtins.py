@@ -63,7 +63,7 @@ class Parameter(NamedTuple):
 
     @property
     def is_supported(self) -> bool:
-        return self.annotation != Unsupported
+        return bool(self.annotation != Unsupported)
 
 
 class Plan(NamedTuple):

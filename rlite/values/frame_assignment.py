@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.numerics.arrays import Indices
 from rlite.values.assignment import put, without_positions
 from rlite.values.attributes import SHAPE, describe
@@ -25,6 +25,7 @@ from rlite.values.vectors import (
     NULL,
     Atomic,
     Character,
+    Double,
     Integer,
     List,
     Logical,
@@ -95,6 +96,11 @@ def as_column(value: Value, frame: List) -> Value:
         refuse_shortened(value, frame)
         if not given or given > rows or rows % given or len(value.dim or ()) > 1:
             raise _wrong_height(given, rows)
+        if given > 1 and isinstance(value, Double) and _complete_rows(frame) <= given:
+            caution(
+                f"{given} values are repeated to fill {rows} rows",
+                "If they are from a fit that dropped rows, fit with na.action = na.exclude.",
+            )
         value = rows_of(value, np.arange(rows) % given)
     return value.with_attr("names", None) if isinstance(value, Atomic) else value
 
@@ -110,6 +116,12 @@ def refuse_shortened(value: Value, frame: List) -> None:
             "These values are for only some of the rows, as when a fit has dropped rows with "
             "missing values. Fit with na.action = na.exclude to keep one value for each row.",
         )
+
+
+def _complete_rows(frame: List) -> int:
+    rows = height(frame)
+    gaps = [x.is_na() for x in frame.items if isinstance(x, Atomic) and len(x) == rows]
+    return rows - int(np.any(gaps, axis=0).sum())
 
 
 def _wrong_height(given: int, rows: int) -> RError:

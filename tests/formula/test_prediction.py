@@ -11,6 +11,7 @@ from rlite.errors import RError
         "I(speed - mean(speed))",
         "I((speed - median(speed))^2 / sd(speed))",
         "I(scale(speed)^2)",
+        "standard_units(speed, sample = TRUE)",
         "log(speed / max(speed))",
         "poly(scale(speed), 2)",
         "I(speed > quantile(speed, 0.6))",
@@ -23,9 +24,27 @@ def test_some_rows_of_the_data_predict_their_fitted_values(r, term):
     assert r.messages == ""
 
 
-@pytest.mark.parametrize("term", ["rank(speed)", "centre(speed)"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "(x - mean(x)) / sd(x)",
+        "x - sum(x) / length(x)",
+        "scale(x)^2",
+        "poly(x, 2)",
+        "x > median(x)",
+        "sapply(x, function(v) max(v, 12)) / max(x)",
+        "{ for (i in 1:length(x)) x[i] <- x[i]^2; x / mean(x) }",
+    ],
+)
+def test_a_function_of_the_user_keeps_the_summaries_of_the_fit(r, body):
+    r(f"own <- function(x) {body}; fit <- lm(dist ~ own(speed), cars)")
+    assert r("all.equal(predict(fit, cars[c(2, 45), ]), fitted(fit)[c(2, 45)])") == "[1] TRUE\n"
+    assert r.messages == ""
+
+
+@pytest.mark.parametrize("term", ["rank(speed)", "cumsum(speed)"])
 def test_a_term_that_depends_on_other_rows_is_named(r, term):
-    r(f"centre <- function(x) x - mean(x); predict(lm(dist ~ {term}, cars), cars[1:3, ])")
+    r(f"predict(lm(dist ~ {term}, cars), cars[1:3, ])")
     assert f"{term} depends on the other rows" in r.messages
 
 
@@ -90,3 +109,8 @@ def test_the_weights_of_new_cases_lose_the_incomplete_rows(r):
     """)
     same = "identical(at(new, weights = ~w, na.action = na.omit), at(new[-2, ], weights = ~w))"
     assert r(same) == "[1] TRUE\n"
+
+
+def test_unnamed_residuals_of_half_the_rows_are_not_recycled_in_silence(r):
+    r("d <- cars[1:8, ]; d$speed[c(2, 3, 5, 7)] <- NA; d$r <- unname(resid(lm(dist ~ speed, d)))")
+    assert "4 values are repeated to fill 8 rows" in r.messages

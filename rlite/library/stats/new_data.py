@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,20 +15,25 @@ from rlite.formula.frame import (
     row_names_for,
     scope_for,
 )
-from rlite.formula.memory import ROW_BY_ROW, function_names
+from rlite.formula.memory import BASES, ROW_BY_ROW, SUMMARIES, function_names
 from rlite.formula.terms import names_in
 from rlite.interpreter.parameters import Context
 from rlite.library.stats.model_frames import Observed, na_action_named, offset_of
 from rlite.library.stats.models import Model
+from rlite.library.stats.replaying import Recording
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.digits import number_to_text
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Atomic, Call, Double, Environment, List, Value
 from rlite.values.attributes import is_numeric
-from rlite.values.coercion import doubles
+from rlite.values.coercion import as_character, doubles
 from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import height, is_frame
+
+_TRIAL_ROWS = 1000
+# Their levels depend on the rows, but the encoding gives them the fit's, and refuses new ones.
+_FACTOR_MAKERS = frozenset({"factor", "as.factor", "ordered", "relevel", "cut", "C"})
 
 
 class Rows(NamedTuple):
@@ -53,7 +59,8 @@ def rows_to_predict(
     extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}
     codes = [*(observed.codes[at] for at in needed), *extra_codes.values()]
     _require_predictors(observed, codes, scope)
-    values = evaluate_variables(codes, scope, ctx.evaluate)
+    values = [_as_in_the_fit(ctx, observed, at, scope) for at in needed]
+    values += evaluate_variables(list(extra_codes.values()), scope, ctx.evaluate)
     names = [*(terms.column_names[at] for at in needed), *extra_codes]
     rows = checked_height(names, values, height(newdata) if is_frame(newdata) else 1)
     # The response, and variables that no term uses, need only hold their places.
@@ -67,7 +74,6 @@ def rows_to_predict(
     frame = ModelFrame(terms, variables, extras, row_names, None, action)
     design = model.encoding.design(frame, model.encoding.conformed(frame, model.frame.variables))
     _caution_about_range(model, needed, scope)
-    _caution_about_other_rows(ctx, observed, needed)
     return Rows(design, offset_of(frame), frame)
 
 
@@ -110,26 +116,44 @@ def _caution_about_range(model: Model[Any], needed: list[int], scope: Environmen
         )
 
 
-def _caution_about_other_rows(ctx: Context, observed: Observed, needed: list[int]) -> None:
-    """A term such as `rank(x)`, or a user's own `centre(x)`, changes with the rows around it.
+def _as_in_the_fit(ctx: Context, observed: Observed, at: int, scope: Environment) -> Value:
+    """A variable on new rows, by the first way that gives some of the fit's own rows their values.
 
-    Evaluating it on only the later rows of the fit's own data shows that.
+    A term such as `rank(x)` changes with the rows around it, and has no such way.
     """
+    code, before = observed.codes[at], observed.frame.variables[at]
+    if (ROW_BY_ROW | _FACTOR_MAKERS).issuperset(function_names(code)):
+        return evaluate_variables([code], scope, ctx.evaluate)[0]
+    own_rows, rows = observed.env.child(observed.inputs), observed.frame.full_height
+    # A length may be the n of a mean, which belongs to the fit, or only the end of a loop.
+    for functions in (SUMMARIES | BASES, SUMMARIES | BASES | {"length"}):
+        recording = Recording(ctx, functions, code, own_rows, rows)
+        if _keeps_values(observed, recording.evaluate, before):
+            return recording.evaluate(scope)
+    caution(
+        f"{observed.frame.terms.variable_labels[at]} depends on the other rows too, "
+        "so on new data it does not mean what it meant in the fit",
+        "Make it a column of the data, and fit on that.",
+    )
+    return evaluate_variables([code], scope, ctx.evaluate)[0]
+
+
+def _keeps_values(
+    observed: Observed, evaluate: Callable[[Environment], Value], before: Value
+) -> bool:
+    """Whether the later rows of the fit's data, taken alone, get the values that they had."""
     rows = observed.frame.full_height
-    later = np.arange(rows)[rows // 2 :][:1000]
-    for at in needed:
-        code, before = observed.codes[at], observed.frame.variables[at]
-        if not is_numeric(before) or ROW_BY_ROW.issuperset(function_names(code)):
-            continue
-        inputs = {
-            name: rows_of(value, later) if _is_by_row(observed, value) else value
-            for name, value in observed.inputs.items()
-        }
-        again = doubles(ctx.evaluate(code, observed.env.child(inputs)))
-        expected = doubles(rows_of(before, later))
-        if len(again) != len(expected) or not np.allclose(again, expected, equal_nan=True):
-            caution(
-                f"{observed.frame.terms.variable_labels[at]} depends on the other rows too, "
-                "so on new data it does not mean what it meant in the fit",
-                "Make it a column of the data, and fit on that.",
-            )
+    later = np.arange(rows // 2, min(rows, rows // 2 + _TRIAL_ROWS))
+    inputs = {
+        name: rows_of(value, later) if _is_by_row(observed, value) else value
+        for name, value in observed.inputs.items()
+    }
+    try:
+        again, expected = evaluate(observed.env.child(inputs)), rows_of(before, later)
+    except RError:
+        return False
+    if not is_numeric(before):
+        return as_character(again).tolist() == as_character(expected).tolist()
+    return len(again) == len(expected) and np.allclose(
+        doubles(again), doubles(expected), equal_nan=True
+    )
