@@ -5,8 +5,8 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.base.search_path import variables_of
 from rlite.values import NULL, Closure, Environment, Function, List, Value
+from rlite.values.scopes import variables_of
 
 
 @builtin("new.env")
@@ -32,7 +32,7 @@ def list2env(
     if not all(x.name_list()):
         raise RError("names(x) must be a character vector of the same length as x")
     env = envir or (parent or ctx.env).child()
-    for name, value in variables_of(x).items():
+    for name, value in reversed(variables_of(x).items()):  # The order in which R lists them.
         env.set(name, value)
     return env
 

@@ -7,7 +7,6 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.calls import Return
 from rlite.interpreter.parameters import Context, LazyDots, Promise
 from rlite.library.base.call_stack import parent_frame, sys_frame
-from rlite.library.base.search_path import variables_of
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     MISSING,
@@ -28,19 +27,16 @@ from rlite.values import (
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.environments import box
+from rlite.values.scopes import scope_of
 
 
-def scope_of(ctx: Context, envir: Value, enclosure: Environment | None = None) -> Environment:
+def evaluation_scope(
+    ctx: Context, envir: Value, enclosure: Environment | None = None
+) -> Environment:
     """Where to evaluate: an environment, a list in front of an enclosure, or a frame's number."""
-    if isinstance(envir, Environment):
-        return envir
-    if isinstance(envir, List):
-        return (enclosure or ctx.env).child(variables_of(envir))
-    if envir is NULL:
-        return (enclosure or ctx.env).child()
     if isinstance(envir, Integer | Double) and len(envir) == 1 and abs(envir.data[0]) < 1e9:
         return sys_frame(ctx, int(envir.data[0]))
-    raise RError(f"invalid 'envir' argument of type '{envir.typeof}'", f"It is {describe(envir)}.")
+    return scope_of(envir, enclosure or ctx.env)
 
 
 @builtin("eval", visible=None)
@@ -51,7 +47,7 @@ def eval_(
 
     > eval(quote(weight / height), head(women, 2))
     """
-    env = ctx.env if envir is None else scope_of(ctx, envir, enclos)
+    env = ctx.env if envir is None else evaluation_scope(ctx, envir, enclos)
     value: Value = NULL
     ctx.set_visible(True)
     try:

@@ -8,30 +8,13 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
 from rlite.library.base.data_frames import bind_columns, to_frame
-from rlite.values import MISSING, NULL, Environment, Integer, List, Logical, Promise, Value
+from rlite.values import MISSING, NULL, Integer, List, Logical, Promise, Value
 from rlite.values.attributes import describe
 from rlite.values.conversion import from_array
 from rlite.values.frame_indexing import caution_if_no_condition
 from rlite.values.frames import height, is_frame
 from rlite.values.names import make_names
-
-
-def scope_of(data: Value, enclosure: Environment) -> Environment:
-    """An environment that holds the columns, the first of any that share a name."""
-    if isinstance(data, Environment):
-        return data
-    if data is NULL:
-        return enclosure.child()
-    if not isinstance(data, List):
-        raise RError(
-            f"invalid 'envir' argument of type '{data.typeof}'",
-            f"The data must be a data frame or a list, not {describe(data)}.",
-        )
-    scope = Environment(enclosure)
-    for name, column in data.pairs():
-        if name:
-            scope.frame.setdefault(name, column)
-    return scope
+from rlite.values.scopes import scope_of
 
 
 @builtin("with", method="default", visible=None)

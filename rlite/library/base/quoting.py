@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, LazyDots, Promise
-from rlite.library.base.evaluation import scope_of
-from rlite.library.base.search_path import variables_of
+from rlite.library.base.evaluation import evaluation_scope
 from rlite.values import (
     MISSING,
     Atomic,
@@ -22,6 +21,7 @@ from rlite.values import (
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_list
 from rlite.values.environments import DotsBinding, MissingArgument, expression_of
+from rlite.values.scopes import variables_of
 
 _Arguments = list[tuple[str, Value]]
 
@@ -94,7 +94,7 @@ def bquote(ctx: Context, expr: Promise, where: Value | None = None, splice: bool
     > r <- 0.81
     > bquote(R^2 == .(r))
     """
-    env = ctx.env if where is None else scope_of(ctx, where)
+    env = ctx.env if where is None else evaluation_scope(ctx, where)
 
     def marked(code: Value, mark: str) -> Value | None:
         if isinstance(code, Call) and code.head == mark and code.args:

@@ -9,6 +9,7 @@ from rlite.interpreter.parameters import Context, Promise
 from rlite.syntax.deparse import deparse_line
 from rlite.values import Character, Double, Environment, Integer, List, Value
 from rlite.values.attributes import describe
+from rlite.values.scopes import variables_of
 
 # rlite holds all of these in one environment.
 _BUILT_IN = (
@@ -24,11 +25,6 @@ def search_path(machine: Interpreter) -> list[tuple[str, Environment]]:
     return [(".GlobalEnv", machine.global_env), *attached, *built_in]
 
 
-def variables_of(x: List) -> dict[str, Value]:
-    """The named elements of a list. Of two with one name, the first counts."""
-    return {name: item for name, item in reversed(x.pairs()) if name}
-
-
 @builtin("as.environment", generic=True)
 def as_environment(ctx: Context, x: Value) -> Environment:
     """An environment from a named list, or from a name or a place on the search path.
@@ -38,7 +34,7 @@ def as_environment(ctx: Context, x: Value) -> Environment:
     if isinstance(x, Environment):
         return x
     if isinstance(x, List):
-        return ctx.interpreter.empty_env.child(variables_of(x))
+        return ctx.interpreter.empty_env.child(dict(reversed(variables_of(x).items())))
     path = search_path(ctx.interpreter)
     if isinstance(x, Character) and len(x) == 1:
         wanted = x.strings()[0]

@@ -19,7 +19,6 @@ from rlite.graphics.grammar.table import AXIS_OF, Table, Variable, combination_c
 from rlite.graphics.grammar.themes import Theme
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.frame_scopes import scope_of
 from rlite.library.ggplot2.aesthetics import Aesthetics, is_computed, title_of, without_markers
 from rlite.library.ggplot2.facets import FacetSpec
 from rlite.library.ggplot2.layers import LayerSpec
@@ -30,6 +29,7 @@ from rlite.library.rlang.quosures import Quosure, mask_of
 from rlite.values import NULL, Character, Function, List, Value
 from rlite.values.attributes import describe
 from rlite.values.frames import height, is_frame, make_frame, row_names_of
+from rlite.values.scopes import scope_of
 
 
 class PlotSpec(NamedTuple):

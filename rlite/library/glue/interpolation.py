@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
-from rlite.library.base.frame_scopes import scope_of
 from rlite.library.base.text_arguments import as_text
 from rlite.syntax.parser import parse
 from rlite.values import Call, Character, Environment, Value
+from rlite.values.scopes import scope_of
 
 _TEXT_MARKS = re.compile(r"\{\{|\}\}|\{")
 _CODE_MARKS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|[{}]""")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.frame_scopes import scope_of
 from rlite.values import MISSING, Call, Closure, Environment, Promise, Symbol, Value
+from rlite.values.scopes import scope_of
 
 _DOT = Symbol(".")
 _PIPES = frozenset({"%>%", "%T>%", "%$%", "%<>%"})

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
-from rlite.library.base.frame_scopes import scope_of
 from rlite.syntax.deparse import deparse_line
 from rlite.syntax.operators import binary_operator, prefix_precedence
 from rlite.syntax.parser import parse
@@ -21,6 +20,7 @@ from rlite.values import MISSING, NULL, Call, Character, Environment, List, Prom
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_list
 from rlite.values.environments import MissingArgument
+from rlite.values.scopes import scope_of
 
 _EVAL_TIDY = Call("::", [Symbol("rlang"), Symbol("eval_tidy")])
 _PLACEHOLDER = re.compile(r"\{\{(.*?)\}\}|\{(.*?)\}")
