@@ -10,7 +10,7 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
+from rlite.interpreter.parameters import Context, Dots, Promise
 from rlite.library.base.stray_options import caution_about_strays
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
@@ -27,13 +27,12 @@ from rlite.values import (
 )
 from rlite.values.attributes import SHAPE, class_of, describe
 from rlite.values.coercion import as_character
-from rlite.values.conversion import from_array
-from rlite.values.factors import as_factor, codes_in_levels, make_factor
+from rlite.values.factors import as_factor
 from rlite.values.frame_assignment import refuse_shortened
-from rlite.values.frame_indexing import rows_of, take_rows
+from rlite.values.frame_indexing import take_rows
 from rlite.values.frames import has_automatic_row_names, height, is_frame, make_frame, row_names_of
 from rlite.values.grouping import distinct
-from rlite.values.lazy import LazyText, NumberLabels, RowNumbers
+from rlite.values.lazy import NumberLabels, RowNumbers
 from rlite.values.names import make_names
 
 # A vector with one of these classes is a column as it stands.
@@ -335,48 +334,3 @@ def as_is(x: Value) -> Value:
     > data.frame(id = 1:2, scores = I(list(1:3, 4:5)))
     """
     return x if x is NULL or x.inherits("AsIs") else x.with_class("AsIs", *x.classes)
-
-
-@builtin("expand.grid")
-def expand_grid(
-    dots: Dots = NO_DOTS, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True
-) -> List:
-    """A data frame with a row for every combination of the values. The first varies fastest.
-
-    > expand.grid(dose = c(1, 2), arm = c("test", "control"))
-    """
-    given = list(dots.items())
-    if len(given) == 1 and isinstance(given[0][1], List):
-        given = given[0][1].pairs()
-    axes = [(name or f"Var{at}", x) for at, (name, x) in enumerate(given, start=1)]
-    for name, x in axes:
-        if x is not NULL and not isinstance(x, Vector):
-            raise RError(f"'{name}' must be a vector", f"It is {describe(x)}.")
-    frame = grid_of(axes, stringsAsFactors)
-    return frame.with_attr("out.attrs", _grid_layout(axes)) if KEEP_OUT_ATTRS and axes else frame
-
-
-def grid_of(axes: Sequence[tuple[str, Value]], factors: bool) -> List:
-    """Every combination of the values. Text can become factors, with levels in the order given."""
-    extents = [len(x) for _, x in axes]
-    rows = check_length(math.prod(extents)) if axes else 0
-    columns = []
-    for at, (name, x) in enumerate(axes):
-        if factors and isinstance(x, Character):
-            levels = distinct(x.take(np.flatnonzero(~x.is_na())))[1]
-            x = make_factor(codes_in_levels(x, levels), levels)
-        positions = np.arange(rows) // max(math.prod(extents[:at]), 1) % max(extents[at], 1)
-        if x is not NULL:
-            columns.append((name, rows_of(x.without_attrs("dim", "dimnames"), positions)))
-    return make_frame(columns, rows)
-
-
-def _grid_layout(axes: Sequence[tuple[str, Value]]) -> List:
-    def labels(name: str, x: Value) -> Character:
-        return LazyText(
-            len(x), lambda: Character.of(f"{name}={v}" for v in as_character(x).strings())
-        )
-
-    names = [name for name, _ in axes]
-    dim = from_array(np.array([len(x) for _, x in axes])).with_names(names)
-    return List.named({"dim": dim, "dimnames": List.of([labels(*axis) for axis in axes], names)})

@@ -7,12 +7,8 @@ from collections.abc import Sequence
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, Numeric
-from rlite.library.base.printing import (
-    call_on_part,
-    given,
-    print_settings,
-    without_class,
-)
+from rlite.library.base.delegation import call_on_part, given, without_class
+from rlite.library.base.printing import print_settings
 from rlite.render.alignment import Justify, display_width, trim_to_width
 from rlite.render.code import code_lines
 from rlite.render.formatting import Style, formatted, shaped_like

@@ -9,7 +9,8 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
-from rlite.library.base.printing import call_with, given, print_settings
+from rlite.library.base.delegation import call_with, given
+from rlite.library.base.printing import print_settings
 from rlite.render.alignment import align, pad
 from rlite.render.marks import Marks
 from rlite.render.printf import CFormat

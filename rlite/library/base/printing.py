@@ -9,6 +9,7 @@ import numpy as np
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots
+from rlite.library.base.delegation import call_on_part, call_with, given, without_class
 from rlite.render.alignment import Justify
 from rlite.render.code import code_lines, enclosure_lines
 from rlite.render.formatting import Style, formatted
@@ -17,10 +18,9 @@ from rlite.render.marks import Marks
 from rlite.render.printer import Printer
 from rlite.render.settings import PrintSettings
 from rlite.render.vectors import counted, levels_line, omission
-from rlite.values import Atomic, Character, Function, Integer, List, Logical, Value
+from rlite.values import Atomic, Character, Integer, List, Logical, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, as_logical
-from rlite.values.conversion import to_r
 from rlite.values.factors import factor_labels
 from rlite.values.frame_indexing import take_rows
 from rlite.values.frames import height, row_labels
@@ -31,32 +31,6 @@ _RANGES = {"max": range(2**31), "width": range(10, 10001), "print.gap": range(10
 def print_settings(ctx: Context, digits: int | None = None) -> PrintSettings:
     """The session's print settings, with a user's `digits` argument if there is one."""
     return PrintSettings.from_options(ctx.options).with_digits(digits)
-
-
-def given(**arguments: object) -> list[tuple[str, Value]]:
-    """The arguments that are not `None`, under their R names."""
-    present = ((name, data) for name, data in arguments.items() if data is not None)
-    return [(name.replace("_", "."), to_r(data)) for name, data in present]
-
-
-def call_with(
-    ctx: Context, function: Function | str, x: Value, arguments: Iterable[tuple[str, Value]]
-) -> Value:
-    names, values = zip(("", x), *arguments, strict=True)
-    return ctx.invoke(function, list(values), list(names))
-
-
-def call_on_part(
-    ctx: Context, generic: str, part: Value, arguments: Iterable[tuple[str, Value]]
-) -> Value:
-    """Call a generic on a column or an element, with those arguments that its method knows.
-
-    `format(frame, nsmall = 2)` means the numbers, and is no mistake if there are dates too.
-    """
-    method = ctx.find_method(generic, part) if "class" in part.attrs else None
-    if method is not None and "..." not in (formals := method.formals()):
-        arguments = [(name, value) for name, value in arguments if name in formals]
-    return call_with(ctx, generic, part, arguments)
 
 
 def refuse_unused(dots: Dots, known: Iterable[str]) -> None:
@@ -277,10 +251,6 @@ def print_as_is(ctx: Context, x: Value, dots: Dots = NO_DOTS) -> Value:
     """
     call_with(ctx, "print", without_class(x, "AsIs"), dots.items())
     return x
-
-
-def without_class(x: Value, name: str) -> Value:
-    return x.with_class(*(other for other in x.classes if other != name))
 
 
 @builtin("print", method="listof", visible=False)

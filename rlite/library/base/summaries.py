@@ -7,14 +7,8 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots
-from rlite.library.base.printing import (
-    call_on_part,
-    given,
-    print_default,
-    print_settings,
-    print_table,
-    without_class,
-)
+from rlite.library.base.delegation import call_on_part, given, without_class
+from rlite.library.base.printing import print_default, print_settings, print_table
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import signif, zap_small
 from rlite.numerics.summation import mean

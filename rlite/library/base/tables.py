@@ -13,8 +13,8 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric, Strings
 from rlite.library.base.axes import axes_of, axis_names
-from rlite.library.base.data_frames import grid_of
 from rlite.library.base.factors import factor_of, with_na_level, without_levels
+from rlite.library.base.grids import grid_of
 from rlite.numerics.arrays import Indices
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Symbol, Value, Vector

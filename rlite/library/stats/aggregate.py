@@ -9,8 +9,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.base.data_frames import grid_of, to_frame
+from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import categories
+from rlite.library.base.grids import grid_of
 from rlite.library.base.splitting import apply_to_groups
 from rlite.library.stats.formulas import frame_of
 from rlite.syntax.trees import walk

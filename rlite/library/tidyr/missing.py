@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.library.base.grids import grid_positions
 from rlite.library.dplyr.columns import with_columns
 from rlite.library.dplyr.grouping import bound_with_keys, group_tables
 from rlite.library.dplyr.masks import ungrouped_mask, verb_groups
@@ -21,7 +21,7 @@ from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repai
 from rlite.library.tibble.groups import groups_by, groups_of_frame, is_grouped
 from rlite.library.tidyselect.selection import select_dots
 from rlite.numerics.arrays import Indices, Mask
-from rlite.values import NULL, Atomic, List, Promise, Value, check_length
+from rlite.values import NULL, Atomic, List, Promise, Value
 from rlite.values.attributes import describe
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frames import height, is_frame, make_frame
@@ -90,13 +90,10 @@ def fill(
 
 def _grid(axes: list[tuple[str, Value]]) -> List:
     """Every combination of the values or rows, the last varying fastest."""
-    extents = [height(x) for _, x in axes]
-    rows = check_length(math.prod(extents))
+    rows, positions = grid_positions([height(x) for _, x in reversed(axes)])
     columns: list[tuple[str, Value]] = []
-    for at, (name, x) in enumerate(axes):
-        part = take(
-            x, np.arange(rows) // max(math.prod(extents[at + 1 :]), 1) % max(extents[at], 1)
-        )
+    for (name, x), own in zip(axes, reversed(positions), strict=True):
+        part = take(x, own)
         columns += part.pairs() if is_frame(part) and not name else [(name, part)]
     repaired([name for name, _ in columns])
     return make_tibble(columns, rows)
