@@ -2,7 +2,8 @@
 
 The default dialect is POSIX extended: a backslash is an ordinary character inside brackets, `.`
 matches a newline, classes cover all of Unicode, and the longest alternative wins. With
-`perl = TRUE` the syntax is nearly the package's own, but classes cover only ASCII.
+`perl = TRUE` the syntax is nearly the package's own, but classes cover only ASCII, unless
+the pattern starts with `(*UCP)`.
 """
 
 from __future__ import annotations
@@ -14,8 +15,9 @@ import regex
 
 from rlite.errors import RError
 
+UNICODE_CLASSES = "(*UCP)"
 _SPACES = r"\t-\r \u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000"
-# For each class, its members in the default dialect and in Perl's.
+# For each class, its members in all of Unicode and in ASCII.
 _CLASSES = {
     "alnum": (r"\p{Alphabetic}\p{Nd}", "a-zA-Z0-9"),
     "alpha": (r"\p{Alphabetic}", "a-zA-Z"),
@@ -43,8 +45,8 @@ _EXTENDED_TOKENS = {
     r"\e": r"\x1b",
 }
 _PERL_TOKENS = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b", r"\N": r"[^\n]", r"\E": ""}
-_PERL_TOKENS |= {rf"\{letter}": rf"(?a:\{letter})" for letter in "wWdDsSbB"}
 _PERL_TOKENS |= {r"\v": r"[\n-\r\x85\u2028\u2029]", r"\H": r"[^\h]"}
+_SHORTHANDS = frozenset(rf"\{letter}" for letter in "wWdDsSbB")
 _PERL_MEMBERS = {
     r"\w": "a-zA-Z0-9_",
     r"\d": "0-9",
@@ -75,7 +77,9 @@ def compile_pattern(pattern: str, ignore_case: bool, perl: bool, fixed: bool) ->
         if _LARGE_REPEAT.search(pattern):
             raise regex.error("Invalid contents of {}")
         if perl:
-            return regex.compile("".join(map(_from_perl, _PERL_TOKEN.findall(pattern))), flags)
+            is_ascii = not pattern.startswith(UNICODE_CLASSES)
+            tokens = _PERL_TOKEN.findall(pattern.removeprefix(UNICODE_CLASSES))
+            return regex.compile("".join(_from_perl(token, is_ascii) for token in tokens), flags)
         if "|" in pattern and not _LAZY.search(pattern):
             flags |= regex.POSIX
         return regex.compile(_from_extended(pattern), flags | regex.DOTALL)
@@ -96,22 +100,26 @@ def _literal(token: str) -> str | None:
     return None
 
 
-def _bracket(token: str, perl: bool) -> str:
+def _bracket(token: str, perl: bool, is_ascii: bool = False) -> str:
     def member(match: re.Match[str]) -> str:
         if match[1]:
             if match[1] not in _CLASSES:
                 raise regex.error("Unknown character class name")
-            return _CLASSES[match[1]][perl]
+            return _CLASSES[match[1]][is_ascii]
         if len(match[0]) == 1:
             return "\\" + match[0]
+        if match[0] in _SHORTHANDS and not is_ascii:
+            return match[0]
         return _literal(match[0]) or _PERL_MEMBERS.get(match[0], match[0])
 
     return "[" + (_PERL_MEMBER if perl else _EXTENDED_MEMBER).sub(member, token[1:])
 
 
-def _from_perl(token: str) -> str:
+def _from_perl(token: str, is_ascii: bool) -> str:
+    if token in _SHORTHANDS:
+        return f"(?a:{token})" if is_ascii else token
     if token[0] == "[" and len(token) > 1:
-        return _bracket(token, perl=True)
+        return _bracket(token, perl=True, is_ascii=is_ascii)
     if token[:2] in (r"\k", r"\g") and len(token) > 2:
         return rf"\g<{token[3:-1]}>"
     literal = _literal(token)

@@ -15,7 +15,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.patterns import Pattern
-from rlite.library.base.regex_syntax import compile_pattern
+from rlite.library.base.regex_syntax import UNICODE_CLASSES, compile_pattern
 from rlite.library.base.text_arguments import as_text, map_text
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.values import Atomic, Character, Integer, List, Logical, Value, check_length
@@ -44,7 +44,7 @@ def pattern_of(pattern: Value) -> Pattern:
 def _only_source(pattern: Value) -> str:
     if not isinstance(pattern, Character) or len(pattern) != 1 or pattern.has_na():
         raise RError("`pattern` must be one string")
-    return _source(pattern, pattern.strings()[0])
+    return UNICODE_CLASSES + _source(pattern, pattern.strings()[0])
 
 
 def _source(pattern: Value, text: str) -> str:
