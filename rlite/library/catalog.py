@@ -29,6 +29,7 @@ DEFAULT_PACKAGES = (
 )
 # Packages that `library()` attaches along with another.
 DEPENDS: dict[str, tuple[str, ...]] = {
+    "car": ("carData",),
     "tidyverse": (
         *("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats"),
         "lubridate",

@@ -162,3 +162,33 @@ def central_differences(
         if not np.isfinite(slopes[-1]).all():
             raise RError(f"non-finite finite-difference value [{at + 1}]")
     return np.array(slopes)
+
+
+def polished_minimum(
+    function: Objective,
+    gradient: Callable[[Floats], Floats] | None,
+    start: Floats,
+    bounds: tuple[Floats, Floats],
+    rounds: int,
+) -> Minimum:
+    """A quasi-Newton search within bounds, run until rounding error hides any further gain."""
+    from scipy.optimize import Bounds, minimize
+
+    # Outside its domain the function counts as high, but not so high as to ruin interpolation.
+    first = function(start)
+    wall = first + 10 * (abs(first) + 1)
+
+    def walled(point: Floats) -> float:
+        return value if np.isfinite(value := function(point)) else wall
+
+    found = minimize(
+        walled,
+        start,
+        jac=gradient or "3-point",
+        method="L-BFGS-B",
+        bounds=Bounds(*bounds),
+        options={"maxiter": max(rounds, 1), "ftol": 1e-15, "gtol": 1e-10, "maxcor": 30},
+    )
+    return Minimum(
+        found.x, float(found.fun), int(found.nfev), int(found.nit), int(found.status == 1)
+    )

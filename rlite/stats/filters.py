@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.numerics.arrays import Floats
 
 
@@ -25,3 +26,11 @@ def autoregression(x: Floats, weights: Floats, before: Floats) -> Floats:
     shocks[:order] += np.correlate(np.pad(weights, (0, order - 1)), before)[: len(x)]
     bands = np.tile(np.append(1.0, -weights), (len(x), 1)).T
     return np.asarray(lapack.dtbtrs(bands, shocks[:, np.newaxis], uplo="L", diag="U")[0]).ravel()
+
+
+def settling_time(weights: Floats) -> int:
+    """The steps in which an autoregression forgets all but exp(-6) of where it started."""
+    decay = np.abs(np.roots([1, *-weights])).max(initial=0)
+    if decay >= 1:
+        raise RError("'ar' part of model is not stationary")
+    return int(np.ceil(-6 / np.log(decay))) if decay else 0

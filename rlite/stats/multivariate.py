@@ -94,3 +94,21 @@ TESTS: Mapping[str, Callable[[Floats, float, float], Approximation]] = {
     "Hotelling-Lawley": hotelling_lawley,
     "Roy": roy,
 }
+
+
+def principal_axes(centred: Floats) -> tuple[Floats, Floats]:
+    """The spread along each axis, with divisor n, and the axes, whose first entries are >= 0."""
+    _, singular, directions = np.linalg.svd(centred, full_matrices=False)
+    return singular / np.sqrt(len(centred)), directions.T * np.where(directions[:, 0] < 0, -1, 1)
+
+
+def canonical_correlations(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """The cosines of the angles between two column spaces, and the weights that reach them.
+
+    This is the method of Björck and Golub (1973).
+    """
+    if any(np.linalg.matrix_rank(each) < each.shape[1] for each in (x, y)):
+        raise RError("the columns of 'x' or of 'y' are collinear")
+    (x_basis, x_triangle), (y_basis, y_triangle) = np.linalg.qr(x), np.linalg.qr(y)
+    left, cosines, right = np.linalg.svd(x_basis.T @ y_basis)
+    return cosines, np.linalg.solve(x_triangle, left), np.linalg.solve(y_triangle, right.T)

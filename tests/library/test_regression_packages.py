@@ -57,7 +57,7 @@ def test_the_vif_of_the_package_attached_last_is_used(r):
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("aov(yield ~ N + Error(block), npk)", "Error\\(\\) strata"),
+        ("aov(yield ~ N + Error(block) + Error(P), npk)", "only 1 is allowed"),
         ("step(lm(I(2 * wt) ~ wt + hp, mtcars))", "The fit is exact"),
         ("car::vif(lm(mpg ~ wt + I(2 * wt), mtcars))", "determine I\\(2 \\* wt\\)"),
         ("car::linearHypothesis(lm(dist ~ speed, cars), 'sped = 0')", "Did you mean 'speed'"),

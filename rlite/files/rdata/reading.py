@@ -35,6 +35,7 @@ from rlite.values import (
     check_length,
 )
 from rlite.values.coercion import as_character, doubles
+from rlite.values.environments import MissingArgument
 from rlite.values.lazy import RowNumbers
 from rlite.values.vectors import is_na_real
 
@@ -43,12 +44,13 @@ _INTEGER = struct.Struct(">i")
 _STRING_HEADER = struct.Struct(">ii")
 _SHARED_ENVIRONMENTS = {Code.GLOBAL_ENVIRONMENT, Code.BASE_ENVIRONMENT, Code.BASE_NAMESPACE}
 _LINKED = {Code.PAIRLIST, Code.CALL, Code.DOTS}
+_CALLS = {Code.CALL, Code.CALL_WITH_ATTRIBUTES}
+_WITH_ATTRIBUTES = {Code.CALL_WITH_ATTRIBUTES, Code.PAIRLIST_WITH_ATTRIBUTES}
+_CELLS = {Code.PAIRLIST, Code.SHARED_CODE, *_CALLS, *_WITH_ATTRIBUTES}
 _UNSUPPORTED = {
     Code.COMPLEX: "complex numbers",
     Code.RAW: "raw bytes",
-    Code.BYTECODE: "a compiled function",
     Code.S4: "an S4 object",
-    Code.PROMISE: "code that is waiting to run",
     Code.SPECIAL: "one of R's primitive functions",
     Code.BUILTIN: "one of R's primitive functions",
 }
@@ -166,6 +168,14 @@ class _Reader:
                 return self._environment()
             case Code.CLOSURE:
                 return self._closure(flags)
+            case Code.BYTECODE:
+                self._integer()
+                source = self._source_of_compiled({})
+                if flags & HAS_ATTRIBUTES:
+                    self._attributes()
+                return source
+            case Code.PROMISE:
+                return self._promise(flags)
             case Code.ALTERNATIVE:
                 return self._alternative()
             case Code.POINTER | Code.WEAK_REFERENCE:
@@ -232,7 +242,7 @@ class _Reader:
             env.parent = parent
         for bucket in (frame, *(table.items if isinstance(table, List) else ())):
             for name, value in _by_name(bucket).items():
-                env.set(name, value)
+                env.set(name, MissingArgument(name) if value is MISSING else value)
         env.attrs = self._attributes()
         return env
 
@@ -243,6 +253,50 @@ class _Reader:
         return Closure(
             formals, body, env if isinstance(env, Environment) else self._global_env, attrs
         )
+
+    def _promise(self, flags: int) -> Value:
+        """The value of an argument. One that was never evaluated counts as missing."""
+        if flags & HAS_ATTRIBUTES:
+            self._attributes()
+        is_waiting = bool(flags & HAS_TAG)
+        if is_waiting:
+            self._next()
+        value, _code = self._next(), self._next()
+        return MISSING if is_waiting else value
+
+    def _source_of_compiled(self, shared: dict[int, Value]) -> Value:
+        """R keeps the code that it compiled as the first constant after the instructions."""
+        self._next()
+        constants = []
+        for _ in range(self._length()):
+            kind = self._integer()
+            is_compiled = kind == Code.BYTECODE
+            constants.append(
+                self._source_of_compiled(shared) if is_compiled else self._constant(kind, shared)
+            )
+        return constants[0]
+
+    def _constant(self, kind: int, shared: dict[int, Value]) -> Value:
+        """A constant of compiled code, in which a call that occurs twice is stored once."""
+        if kind == Code.SHARED_CODE_REFERENCE:
+            return shared.get(self._integer(), NULL)
+        if kind not in _CELLS:
+            return self._next()
+        number = None
+        if kind == Code.SHARED_CODE:
+            number, kind = self._integer(), self._integer()
+        attrs = self._attributes() if kind in _WITH_ATTRIBUTES else {}
+        tag, first = self._next(), self._constant(self._integer(), shared)
+        rest = self._constant(self._integer(), shared)
+        pairs = rest.pairs() if isinstance(rest, List) else []
+        names, items = [name for name, _ in pairs], [item for _, item in pairs]
+        if kind in _CALLS:
+            value: Value = Call(first, items, names, attrs=attrs)
+        else:
+            value = List.of([first, *items], [tag.name if isinstance(tag, Symbol) else "", *names])
+        if number is not None:
+            shared[number] = value
+        return value
 
     def _pointer(self, flags: int) -> Value:
         self._remember(NULL)

@@ -20,6 +20,7 @@ from rlite.values import (
     Double,
     Environment,
     Expression,
+    Function,
     Integer,
     List,
     Symbol,
@@ -60,6 +61,19 @@ def _string(text: str | None) -> bytes:
     return struct.pack(">ii", Code.STRING | (ASCII if text.isascii() else UTF8), len(data)) + data
 
 
+def _with_portable_functions(family: List, env: Environment) -> List:
+    """A family in which each built-in is a closure that asks for it again, in R or in rlite."""
+    name, link = (family.get(field) or NULL for field in ("family", "link"))
+    remade = Call("do.call", [name, Call("list", [link], ["link"])])
+    items = [
+        Closure({"...": MISSING}, Call(Call("$", [remade, Symbol(field)]), [Symbol("...")]), env)
+        if isinstance(item, Function) and not isinstance(item, Closure)
+        else item
+        for field, item in family.pairs()
+    ]
+    return List(items, family.attrs)
+
+
 class _Writer:
     def __init__(self, global_env: Environment) -> None:
         self.blocks = [_HEADER]
@@ -91,6 +105,8 @@ class _Writer:
         elif isinstance(value, Atomic):
             self._atomic(value)
         elif isinstance(value, List):
+            if value.inherits("family"):
+                value = _with_portable_functions(value, self._shared[0])
             self._opening(Code.EXPRESSION if isinstance(value, Expression) else Code.LIST, value)
             self._integers(len(value))
             for item in value.items:

@@ -109,7 +109,7 @@ def draw_mosaic(
             else:
                 turned = text.but(srt=90.0 if style.las in (2, 3) else 0.0)
                 draw_text(canvas, turned, (edges[0] + edges[2]) / 2, 1 - out, labels)
-        fills = np.resize(pack(paint.fill), counts.shape[-1])
+        fills = np.resize(pack(paint.fill), counts.size)
         tiles = np.array([tile for tile, _ in cells]).T
         draw_rectangles(canvas, style, paint._replace(fill=fills), *tiles)
 

@@ -156,3 +156,21 @@ def _with_row_names(frame: List, value: Value) -> List:
     if len(groups_of(labels).first) < len(labels):
         raise RError("duplicate 'row.names' are not allowed")
     return frame.with_attr("row.names", labels)
+
+
+@builtin("comment")
+def comment(x: Value) -> Value:
+    """A note on a value, which is not printed with it.
+
+    > comment(cars)
+    """
+    return x.attrs.get("comment", NULL)
+
+
+@builtin("comment<-")
+def set_comment(x: Value, *, value: Character | None) -> Value:
+    """Attach a note to a value.
+
+    > comment(cars) <- "From the 1920s"
+    """
+    return set_attribute(x, "comment", value or NULL)

@@ -59,7 +59,18 @@ def sys_call(ctx: Context, which: int = 0) -> Value:
     > (function(...) sys.call())(1, b = 2)
     """
     frame = _numbered(ctx, which)
-    return NULL if frame is None else frame.call
+    return NULL if frame is None else _call_of(frame)
+
+
+def _call_of(frame: Frame) -> Call:
+    """A frame's call, which names the method rather than the generic that led to it."""
+    if frame.dispatch is not None:
+        prefix = f"{frame.dispatch.generic}."
+        for env in (frame.function.env, frame.caller):
+            for name, value in env.frame.items():
+                if value is frame.function and name.startswith(prefix):
+                    return Call(name, frame.call.args, frame.call.arg_names, frame.call.position)
+    return frame.call
 
 
 @builtin("sys.function")
@@ -127,7 +138,7 @@ def match_call(
     formals = list((definition or own_frame(ctx).function).formals())
     if call is None:
         frame = own_frame(ctx)
-        function, arguments, names = frame.call.function, frame.arguments, frame.names
+        function, arguments, names = _call_of(frame).function, frame.arguments, frame.names
     else:
         function, arguments, names = call.function, call.args, call.arg_names
     match = match_arguments(formals, names)
@@ -233,3 +244,12 @@ def has_arg(ctx: Context, name: Promise) -> bool:
     > (function(...) hasArg(weights))(weights = 1)
     """
     return "".join(as_character(name.expression).strings()) in match_call(ctx).arg_names
+
+
+@builtin("traceback", visible=False)
+def traceback(ctx: Context) -> None:
+    """Say that no calls are kept: an error's own message shows the line where it arose.
+
+    > traceback()
+    """
+    ctx.write("No traceback available \n")

@@ -281,6 +281,20 @@ def as_data_frame(
     return frame if row_names is None else _with_given_row_names(frame, row_names)
 
 
+@builtin("as.data.frame.matrix")
+def matrix_as_data_frame(
+    ctx: Context, x: Value, row_names: Value | None = None, *, stringsAsFactors: bool = False
+) -> List:
+    """A two-way table as a data frame of the same shape, where `as.data.frame` makes it long.
+
+    > as.data.frame.matrix(table(mtcars$cyl, mtcars$am))
+    """
+    if len(x.dim or ()) != 2:
+        raise RError("'x' must have two dimensions")
+    plain = x if is_frame(x) else x.without_attrs("class", "call")
+    return as_data_frame(ctx, plain, row_names, stringsAsFactors=stringsAsFactors)
+
+
 @builtin("as.data.frame", method="data.frame")
 def as_plain_data_frame(
     x: List, row_names: Value | None = None, optional: bool = False, stringsAsFactors: bool = False

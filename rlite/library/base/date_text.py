@@ -109,7 +109,8 @@ def print_time(
     if len(text):
         ctx.forward("print", text, dots=others)
     else:
-        ctx.write(f"{'Date' if is_date else x.classes[-2]} of length 0\n")
+        kind = "POSIXlt" if x.inherits("POSIXlt") else "POSIXct"
+        ctx.write(f"{'Date' if is_date else kind} of length 0\n")
     return x
 
 

@@ -4,6 +4,7 @@ import glob
 import os
 import re
 import shutil
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -18,6 +19,8 @@ from rlite.library.base.paths import locate
 from rlite.values import Character, Double, Logical, Value
 from rlite.values.coercion import as_logical
 from rlite.values.collation import collation_key
+from rlite.values.frames import make_frame
+from rlite.values.names import make_unique
 
 _NEVER_REMOVED = ("", ".", "..", "~")
 
@@ -243,3 +246,34 @@ def file_copy(
 def _copy(old: str, new: str) -> None:
     with open(old, "rb") as source, atomic_writer(new) as target:
         shutil.copyfileobj(source, target)
+
+
+@builtin("file.info")
+def file_info(ctx: Context, paths: Dots) -> Value:
+    """The size of each file, whether it is a folder, and when it was changed and read.
+
+    > file.info(tempdir())$isdir
+    """
+    names = _names(paths)
+    full = [locate(ctx, name) for name in names]
+    found = [os.stat(path) if os.path.exists(path) else None for path in full]
+    times = {
+        name: Double.of([each and getattr(each, f"st_{name}") for each in found])
+        for name in ("mtime", "ctime", "atime")
+    }
+    columns: dict[str, Value] = {
+        "size": file_size(ctx, paths),
+        "isdir": Logical.of([each and stat.S_ISDIR(each.st_mode) for each in found]),
+        **{name: seconds.with_class("POSIXct", "POSIXt") for name, seconds in times.items()},
+    }
+    return make_frame(columns.items(), Character.of(make_unique(names)))
+
+
+@builtin("Sys.glob")
+def matching_paths(ctx: Context, paths: Strings) -> Character:
+    """The files whose names match patterns with the wildcards `*` and `?`.
+
+    > Sys.glob("*.csv")
+    """
+    found = (glob.glob(os.path.expanduser(each), root_dir=locate(ctx, ".")) for each in paths)
+    return Character.of([name for names in found for name in sorted(names, key=collation_key)])

@@ -122,6 +122,8 @@ def _operand_columns(operand: Value, frame: List) -> list[Value]:
         return operand.recycled(count).items
     if not isinstance(operand, Atomic) or len(operand) == 1:
         return [operand] * count
+    if not len(operand) and rows * count:
+        raise RError("replacement has length zero", "A data frame cannot meet an empty vector.")
     cells = operand.recycled(rows * count)
     shared = element_attributes(operand)
     return [cells.take(at * rows + np.arange(rows)).with_attrs(shared) for at in range(count)]

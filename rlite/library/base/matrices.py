@@ -199,3 +199,12 @@ def _why_not_numeric(x: Value) -> str:
             if isinstance(column, Character) or column.classes:
                 return f"Column '{name}' is {describe(column)}."
     return f"It is {describe(x)}."
+
+
+@builtin("mat.or.vec")
+def zeros(ctx: Context, nr: int, nc: int) -> Value:
+    """A matrix of zeros, or a vector of them if there is one column.
+
+    > mat.or.vec(2, 3)
+    """
+    return ctx.apply("numeric", nr) if nc == 1 else ctx.apply("matrix", 0.0, nr, nc)

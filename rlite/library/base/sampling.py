@@ -9,6 +9,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
+from rlite.library.base.random_state import random_stream
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.random import sampling, variates, weighted
 from rlite.numerics.random.stream import RandomStream
@@ -61,7 +62,7 @@ def set_seed(
 ) -> None:
     """Start the random stream afresh, so that the draws that follow are those that R would make.
 
-    The stream belongs to the session: there is no `.Random.seed` variable.
+    To go back to a later point, save `.Random.seed` there and assign it again.
 
     > set.seed(1)
     > runif(2)
@@ -69,7 +70,7 @@ def set_seed(
     if seed is not None and not (seed.size and abs(seed[0]) < 2**31):
         hint = f"A seed is a whole number no larger in size than {MAX_INTEGER}."
         raise RError("supplied seed is not a valid integer", hint)
-    stream = ctx.state(RandomStream)
+    stream = random_stream(ctx)
     _set_kinds(stream, kind, normal_kind, sample_kind)
     stream.seed(None if seed is None else int(seed[0]))
 
@@ -88,7 +89,7 @@ def rng_kind(
 
     > RNGkind()
     """
-    stream = ctx.state(RandomStream)
+    stream = random_stream(ctx)
     before = _kinds(stream)
     _set_kinds(stream, kind, normal_kind, sample_kind)
     ctx.set_visible(kind is None and normal_kind is None and sample_kind is None)
@@ -107,7 +108,7 @@ def rng_version(ctx: Context, vstr: str) -> list[str]:
     version = tuple(map(int, parts))
     if version < (1, 7):
         raise RError(f"the generators of R {vstr} are not supported", "The earliest is 1.7.0.")
-    stream = ctx.state(RandomStream)
+    stream = random_stream(ctx)
     before = _kinds(stream)
     _set_kinds(stream, "default", None, "Rounding" if version < (3, 6) else "Rejection")
     return before
@@ -160,7 +161,7 @@ def _positions(
             "cannot take a sample larger than the population when 'replace = FALSE'",
             f"There are {n} items, and {count} are asked for.",
         )
-    stream = ctx.state(RandomStream)
+    stream = random_stream(ctx)
     can_hash = not replace and prob is None and count <= n / 2
     if use_hash and not can_hash:
         raise RError("'useHash' needs size <= n/2, no replacement and no 'prob'")
@@ -250,6 +251,4 @@ def jitter(ctx: Context, x: Value, factor: float = 1.0, amount: float | None = N
     elif amount == 0:
         amount = factor * (spread / 50)
     limit = np.array([amount])
-    return Double(
-        values + variates.uniform(ctx.state(RandomStream), len(x), -limit, limit), x.attrs
-    )
+    return Double(values + variates.uniform(random_stream(ctx), len(x), -limit, limit), x.attrs)

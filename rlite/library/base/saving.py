@@ -7,7 +7,7 @@ from rlite.files.rdata.writing import object_bytes, workspace_bytes
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings, Unsupported
 from rlite.library.base.connections import open_input, write_bytes
-from rlite.values import Atomic, Character, Environment, Symbol, Value
+from rlite.values import Atomic, Character, Environment, List, Symbol, Value
 
 _METHODS: dict[object, Method | None] = {
     True: "gzip",
@@ -25,6 +25,17 @@ def _method(compress: Atomic | None, version: int | None) -> Method | None:
     if len(choices) != 1 or choices[0] not in _METHODS:
         raise RError("invalid 'compress' argument", 'Use TRUE, FALSE, "gzip", "bzip2" or "xz".')
     return _METHODS[choices[0]]
+
+
+def _with_working_fits(ctx: Context, x: Value) -> Value:
+    """A value in which each `lm` or `glm`, at any depth of lists, answers as it did when saved."""
+    if not isinstance(x, List):
+        return x
+    if x.inherits("lm"):
+        from rlite.library.stats.saved_fits import revived
+
+        return revived(ctx, x)
+    return x.like([_with_working_fits(ctx, item) for item in x.items], x.attrs)
 
 
 @builtin("saveRDS", visible=False)
@@ -48,13 +59,14 @@ def save_rds(
 def read_rds(ctx: Context, file: Value) -> Value:
     """The object in a file that `saveRDS` wrote.
 
-    Vectors, lists, data frames, formulas and environments are read. Complex numbers, raw bytes,
-    S4 objects and compiled functions are not.
+    Vectors, lists, data frames, formulas, functions and environments are read, and a model from
+    `lm`, `aov` or `glm` is fitted again to its own frame. Complex numbers, raw bytes and S4
+    objects are not read.
 
     > path <- tempfile(); saveRDS(1:3, path); readRDS(path)
     """
     content, source, _ = open_input(ctx, file)
-    return read_object(content, source, ctx.interpreter.global_env)
+    return _with_working_fits(ctx, read_object(content, source, ctx.interpreter.global_env))
 
 
 @builtin("save", visible=False)
@@ -117,7 +129,7 @@ def load(
     content, source, _ = open_input(ctx, file)
     variables = read_workspace(content, source, ctx.interpreter.global_env)
     for name, value in variables.items():
-        (envir or ctx.env).set(name, value)
+        (envir or ctx.env).set(name, _with_working_fits(ctx, value))
     if verbose:
         ctx.write("Loading objects:\n" + "".join(f"  {name}\n" for name in variables))
     return list(variables)

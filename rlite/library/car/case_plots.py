@@ -18,6 +18,7 @@ from rlite.interpreter.parameters import (
     Promise,
     Unsupported,
 )
+from rlite.library.base.random_state import random_stream
 from rlite.library.car.panels import (
     LINE,
     Labelled,
@@ -32,12 +33,11 @@ from rlite.library.stats.influence import AnyModel, single_cases
 from rlite.library.stats.lm import LinearModel
 from rlite.library.stats.model_frames import numbers_in_use, observe
 from rlite.numerics.arrays import Floats, Indices, Mask
-from rlite.numerics.random.stream import RandomStream
 from rlite.stats import influence
 from rlite.stats.quantiles import quantiles
-from rlite.values import NULL, Character, Double, Integer, Value, check_length
+from rlite.values import NULL, Call, Character, Double, Integer, Logical, Value, check_length
 from rlite.values.attributes import is_numeric
-from rlite.values.coercion import doubles
+from rlite.values.coercion import as_logical, doubles
 from rlite.values.frames import make_frame
 from rlite.values.lazy import NumberLabels, RowNumbers
 
@@ -165,7 +165,7 @@ def _simulated_envelope(ctx: Context, cases: influence.Cases, known: Mask, reps:
     """The middle 95% of each ordered residual, if the model is true (Atkinson, 1985)."""
     if reps < 2:
         raise RError("'reps' must be at least 2")
-    basis, stream = influence.whitened(cases.design, cases.solution), ctx.state(RandomStream)
+    basis, stream = influence.whitened(cases.design, cases.solution), random_stream(ctx)
     if cases.weights is not None:
         basis *= np.sqrt(cases.weights)[:, None]
     errors = stream.normals(check_length(reps * len(basis))).reshape(reps, -1)
@@ -245,6 +245,49 @@ def _limits(values: Floats, has_box: bool) -> Floats:
     return np.array([values.min() - 0.1 * has_box * np.ptp(values), values.max()])
 
 
+def _scatterplot_by_group(
+    ctx: Context, formula: Call, data: Value | None, subset: Promise | None, dots: Dots
+) -> None:
+    *left, right = formula.args
+    summed = Call("+", right.args) if isinstance(right, Call) and right.head == "|" else right
+    frame = observe(ctx, formula.with_args([*left, summed]), data, subset).frame
+    if len(frame.variables) != 3 or not all(map(is_numeric, frame.variables[:2])):
+        raise RError("the formula must be y ~ x | group, with y and x numeric")
+    y, x = (numbers_in_use(frame, variable) for variable in frame.variables[:2])
+    groups, (ylab, xlab, title) = (
+        ctx.apply("factor", frame.select(frame.variables[2])),
+        frame.terms.column_names,
+    )
+    codes, names, settings = doubles(groups), ctx.apply("levels", groups), dict(dots.items())
+    has_line, has_smooth = (
+        as_logical(settings.pop(name, Logical.of(True))).is_true().all()
+        for name in ("regLine", "smooth")
+    )
+    numbers = np.arange(1.0, len(names) + 1)
+    colours, marks = (
+        settings.pop(name, Double(usual))
+        for name, usual in (("col", numbers + 1), ("pch", numbers))
+    )
+    ctx.apply("plot", x, y, type="n", **{"xlab": xlab, "ylab": ylab, **settings})
+    for number in numbers.tolist():
+        own, colour = (
+            codes == number,
+            ctx.apply("[", colours, (number - 1) % max(len(colours), 1) + 1),
+        )
+        ctx.apply(
+            "points",
+            x[own],
+            y[own],
+            col=colour,
+            pch=ctx.apply("[", marks, (number - 1) % max(len(marks), 1) + 1),
+        )
+        if has_line and np.ptp(x[own]):
+            ctx.apply("abline", ctx.apply("lsfit", x[own], y[own]), col=colour, lwd=2)
+        if has_smooth and np.ptp(x[own]):
+            draw_smooth(ctx, x[own], y[own], col=colour, lty=2)
+    ctx.apply("legend", "topleft", legend=names, col=colours, pch=marks, title=title, bty="n")
+
+
 @builtin("scatterplot", method="formula", visible=False)
 def scatterplot_of_formula(
     ctx: Context,
@@ -253,11 +296,10 @@ def scatterplot_of_formula(
     subset: Promise | None = None,
     dots: Dots = NO_DOTS,
 ) -> None:
-    """The same for `y ~ x`."""
-    if "|" in function_names(formula):
-        raise RError(
-            "rlite's scatterplot() does not draw groups", "Use plot() with col, or ggplot2."
-        )
+    """The same for `y ~ x`, or with a colour and a line for each group for `y ~ x | group`."""
+    if isinstance(formula, Call) and "|" in function_names(formula):
+        _scatterplot_by_group(ctx, formula, data, subset, dots)
+        return
     frame = observe(ctx, formula, data, subset).frame
     if len(frame.variables) != 2 or not all(map(is_numeric, frame.variables)):
         raise RError("the formula must be y ~ x, with both numeric", "For groups, use boxplot().")

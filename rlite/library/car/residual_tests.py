@@ -12,6 +12,7 @@ from rlite.formula.memory import function_names
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
 from rlite.library.base.printing import print_settings
+from rlite.library.base.random_state import random_stream
 from rlite.library.stats.anova import anova_frame
 from rlite.library.stats.auxiliary import design_beside
 from rlite.library.stats.influence import AnyModel, single_cases
@@ -184,7 +185,7 @@ def durbin_watson_test(
     if simulate:
         if reps < 1:
             raise RError("'reps' must be at least 1")
-        simulated = _simulated(ctx.state(RandomStream), model.fit, method, reps, max_lag)
+        simulated = _simulated(random_stream(ctx), model.fit, method, reps, max_lag)
         above, below = (simulated > observed).mean(axis=0), (simulated < observed).mean(axis=0)
         tails = {
             "positive": below,

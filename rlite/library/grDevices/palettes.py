@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Collection
+from functools import cache
+from importlib.resources import files
 from typing import Literal
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, did_you_mean, warn
 from rlite.graphics import palettes
-from rlite.graphics.colours import Packed, from_channels, hex_codes
+from rlite.graphics.colours import Packed, from_channels, hex_codes, pack
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
 from rlite.library.grDevices.colours import colour_texts, colours_of
@@ -108,13 +112,70 @@ def hcl_colors(
     rev: bool = False,
     fixup: Unsupported = None,
 ) -> Character:
-    """A sequence from dark to light: "viridis" or "YlOrRd".
+    """One of the palettes that `hcl.pals()` lists.
+
+    Apart from "viridis" and "YlOrRd" they are blended from samples, and may be a shade off R's.
 
     > hcl.colors(4)
     """
-    if palette.lower() not in palettes.HCL_PALETTES:
-        raise RError(f"the palette '{palette}' is not supported", "Use 'viridis' or 'YlOrRd'.")
-    return _sequence(palettes.sequential(_count(n), palette.lower()), alpha, rev)
+    name = _palette_named(palette, _samples()["hcl"])
+    if name.lower() in palettes.HCL_PALETTES:
+        return _sequence(palettes.sequential(_count(n), name.lower()), alpha, rev)
+    # The samples of a palette that goes right round the hues end where they began.
+    stops = pack(_samples()["hcl"][name].split())
+    levels = palettes.blend(stops, np.linspace(0, 1, _count(n), endpoint=stops[0] != stops[-1]))
+    return _sequence(from_channels(*levels.T / 255), alpha, rev)
+
+
+@cache
+def _samples() -> dict[str, dict[str, str]]:
+    samples: dict[str, dict[str, str]]
+    samples = json.loads(files("rlite.graphics").joinpath("palettes.json").read_bytes())
+    return samples
+
+
+def _palette_named(given: str, names: Collection[str]) -> str:
+    """Case, spaces and punctuation do not count, and the start of a name is enough."""
+
+    def plain(name: str) -> str:
+        return "".join(filter(str.isalnum, name.lower()))
+
+    starting = [name for name in names if plain(name).startswith(plain(given))]
+    found = [name for name in starting if plain(name) == plain(given)] or starting
+    if len(found) != 1:
+        raise RError(
+            "'palette' does not correspond to any given palette", did_you_mean(given, names)
+        )
+    return found[0]
+
+
+@builtin("hcl.pals")
+@builtin("palette.pals")
+def palette_names(ctx: Context) -> list[str]:
+    """The names that `hcl.colors` takes, or those that `palette.colors` takes.
+
+    > head(hcl.pals())
+    """
+    return list(_samples()["hcl" if ctx.generic == "hcl.pals" else "fixed"])
+
+
+@builtin("palette.colors")
+def palette_colors(
+    n: int | None = None,
+    palette: str = "Okabe-Ito",
+    alpha: Doubles | None = None,
+    recycle: bool = False,
+) -> Character:
+    """The first colours of a fixed set, by default one that colour-blind readers can tell apart.
+
+    > palette.colors(3)
+    """
+    colours = pack(_samples()["fixed"][_palette_named(palette, _samples()["fixed"])].split())
+    count = len(colours) if n is None else _count(n)
+    if count > len(colours) and not recycle:
+        warn(f"'n' set to {len(colours)}, the maximum available for {palette} palette")
+        count = len(colours)
+    return colour_texts(np.resize(colours, count), alpha)
 
 
 @builtin("colorRampPalette")

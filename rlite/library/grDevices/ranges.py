@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import Doubles, Numeric
 from rlite.numerics.arrays import Floats, Indices
 from rlite.stats import histogram
 from rlite.stats.box_summary import box_summary
-from rlite.values import Atomic, Double
+from rlite.values import Atomic, Double, Integer
 from rlite.values.coercion import doubles
 from rlite.values.vectors import with_na
 
@@ -101,3 +101,18 @@ def trans3d(x: Doubles, y: Doubles, z: Doubles, pmat: Doubles) -> dict[str, Floa
         raise RError("'pmat' must be the 4 by 4 matrix that persp() returns")
     across, up, _ = project(np.column_stack(recycled(x, y, z)), pmat.reshape((4, 4), order="F"))
     return {"x": across, "y": up}
+
+
+@builtin("n2mfrow")
+def grid_for_plots(nr_plots: int) -> Integer:
+    """Rows and columns for `par(mfrow =)` that hold so many plots.
+
+    > n2mfrow(5)
+    """
+    if nr_plots < 1:
+        raise RError("'nr.plots' must be at least 1")
+    if nr_plots <= 12:
+        columns = 1 if nr_plots <= 3 else 2 if nr_plots <= 6 else 3
+        return Integer.of([-(-nr_plots // columns), columns])
+    rows = int(np.ceil(np.sqrt(nr_plots)))
+    return Integer.of([rows, -(-nr_plots // rows)])

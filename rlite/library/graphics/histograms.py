@@ -19,7 +19,7 @@ from rlite.numerics.pretty import Preferences, pretty
 from rlite.numerics.rounding import round_to
 from rlite.render.views import TemplateView
 from rlite.stats import histogram as bins
-from rlite.values import NULL, Atomic, Character, Function, List, Logical, Value
+from rlite.values import NULL, Atomic, Character, Double, Function, List, Logical, Value
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import doubles
 from rlite.values.conversion import to_r
@@ -30,6 +30,7 @@ _RULES = {
     "fd": bins.freedman_diaconis_bins,
     "freedman-diaconis": bins.freedman_diaconis_bins,
 }
+_UNITS = ["mins", "hours", "days", "weeks", "months", "quarters", "years"]
 _MOST_BINS = 1_000_000
 
 
@@ -81,8 +82,6 @@ def hist(
 
     > hist(precip, breaks = 10, freq = FALSE, col = "skyblue")
     """
-    if x.inherits("Date") or x.inherits("POSIXct"):
-        raise RError("rlite's hist() does not take dates", "Count them with table(format(x, ...)).")
     values = doubles(x)
     values = values[np.isfinite(values)]
     if not len(values):
@@ -104,6 +103,48 @@ def hist(
     )
     if plot:
         plot_histogram(ctx, result, freq if probability is None else not probability, dots)
+    ctx.set_visible(not plot)
+    return result
+
+
+@builtin("hist", method="Date", visible=None)
+@builtin("hist", method="POSIXt", visible=None)
+def hist_of_times(
+    ctx: Context,
+    x: Value,
+    breaks: Value,
+    dots: Dots = NO_DOTS,
+    plot: bool = True,
+    freq: bool = False,
+    start_on_monday: bool = True,
+    format_: str | None = None,
+) -> Value:
+    """Draw a histogram of dates or times. `breaks` may be a unit, such as "weeks" or "months".
+
+    > hist(as.Date("2024-01-05") + 9 * 0:20, "months", freq = TRUE, format = "%b")
+    """
+    as_time = "as.Date" if x.inherits("Date") else "as.POSIXct"
+    times, right = ctx.apply(as_time, x), True
+    if isinstance(breaks, Character):
+        unit = ctx.apply("match.arg", breaks, _UNITS)
+        starts = ctx.apply("levels", ctx.apply("cut", times, unit, start_on_monday=start_on_monday))
+        zone = {"tz": times.attrs["tzone"]} if "tzone" in times.attrs else {}
+        first = ctx.apply(as_time, ctx.apply("head", starts, 1), **zone)
+        breaks = ctx.apply("seq", first, by=unit, length_out=len(starts) + 1)
+        # Bins are closed on the right, so a month's runs from the last day of the month before.
+        if x.inherits("Date") and doubles(ctx.apply("match", unit, _UNITS[-3:])) > 0:
+            breaks = ctx.apply("-", breaks, 1)
+        else:
+            right = False
+    counted = ctx.apply("hist", times.bare(), doubles(breaks), right=right, plot=False)
+    assert isinstance(counted, List)
+    fields = {**dict(counted.pairs()), "xname": ctx.label("x"), "equidist": True}
+    result = to_r(fields).with_class("histogram")
+    if plot:
+        settings = {"freq": freq, "xaxt": "n"} | dict(dots.items())
+        ctx.apply("plot", result, **settings)
+        edges = Double(doubles(counted.get("breaks") or NULL), times.without_attrs("names").attrs)
+        ctx.apply("axis.Date", 1, at=edges, format=format_, las=settings.get("las"))
     ctx.set_visible(not plot)
     return result
 

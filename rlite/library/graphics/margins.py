@@ -16,12 +16,13 @@ from rlite.graphics.ticks import tick_values
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Unsupported
 from rlite.library.graphics.arguments import Arguments, line_types_of
-from rlite.library.graphics.coordinates import positions
+from rlite.library.graphics.coordinates import positions, ticker_for
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.colours import one_colour
 from rlite.library.grDevices.devices import current_canvas
 from rlite.numerics.arrays import Floats
-from rlite.values import Logical, Value
+from rlite.values import Double, Logical, Value
+from rlite.values.conversion import to_r
 from rlite.values.vectors import check_length
 
 
@@ -90,6 +91,38 @@ def axis(
         gap=_given(gap_axis),
     )
     return axes.draw_axis(arguments.canvas, arguments.style(), options)
+
+
+@builtin("axis.Date", visible=False)
+@builtin("axis.POSIXct", visible=False)
+def time_axis(
+    ctx: Context,
+    side: float,
+    x: Value | None = None,
+    at: Value | None = None,
+    format_: str | None = None,
+    labels: Value | None = None,
+    dots: Dots = NO_DOTS,
+) -> Value:
+    """Add an axis of dates or times, at `at` or else at round ones in the time zone of `x`.
+
+    > days <- as.Date("2024-01-01") + 0:59; plot(days, cumsum(1:60), xaxt = "n")
+    > axis.Date(1, days, format = "%d %b")
+    """
+    as_time = "as.Date" if ctx.generic == "axis.Date" else "as.POSIXct"
+    if at is None:
+        times = ctx.apply(as_time, 0.0 if x is None else x)
+        ticker = ticker_for(ctx, times)
+        assert ticker is not None
+        ticks, names = ticker(axes.scale_of(Arguments(ctx).canvas, _side(side)))
+        at = Double(ticks, times.without_attrs("names").attrs)
+        if labels is None and format_ is None:
+            labels = to_r([str(name) for name in names])
+    elif not at.inherits("Date") and not at.inherits("POSIXct"):
+        at = ctx.apply(as_time, at)
+    if labels is None or (isinstance(labels, Logical) and labels.is_true().all()):
+        labels = ctx.apply("format", at, *filter(None, [format_]))
+    return ctx.apply("axis", side, at, labels, **dict(dots.items()))
 
 
 @builtin("axTicks")

@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.graphics import palettes
 from rlite.graphics.charts import shares as charts
-from rlite.graphics.colours import Colours
+from rlite.graphics.colours import Colours, hex_codes, pack
 from rlite.graphics.fonts import Label
 from rlite.graphics.frame import Frame
 from rlite.graphics.ticks import tick_labels
@@ -17,11 +17,14 @@ from rlite.library.base.factors import factor_of
 from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import labels_of
-from rlite.values import NULL, Call, List, Logical, Value
+from rlite.numerics.arrays import Floats
+from rlite.values import NULL, Call, Character, List, Logical, Value, Vector
 from rlite.values.conversion import to_r
-from rlite.values.factors import is_factor
+from rlite.values.factors import codes_of, is_factor, levels_of
+from rlite.values.indexing import member
 from rlite.values.vectors import check_length
 
+_SHADES = ["#FF0000", "#FF8080", "#FFFFFF", "#80B2FF", "#0066FF"]
 _PASTELS = "white", "lightblue", "mistyrose", "lightcyan", "lavender", "cornsilk"
 
 
@@ -54,7 +57,17 @@ def pie(
     charts.draw_pie(arguments.canvas, arguments.style(), frame, chart, paint)
 
 
-def draw_mosaic_of(arguments: Arguments, table: Value, title: str) -> None:
+def _residual_shades(counts: Floats) -> Colours:
+    """Blue for more than independence expects and red for fewer, deeper past 2 and 4 errors."""
+    expected = np.full(counts.shape, counts.sum())
+    for axis in range(counts.ndim):
+        others = tuple(at for at in range(counts.ndim) if at != axis)
+        expected *= counts.sum(axis=others, keepdims=True) / counts.sum()
+    residuals = np.nan_to_num((counts - expected) / np.sqrt(expected))
+    return pack(_SHADES)[np.searchsorted([-4, -2, 2, 4], residuals.ravel())]
+
+
+def draw_mosaic_of(arguments: Arguments, table: Value, title: str, shade: bool = False) -> None:
     ctx, counts = arguments.ctx, positions(table).reshape(table.dim or -1, order="F")
     if not counts.size or not np.all(np.isfinite(counts) & (counts >= 0)):
         raise RError("'x' must not have 0 dimensionality", "It must be a table of counts.")
@@ -68,7 +81,9 @@ def draw_mosaic_of(arguments: Arguments, table: Value, title: str) -> None:
         arguments.add(col=colour)
     elif colour.is_true()[0]:
         fill = palettes.greys(counts.shape[-1])
-    paint = arguments.paint(fill)
+    paint = arguments.paint(_residual_shades(counts) if shade else fill)
+    if not shade:
+        paint = paint._replace(fill=np.resize(pack(paint.fill), counts.shape[-1]))
     charts.draw_mosaic(
         arguments.canvas, arguments.style(cex_axis=0.66), frame, counts, levels, paint
     )
@@ -83,10 +98,12 @@ def mosaicplot(
     sort: Unsupported = None,
     off: Unsupported = None,
     dir: Unsupported = None,
-    shade: Unsupported = None,
+    shade: bool = False,
     margin: Unsupported = None,
 ) -> None:
     """Draw a tile for each cell of a table, or of the variables of a formula, as big as its count.
+
+    `shade = TRUE` colours it blue or red where its Pearson residual passes 2 or -2, and 4 or -4.
 
     > mosaicplot(table(mtcars$cyl, mtcars$am), color = TRUE, main = "Gearboxes")
     """
@@ -97,16 +114,72 @@ def mosaicplot(
         x = ctx.apply("table", ctx.apply("model.frame", x, data=data))
     elif isinstance(x, List):
         x = ctx.apply("data.matrix", x)
-    draw_mosaic_of(Arguments(ctx, dots.items()), x, title)
+    draw_mosaic_of(Arguments(ctx, dots.items()), x, title, shade)
+
+
+def predictor_and_response(
+    ctx: Context, x: Value, y: Value | None, data: Value | None
+) -> tuple[tuple[str, Value], tuple[str, Value]]:
+    """Two labelled variables, given apart or as `y ~ x`."""
+    if isinstance(x, Call):
+        frame = ctx.apply("model.frame", x, data=data or y)
+        if not isinstance(frame, List) or len(frame) != 2:
+            raise RError("'formula' should specify exactly two variables")
+        response, predictor = frame.pairs()
+        return predictor, response
+    if y is None:
+        raise RError('argument "y" is missing, with no default')
+    return (ctx.label("x"), x), (ctx.label("y"), y)
+
+
+@builtin("cdplot", visible=False)
+def cdplot(
+    ctx: Context,
+    x: Value,
+    y: Value | None = None,
+    bw: Value | None = None,
+    col: Vector | None = None,
+    dots: Dots = NO_DOTS,
+    data: Value | None = None,
+) -> None:
+    """Draw how the shares of the factor `y` change along `x`, from kernel densities.
+
+    > cdplot(factor(am) ~ wt, data = mtcars)
+    """
+    (xlab, x), (ylab, y) = predictor_and_response(ctx, x, y, data)
+    groups, values = factor_of(ctx, y), positions(x)
+    if len(groups) != len(values) or not len(values):
+        raise RError("'x' and 'y' lengths differ")
+    span = {"from_": values.min(), "to": values.max()}
+    whole = ctx.apply("density", values, bw=bw or "nrd0", **span)
+    grid, levels = positions(member(whole, "x")), levels_of(groups)
+    parts = (values[codes_of(groups) == level] for level in reversed(range(len(levels))))
+    curves = [
+        len(part) * positions(member(ctx.apply("density", part, member(whole, "bw"), **span), "y"))
+        for part in parts
+    ]
+    tops = np.cumsum(curves, axis=0) / np.sum(curves, axis=0)
+    settings = {"xlab": xlab, "ylab": ylab, "xaxs": "i", "yaxs": "i", "yaxt": "n"}
+    ctx.apply("plot", grid[[0, -1]], [0, 1], type="n", **settings | dict(dots.items()))
+    fills = col or Character.of(hex_codes(palettes.greys(len(levels))))
+    for at in reversed(range(len(levels))):
+        outline = np.append(grid, grid[[-1, 0]]), np.append(tops[at], [0, 0])
+        ctx.apply("polygon", *outline, col=fills.recycled(len(levels)).at(at))
+    middles = tops[:, 0] - np.diff(tops[:, 0], prepend=0) / 2
+    ctx.apply("axis", 2, middles[::-1], levels, tick=False)
+    ctx.apply("axis", 4)
 
 
 @builtin("spineplot", visible=False)
-def spineplot(ctx: Context, x: Value, y: Value, dots: Dots = NO_DOTS) -> Value:
+def spineplot(
+    ctx: Context, x: Value, y: Value | None = None, dots: Dots = NO_DOTS, data: Value | None = None
+) -> Value:
     """Draw the shares of the factor `y` within the levels or bins of `x`, and return the counts.
 
     > spineplot(mtcars$wt, factor(mtcars$am))
     """
-    titles = Frame(xlab=ctx.label("x"), ylab=ctx.label("y"))
+    (xlab, x), (ylab, y) = predictor_and_response(ctx, x, y, data)
+    titles = Frame(xlab=xlab, ylab=ylab)
     return draw_spineplot(Arguments(ctx, dots.items()), x, y, titles)
 
 

@@ -13,7 +13,15 @@ from rlite.graphics.charts import surfaces as charts
 from rlite.graphics.colours import pack
 from rlite.graphics.frame import Frame, Limits, data_limits
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Unsupported
+from rlite.interpreter.parameters import (
+    NO_DOTS,
+    Context,
+    Dots,
+    Doubles,
+    Function,
+    Promise,
+    Unsupported,
+)
 from rlite.library.graphics.arguments import Arguments, limits_of
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import labels_of
@@ -23,6 +31,8 @@ from rlite.values import List, Value
 from rlite.values.attributes import describe
 from rlite.values.conversion import to_r
 from rlite.values.vectors import check_length
+
+_FINE_GRID = 300
 
 
 def _surface(
@@ -108,6 +118,51 @@ def contour(
     names = labels_of(ctx, labels or to_r(levels)) if drawlabels else []
     frame = arguments.frame(can_add=True)
     charts.draw_contours(arguments.canvas, arguments.style(), frame, surface, levels, names, labcex)
+
+
+@builtin("filled.contour", visible=False)
+def filled_contour(
+    ctx: Context,
+    x: Value | None = None,
+    y: Value | None = None,
+    z: Value | None = None,
+    levels: Doubles | None = None,
+    nlevels: int = 20,
+    color_palette: Function | None = None,
+    col: Value | None = None,
+    plot_title: Promise | None = None,
+    plot_axes: Promise | None = None,
+    key_title: Unsupported = None,
+    dots: Dots = NO_DOTS,
+) -> None:
+    """Draw the bands between the contour lines of a matrix in colour, beside a key.
+
+    > filled.contour(volcano, color.palette = terrain.colors)
+    """
+    from scipy.interpolate import RegularGridInterpolator
+
+    surface = _surface(x, y, z)
+    if levels is None:
+        levels = pretty(*data_limits(surface.z, "z"), check_length(nlevels))
+    if col is None and color_palette is None:
+        col = ctx.apply("hcl.colors", len(levels) - 1, "YlOrRd", rev=True)
+    bands = {"breaks": levels, "col": col or ctx.apply(color_palette or "", len(levels) - 1)}
+    across, up = (np.linspace(axis[0], axis[-1], _FINE_GRID) for axis in (surface.x, surface.y))
+    heights = RegularGridInterpolator((surface.x, surface.y), surface.z)(np.ix_(across, up))
+    before = ctx.apply("par", mar=[5.1, 4.1, 4.1, 7.1])
+    try:
+        settings = {"xlab": "", "ylab": "", "axes": plot_axes is None} | dict(dots.items())
+        ctx.apply("image", across, up, heights, **bands, **settings)
+        for addition in filter(None, (plot_title, plot_axes)):
+            addition.force()
+        _, right, bottom, top = positions(ctx.apply("par", "usr")).tolist()
+        edges, gap = np.linspace(bottom, top, len(levels)), 0.04 * np.ptp(across)
+        key = right + gap, edges[:-1], right + 2.5 * gap, edges[1:]
+        ctx.apply("rect", *key, col=bands["col"], xpd=True)
+        every = slice(None, None, len(levels) // 8 + 1)
+        ctx.apply("text", key[2], edges[every], levels[every], pos=4, xpd=True)
+    finally:
+        ctx.apply("par", before)
 
 
 @builtin("persp", method="default", visible=False)

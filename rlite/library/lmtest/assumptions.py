@@ -13,6 +13,7 @@ from rlite.interpreter.parameters import Context, Doubles, Unsupported
 from rlite.library.stats.auxiliary import design_beside, row_order
 from rlite.library.stats.htest import as_htest
 from rlite.library.stats.models import Model, model_in
+from rlite.numerics.design import Design
 from rlite.numerics.distributions import fisher
 from rlite.stats import durbin_watson, specification
 from rlite.stats.generalized_model import GeneralizedFit
@@ -23,7 +24,7 @@ from rlite.stats.inference.result import (
     tail_p_value,
 )
 from rlite.stats.influence import whitened
-from rlite.stats.linear_model import FTest, LinearFit
+from rlite.stats.linear_model import FTest, LinearFit, ratio
 from rlite.values import Double, Value, check_length
 from rlite.values.conversion import matrix
 
@@ -232,3 +233,30 @@ def gqtest(
     )
     fields = "statistic parameter method alternative p.value data.name"
     return as_htest(test, ctx.label("formula"), fields)
+
+
+@builtin("raintest")
+def rainbow_test(
+    ctx: Context, formula: Value, fraction: float = 0.5, data: Value | None = None
+) -> Value:
+    """Test whether a line fits all the rows worse than it fits the middle ones (Utts, 1982).
+
+    > lmtest::raintest(lm(dist ~ speed, cars))
+    """
+    fit = formula if formula.inherits("lm") else ctx.apply("lm", formula, data=data)
+    whole: LinearFit = model_in(fit, LinearFit).fit
+    count = whole.design.height
+    if whole.is_weighted or not 0 < fraction < 1 or int(fraction * count) <= whole.rank:
+        raise RError("raintest() needs an unweighted fit, and more middle rows than coefficients")
+    first = math.ceil(1 + (count - 1) * (0.5 - fraction / 2)) - 1
+    rows = slice(first, first + int(fraction * count))
+    target = whole.response if whole.offset is None else whole.response - whole.offset
+    middle = LinearFit(Design.from_matrix(whole.design.to_matrix()[rows]), target[rows])
+    df = whole.residual_df - middle.residual_df, middle.residual_df
+    gain = whole.residual_sum_of_squares - middle.residual_sum_of_squares
+    statistic = ratio(gain / df[0], middle.residual_variance)
+    p_value = float(fisher.cdf(statistic, *df, lower_tail=False))
+    test = HypothesisTest(
+        "Rainbow test", p_value, {"Rain": statistic}, {"df1": df[0], "df2": df[1]}
+    )
+    return as_htest(test, ctx.label("formula"), _FIELDS)

@@ -10,11 +10,11 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
+from rlite.library.base.random_state import random_stream
 from rlite.library.stats.correlation import variables_of
 from rlite.library.stats.htest import CHI_SQUARED_FIELDS, Htest, as_htest
 from rlite.library.stats.samples import Level, data_name, numbers, require_same_length
 from rlite.numerics.arrays import Floats
-from rlite.numerics.random.stream import RandomStream
 from rlite.stats.inference import counts, exact_tables, simulation
 from rlite.stats.inference.result import Alternative, HypothesisTest
 from rlite.values import Atomic, Double, Integer, Value
@@ -117,7 +117,7 @@ def fisher_test(
         raise RError("'alternative' and 'or' apply only to a 2 x 2 table")
     elif simulate_p_value:
         cells = cells.round()[table.any(axis=1)][:, table.any(axis=0)]
-        draws = simulation.tables_like(cells, _replicates(B), ctx.state(RandomStream))
+        draws = simulation.tables_like(cells, _replicates(B), random_stream(ctx))
         test = HypothesisTest(exact_tables.METHOD, math.nan, alternative=alternative)
         test = simulation.simulate_fisher(test, cells, draws)
     else:
@@ -196,7 +196,7 @@ def _probabilities(p: Floats | None, count: int, rescale: bool) -> Floats:
 
 def _simulated_counts(ctx: Context, fit: counts.CountFit, replicates: int) -> Iterator[Floats]:
     if fit.observed.ndim == 2:
-        return simulation.tables_like(fit.observed, replicates, ctx.state(RandomStream))
+        return simulation.tables_like(fit.observed, replicates, random_stream(ctx))
     size, total = len(fit.observed), float(fit.observed.sum())
     draws = (
         doubles(ctx.apply("sample.int", size, total, True, fit.expected / total))

@@ -45,6 +45,30 @@ def dist(
     return Double(distances, {name: to_r(item) for name, item in attrs.items() if item is not None})
 
 
+@builtin("as.dist", method="default")
+def as_dist(ctx: Context, m: Value, diag: bool = False, upper: bool = False) -> Value:
+    """The lower triangle of a square matrix, as distances.
+
+    > as.dist(1 - cor(mtcars[1:4]))
+    """
+    if m.inherits("dist"):
+        return m
+    square = numeric_matrix(ctx, m)
+    numbers = numbers_of(square)
+    if numbers.shape[0] != numbers.shape[1]:
+        raise RError("non-square matrix")
+    attrs = {
+        "Labels": square.dimnames[0] or square.dimnames[1],
+        "Size": len(numbers),
+        "call": ctx.matched_call(),
+        "class": "dist",
+        "Diag": diag,
+        "Upper": upper,
+    }
+    below = numbers.T[~np.tri(len(numbers), dtype=bool)].astype(float)
+    return Double(below, {name: to_r(item) for name, item in attrs.items() if item is not None})
+
+
 @builtin("as.matrix", method="dist")
 def distances_as_matrix(x: Double) -> Atomic:
     """Distances as a full symmetric matrix.

@@ -10,8 +10,8 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.parameters import Context
+from rlite.library.base.random_state import random_stream
 from rlite.numerics.arrays import Floats, Mask
-from rlite.numerics.random.stream import RandomStream
 from rlite.values import (
     Atomic,
     Double,
@@ -95,7 +95,7 @@ def draw(ctx: Context, variate: Callable[..., Floats], n: int, *parameters: Doub
     if not all(map(len, parameters)):
         warn("NAs produced", "A parameter is empty.")
         return Double.missing(n)
-    draws = Double(variate(ctx.state(RandomStream), n, *_columns(parameters, n)))
+    draws = Double(variate(random_stream(ctx), n, *_columns(parameters, n)))
     if not draws.has_na():
         return draws
     warn("NAs produced", "A parameter is missing or outside its range.")

@@ -102,13 +102,22 @@ def _side(x: Value, name: str) -> list[tuple[str, Character]]:
     return [(axis, as_character(own)) for axis, own in as_list(x.attrs.get(name, NULL)).pairs()]
 
 
+def _sides(x: Value) -> tuple[list[tuple[str, Character]], list[tuple[str, Character]]]:
+    rows, columns = sides = _side(x, "row.vars"), _side(x, "col.vars")
+    shape = tuple(int(np.prod([len(labels) for _, labels in side])) for side in sides)
+    if x.dim != shape or not (rows or columns):
+        raise RError("'x' must be an \"ftable\" object")
+    return sides
+
+
 @builtin("as.table", method="ftable")
 def flat_as_table(x: Numeric) -> Vector:
     """A flat table as a table with a dimension for each variable.
 
     > dim(as.table(ftable(Titanic)))
     """
-    variables = [*_side(x, "row.vars"), *_side(x, "col.vars")]
+    rows, columns = _sides(x)
+    variables = [*rows, *columns]
     cells = x.array().reshape([len(labels) for _, labels in variables])
     names, labels = zip(*variables, strict=True)
     return make_table(x.kind(cells.ravel("F")), labels, names)
@@ -147,7 +156,7 @@ def print_flat_table(
 
     > ftable(gear ~ am + vs, mtcars)
     """
-    rows, columns = _side(x, "row.vars"), _side(x, "col.vars")
+    rows, columns = _sides(x)
     cells = as_character(ctx.apply("format", x.bare(), digits=digits)).data
     if zero_print != "0":
         cells = np.where(x.data == 0, zero_print, cells)

@@ -61,6 +61,8 @@ def predict(
         if se_fit:
             slopes = 1.0 if type == "link" else np.abs(link.slope(eta))
             errors = Double(slopes * np.sqrt(fit.solution.unscaled_variances(rows.design)), names)
+            if newdata is not None and type == "link" and len(errors) == 1:
+                errors = errors.bare()
             if type == "link" and len(errors) == 1:
                 errors = errors.bare()  # As R leaves it.
     omission = rows.frame.omission_record()

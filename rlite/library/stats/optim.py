@@ -165,3 +165,22 @@ def _within_bounds(
     status, calls = (0, 1, 52)[report["warnflag"]], report["funcalls"]
     message = str(report["task"]).replace("RELATIVE REDUCTION OF F", "REL_REDUCTION_OF_F")
     return Minimum(point, value, calls, calls, status), message
+
+
+@builtin("optimHess")
+def optim_hessian(
+    ctx: Context,
+    par: Double,
+    fn: Function,
+    gr: Function | None = None,
+    dots: LazyDots = NO_LAZY_DOTS,
+    control: List | None = None,
+) -> Value:
+    """The matrix of second derivatives of `fn` at `par`, by differences.
+
+    > optimHess(c(1, 2), function(p) sum(p^2))
+    """
+    if not len(par):
+        raise RError("'par' must have at least one element")
+    problem = _Problem(ctx, par, (fn, gr), dots, _settings(control, {}))
+    return problem.hessian(par.data / problem.scales)

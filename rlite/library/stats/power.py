@@ -15,7 +15,12 @@ from rlite.numerics.roots import LOOSE_TOLERANCE
 from rlite.render.elements import format_atomic
 from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
-from rlite.stats.inference.power import proportions_power, solve_for_power, t_test_power
+from rlite.stats.inference.power import (
+    one_way_power,
+    proportions_power,
+    solve_for_power,
+    t_test_power,
+)
 from rlite.values import NULL, Double, List, Value
 from rlite.values.coercion import as_character
 from rlite.values.conversion import to_r
@@ -97,6 +102,34 @@ def power_prop_test(
     return _result(settings, alternative, _PER_GROUP, "Two-sample comparison of proportions")
 
 
+@builtin("power.anova.test")
+def power_anova_test(
+    groups: Doubles | None = None,
+    n: Doubles | None = None,
+    between_var: Doubles | None = None,
+    within_var: Doubles | None = None,
+    sig_level: Doubles | None = _FIVE_PERCENT,
+    power: Doubles | None = None,
+) -> Value:
+    """Work out whichever setting is `NULL` for a balanced one-way analysis of variance.
+
+    > power.anova.test(groups = 4, between.var = 1, within.var = 3, power = 0.8)
+    """
+    scale = _largest(between_var if within_var is None else within_var)
+    wide = (scale * 1e-7, scale * 1e4)
+    bounds = {"groups": (2, 100), "n": (2, 1e5), "between.var": wide, "within.var": wide}
+    given = dict(zip(bounds, (groups, n, between_var, within_var), strict=True))
+    given |= {"sig.level": sig_level, "power": power}
+    settings = _complete(
+        given, one_way_power, {**bounds, "sig.level": _PROBABILITY}, LOOSE_TOLERANCE
+    )
+    labels = {
+        "note": "n is number in each group",
+        "method": "Balanced one-way analysis of variance power calculation",
+    }
+    return to_r({**settings, **labels}).with_class("power.htest")
+
+
 @builtin("print", method="power.htest", visible=False)
 def print_power_htest(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Print the settings of a power calculation.
@@ -147,9 +180,12 @@ def _check(known: Mapping[str, Floats]) -> None:
     for name, values in known.items():
         if not len(values) or not np.isfinite(values).all():
             raise RError(f"'{name}' must be a finite number")
-        if name in ("n", "sd") and values.min() <= 0:
+        if name in ("n", "sd", "groups", "between.var", "within.var") and values.min() <= 0:
             raise RError(f"'{name}' must be positive")
-        if name not in ("n", "sd", "delta") and not 0 <= values.min() <= values.max() <= 1:
+        if (
+            name in ("p1", "p2", "sig.level", "power")
+            and not 0 <= values.min() <= values.max() <= 1
+        ):
             raise RError(f"'{name}' must be numeric in [0, 1]")
 
 

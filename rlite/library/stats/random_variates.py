@@ -7,6 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
+from rlite.library.base.random_state import random_stream
 from rlite.library.base.sampling import normalized
 from rlite.library.stats.distribution_calls import (
     ONE,
@@ -19,7 +20,6 @@ from rlite.library.stats.distribution_calls import (
     negative_binomial_mean,
 )
 from rlite.numerics.random import variates
-from rlite.numerics.random.stream import RandomStream
 from rlite.values import Atomic, Double, check_length
 from rlite.values.conversion import matrix
 
@@ -237,5 +237,5 @@ def rmultinom(ctx: Context, n: int, size: int, prob: Parameter) -> Atomic:
     if not 0 <= size < 2**31:
         raise RError("invalid second argument 'size'", "It must be an integer, 0 or more.")
     check_length(n * len(prob))
-    counts = variates.multinomial(ctx.state(RandomStream), n, size, normalized(prob.data))
+    counts = variates.multinomial(random_stream(ctx), n, size, normalized(prob.data))
     return matrix(counts.astype(np.int32), prob.names)

@@ -109,6 +109,8 @@ def plot_series(ctx: Context, x: Value, y: Value | None = None, dots: Dots = NO_
     > plot.ts(faithful$waiting[1:50])
     """
     arguments = Arguments(ctx, dots.items())
+    if (layout := arguments.take("plot.type")) is not None:
+        ctx.apply("match.arg", layout, "single")
     if y is not None:
         draw_scatter(arguments, coordinates(ctx, x, y, ctx.label("x"), ctx.label("y")))
         return

@@ -11,8 +11,8 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
+from rlite.library.base.random_state import random_stream
 from rlite.library.stats.lm import LinearModel
-from rlite.numerics.random.stream import RandomStream
 from rlite.values import Double, Value, check_length
 from rlite.values.coercion import doubles
 from rlite.values.frames import make_frame
@@ -24,7 +24,7 @@ def seeded(ctx: Context, seed: Value | None) -> Iterator[None]:
     if seed is None:
         yield
         return
-    stream = ctx.state(RandomStream)
+    stream = random_stream(ctx)
     before = copy.deepcopy(vars(stream))
     ctx.apply("set.seed", seed)
     try:

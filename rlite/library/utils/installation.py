@@ -89,3 +89,14 @@ def print_session_info(ctx: Context, x: Character) -> Value:
     """
     ctx.write("".join(map("{}: {}\n".format, x.name_list(), x.strings())))
     return x
+
+
+@builtin("citation")
+def citation(ctx: Context, package: str = "base") -> Value:
+    """What to cite for a result: rlite, whose own code computed it, whatever the package.
+
+    > citation()
+    """
+    load_namespace(ctx, package)
+    text = f"rlite {__version__}: R's language for correlation and regression, after R {R_VERSION}."
+    return ctx.apply("noquote", text)

@@ -11,7 +11,7 @@ from rlite.interpreter.parameters import Context, LazyDots
 from rlite.library.base.iteration import call_each
 from rlite.library.base.selection import pick
 from rlite.library.base.sequences import seq_len
-from rlite.values import Function, List, Value, Vector, check_length
+from rlite.values import Character, Function, List, Value, Vector, check_length
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import doubles
 from rlite.values.combining import concatenate
@@ -77,3 +77,12 @@ def combn(
     if len(cells) != len(first) * count:
         raise RError("the results differ in length", "Use simplify = FALSE.")
     return cells if len(first) == 1 else shaped(cells, (*(first.dim or (len(first),)), count))
+
+
+@builtin("hasName")
+def has_name(x: Value, name: Character) -> list[bool]:
+    """Whether a list or vector has an element of exactly each name.
+
+    > hasName(cars, c("speed", "spe"))
+    """
+    return [each in x.name_list() for each in name.strings()]

@@ -15,8 +15,8 @@ from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.printing import print_settings
 from rlite.render.alignment import display_width, trim_to_width
 from rlite.render.structure import Outline
-from rlite.values import Value
-from rlite.values.coercion import as_character, as_integer
+from rlite.values import Character, Environment, Value
+from rlite.values.coercion import as_character, as_integer, as_logical
 
 
 @builtin("str", method="default", visible=False)
@@ -85,3 +85,25 @@ def _fitted(line: str, how: str, width: int) -> str:
         return trim_to_width(line, width - 2) + ".."
     words = re.sub(" +", " ", line.strip())
     return textwrap.fill(words, width - 1, subsequent_indent="   ", break_long_words=False)
+
+
+@builtin("ls.str", visible=False)
+def list_structures(
+    ctx: Context,
+    envir: Environment | None = None,
+    all_names: bool = False,
+    pattern: str | None = None,
+    mode: str = "any",
+) -> Value:
+    """Show the structure of each variable in an environment, and return their names.
+
+    > height <- 170; ls.str()
+    """
+    env, shown = envir or ctx.env, []
+    names = ctx.apply("ls", envir=env, all_names=all_names, pattern=pattern)
+    for name in as_character(names).strings():
+        if as_logical(ctx.apply("exists", name, envir=env, mode=mode, inherits=False)).data[0]:
+            ctx.write(f"{name} : ")
+            ctx.apply("str", env.get(name), max_level=1, give_attr=False)
+            shown.append(name)
+    return Character.of(shown)

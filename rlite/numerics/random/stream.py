@@ -12,7 +12,7 @@ from rlite.numerics.arrays import Floats
 
 Words = NDArray[np.uint32]
 
-_STATE_WORDS = 624
+STATE_WORDS = 624
 # The state is filled from the congruential generator x -> 69069 x + 1, after these many steps.
 _WARM_UP_STEPS = 51
 _READ_AHEAD = 4096
@@ -24,10 +24,14 @@ _NORMAL_GRID = 2.0**27
 
 def _seeded_state(seed: int) -> list[int]:
     state = []
-    for _ in range(_WARM_UP_STEPS + _STATE_WORDS):
+    for _ in range(_WARM_UP_STEPS + STATE_WORDS):
         seed = (69069 * seed + 1) & 0xFFFFFFFF
         state.append(seed)
     return state[_WARM_UP_STEPS:]
+
+
+def _set_state(twister: np.random.MT19937, position: int, words: Words) -> None:
+    twister.state = {"bit_generator": "MT19937", "state": {"key": words, "pos": position}}
 
 
 def to_uniforms(words: Words) -> Floats:
@@ -48,20 +52,29 @@ class RandomStream:
         self._generator = np.random.Generator(self._twister)
         self.rounds_indices = False
         self.used = 0
-        self._forget_words()
+        self.restore(STATE_WORDS, self._twister.state["state"]["key"])
 
     def seed(self, seed: int | None) -> None:
         """Start afresh from `seed`, or from the system's entropy."""
         if seed is None:
-            self._twister.state = np.random.MT19937().state
+            self.restore(STATE_WORDS, np.random.MT19937().state["state"]["key"])
         else:
-            self._twister.state = {
-                "bit_generator": "MT19937",
-                "state": {"key": _seeded_state(seed), "pos": _STATE_WORDS},  # type: ignore[typeddict-item]
-            }
-        self._forget_words()
+            self.restore(STATE_WORDS, np.array(_seeded_state(seed), dtype=np.uint32))
 
-    def _forget_words(self) -> None:
+    def state(self) -> tuple[int, Words]:
+        """The Twister's position and words as they would be had nothing been read ahead."""
+        used, position, words = self._last_known
+        replay = np.random.MT19937(0)
+        _set_state(replay, position, words)
+        replay.random_raw(self.used - used, output=False)
+        now = replay.state["state"]
+        self._last_known = self.used, now["pos"], now["key"]
+        return now["pos"], now["key"]
+
+    def restore(self, position: int, words: Words) -> None:
+        """Go on from what `state` gave."""
+        _set_state(self._twister, position, words)
+        self._last_known: tuple[int, int, Words] = self.used, position, words
         self._words: Words = np.empty(0, dtype=np.uint32)
         self._words_start = self.used
 

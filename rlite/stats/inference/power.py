@@ -4,7 +4,13 @@ import math
 from collections.abc import Callable
 
 from rlite.errors import RError
-from rlite.numerics.distributions import noncentral_student, normal, student
+from rlite.numerics.distributions import (
+    fisher,
+    noncentral_fisher,
+    noncentral_student,
+    normal,
+    student,
+)
 from rlite.numerics.roots import find_root
 
 
@@ -34,6 +40,14 @@ def proportions_power(
     if strict and tails == 2:
         power += float(normal.cdf(-(shift + critical) / spread))
     return power
+
+
+def one_way_power(groups: float, n: float, between: float, within: float, alpha: float) -> float:
+    """The power of the F test with `n` values in each group, given the variance of their means."""
+    df = groups - 1, (n - 1) * groups
+    critical = fisher.quantile(alpha, *df, lower_tail=False)
+    shift = (groups - 1) * n * between / within
+    return float(noncentral_fisher.cdf(critical, *df, shift, lower_tail=False))
 
 
 def solve_for_power(

@@ -1,0 +1,142 @@
+"""Scatterplots whose marks carry more than a position, and plots of group means."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function, Unsupported
+from rlite.library.graphics.coordinates import coordinates, positions
+from rlite.library.graphics.shares import predictor_and_response
+from rlite.numerics.arrays import Floats
+from rlite.values import Call, List, Value
+from rlite.values.conversion import to_r
+from rlite.values.factors import is_factor
+
+_TURN = np.append(np.linspace(0, 2 * np.pi, 61), np.nan)
+_CIRCLE = np.cos(_TURN), np.sin(_TURN)
+_BOX = np.array([-0.5, 0.5, 0.5, -0.5, np.nan]), np.array([-0.5, -0.5, 0.5, 0.5, np.nan])
+_PETAL_INCHES = 1 / 8
+
+
+def _units_per_inch(ctx: Context) -> Floats:
+    left, right, bottom, top = positions(ctx.apply("par", "usr")).tolist()
+    return np.array([right - left, top - bottom]) / positions(ctx.apply("par", "pin"))
+
+
+def _points(
+    ctx: Context, x: Value, y: Value | None, data: Value | None = None
+) -> tuple[Floats, Floats, dict[str, object]]:
+    xlab, ylab = ctx.label("x"), ctx.label("y")
+    if isinstance(x, Call):
+        (xlab, x), (ylab, y) = predictor_and_response(ctx, x, y, data)
+    across, up, frame = coordinates(ctx, x, y, xlab, ylab)
+    return across, up, {"xlab": frame.xlab, "ylab": frame.ylab}
+
+
+@builtin("symbols", visible=False)
+def symbols(
+    ctx: Context,
+    x: Value,
+    y: Value | None = None,
+    circles: Doubles | None = None,
+    squares: Doubles | None = None,
+    rectangles: Doubles | None = None,
+    stars: Unsupported = None,
+    thermometers: Unsupported = None,
+    boxplots: Unsupported = None,
+    inches: float = 1.0,
+    add: bool = False,
+    fg: Value | None = None,
+    bg: Value | None = None,
+    dots: Dots = NO_DOTS,
+) -> None:
+    """Draw circles of given radii, squares or rectangles, the largest measuring `inches`.
+
+    With `inches = FALSE` the sizes are in the units of the axes.
+
+    > with(trees, symbols(Height, Volume, circles = Girth, inches = 0.2, bg = "grey"))
+    """
+    across, up, titles = _points(ctx, x, y)
+    given = [sizes for sizes in (circles, squares, rectangles) if sizes is not None]
+    if len(given) != 1:
+        raise RError("exactly one symbol type must be specified")
+    if not len(across) or len(given[0]) != len(across) * (1 if rectangles is None else 2):
+        raise RError("x/y/parameter length mismatch")
+    sizes, settings = np.resize(given[0], (2, len(across))), dict(dots.items())
+    if not add:
+        room = 0.1 * np.array([np.nanmax(v) - np.nanmin(v) for v in (across, up)])
+        room = room if inches else np.nanmax(sizes, axis=1)
+        limits = {
+            name: [np.nanmin(values) - extra, np.nanmax(values) + extra]
+            for name, values, extra in zip(("xlim", "ylim"), (across, up), room, strict=True)
+        }
+        ctx.apply("plot", across, up, type="n", **{**titles, **limits, **settings})
+    units = _units_per_inch(ctx)
+    if inches:
+        sizes = sizes * (inches / np.nanmax(sizes) * units)[:, None]
+    elif rectangles is None:
+        sizes[1] *= units[1] / units[0]
+    parts = zip((across, up), sizes, _BOX if circles is None else _CIRCLE, strict=True)
+    outlines = [(at[:, None] + np.outer(size, shape)).ravel() for at, size, shape in parts]
+    lines = {name: settings[name] for name in ("lwd", "lty", "xpd") if name in settings}
+    ctx.apply("polygon", *outlines, border=fg, col=bg, **lines)
+
+
+@builtin("sunflowerplot", visible=False)
+def sunflowerplot(
+    ctx: Context,
+    x: Value,
+    y: Value | None = None,
+    dots: Dots = NO_DOTS,
+    seg_col: Value | None = None,
+    data: Value | None = None,
+) -> None:
+    """Draw a scatterplot with a petal for each of the points that share a place.
+
+    > sunflowerplot(iris$Petal.Width, iris$Petal.Length)
+    """
+    across, up, titles = _points(ctx, x, y, data)
+    places, counts = np.unique(np.column_stack([across, up]), axis=0, return_counts=True)
+    ctx.apply("plot", *places.T, **{"pch": 16, "cex": 0.8, **titles, **dict(dots.items())})
+    petals = np.where(counts > 1, counts, 0)
+    owners = np.repeat(np.arange(len(places)), petals)
+    if len(owners):
+        angles = 2 * np.pi * np.arange(len(owners)) / petals[owners]
+        reach = np.column_stack([np.sin(angles), np.cos(angles)]) * _units_per_inch(ctx)
+        tips = places[owners] + _PETAL_INCHES * reach
+        ctx.apply("segments", *places[owners].T, *tips.T, col=seg_col or 2, lwd=1.5)
+
+
+@builtin("plot.design", visible=False)
+def plot_design(
+    ctx: Context,
+    x: Value,
+    y: Unsupported = None,
+    fun: Function | None = None,
+    data: Value | None = None,
+    dots: Dots = NO_DOTS,
+) -> None:
+    """Draw the mean response at each level of each factor of a formula or a data frame.
+
+    > plot.design(breaks ~ wool + tension, data = warpbreaks)
+    """
+    frame = ctx.apply("model.frame", x, data=data) if isinstance(x, Call) else x
+    columns = frame.pairs() if isinstance(frame, List) else []
+    factors = [(name, column) for name, column in columns if is_factor(column)]
+    responses = [pair for pair in columns if not is_factor(pair[1])]
+    if not factors or len(responses) != 1:
+        raise RError("plot.design() needs one numeric response, and factors")
+    (label, response), summary = responses[0], fun or to_r("mean")
+    means = [ctx.apply("tapply", response, factor, summary) for _, factor in factors]
+    heights = np.concatenate([positions(each) for each in means])
+    places = np.repeat(np.arange(1.0, len(means) + 1), [len(each) for each in means])
+    ylab = f"{ctx.label('fun') or 'mean'} of {label}"
+    settings = {"xlab": "Factors", "ylab": ylab, "xlim": [0.5, len(means) + 0.5], "xaxt": "n"}
+    ctx.apply("plot", places, heights, pch=3, **settings | dict(dots.items()))
+    ctx.apply("text", places, heights, [name for each in means for name in each.name_list()], pos=2)
+    ctx.apply("axis", 1, np.unique(places), [name for name, _ in factors], tick=False)
+    ctx.apply("abline", h=ctx.apply("do.call", summary, List([response])))
+    for place in np.unique(places).tolist():
+        ctx.apply("lines", places[places == place], heights[places == place])
