@@ -11,10 +11,16 @@ import numpy as np
 
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
+from rlite.numerics.random.sampling import with_replacement
+from rlite.numerics.random.stream import RandomStream
+from rlite.stats.influence import whitened
+from rlite.stats.linear_model import LinearFit
 
 # The trapezoid rule in u, for an integral over t = sinh(u), converges geometrically.
 _STEP = 0.025
 _NODES = np.arange(0, 60, _STEP)
+# Simulated residuals are made about this many at a time.
+_BATCH = 1_000_000
 
 
 def statistic(residuals: Floats, lag: int = 1) -> Floats:
@@ -61,3 +67,22 @@ def chance_negative(weights: Floats) -> float:
     generating = np.exp(-np.log(1 - 2 * np.outer(line, weights)).sum(axis=1) / 2)
     terms = (generating / -line).real * width * np.cosh(_NODES)
     return min(float((terms.sum() - terms[0] / 2) * _STEP / math.pi), 1.0)
+
+
+def simulated_statistics(
+    stream: RandomStream, fit: LinearFit, method: str, reps: int, lags: int
+) -> Floats:
+    """The statistic at each lag, for each of many sets of independent errors."""
+    plain = fit if fit.weights is None else LinearFit(fit.design, fit.response)
+    basis, rows = whitened(plain.design, plain.solution), fit.design.height
+    statistics, step = np.empty((reps, lags)), _BATCH // rows + 1
+    for start in range(0, reps, step):
+        count = rows * min(step, reps - start)
+        if method == "normal":
+            errors = stream.normals(count).reshape(-1, rows)
+        else:
+            errors = fit.residuals[with_replacement(stream, rows, count)].reshape(-1, rows)
+        errors = errors - errors @ basis @ basis.T
+        for lag in range(lags):
+            statistics[start : start + step, lag] = statistic(errors, lag + 1)
+    return statistics

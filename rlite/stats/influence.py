@@ -142,6 +142,21 @@ def whitened(design: Design, solution: Solution) -> Floats:
     return result
 
 
+def residual_envelope(cases: Cases, errors: Floats, rows: Mask) -> Floats:
+    """The middle 95% of each ordered studentized residual among `rows` (Atkinson, 1985).
+
+    Each row of `errors` is one simulation of standard normal errors.
+    """
+    basis = whitened(cases.design, cases.solution)
+    if cases.weights is not None:
+        basis *= np.sqrt(cases.weights)[:, None]
+    residuals = errors - errors @ basis @ basis.T
+    each = (cases._replace(deviance_residuals=e, pearson_residuals=e) for e in residuals)
+    ordered = np.array([np.sort(studentized_residuals(one)[rows]) for one in each])
+    bounds: Floats = np.quantile(ordered, [0.025, 0.975], axis=0)
+    return bounds
+
+
 def influence_table(cases: Cases) -> Floats:
     """DFBETAS, then DFFITS, the covariance ratio, Cook's distance and the leverage."""
     measures = (dfbetas, dffits, covariance_ratios, cooks_distances)

@@ -34,6 +34,7 @@ from rlite.library.stats.lm import LinearModel
 from rlite.library.stats.model_frames import numbers_in_use, observe
 from rlite.numerics.arrays import Floats, Indices, Mask
 from rlite.stats import influence
+from rlite.stats.quantile_plots import QUARTILES, line_through
 from rlite.stats.quantiles import quantiles
 from rlite.values import NULL, Call, Character, Double, Integer, Logical, Value, check_length
 from rlite.values.attributes import is_numeric
@@ -41,19 +42,11 @@ from rlite.values.coercion import as_logical, doubles
 from rlite.values.frames import make_frame
 from rlite.values.lazy import NumberLabels, RowNumbers
 
-_QUARTILES = np.array([0.25, 0.75])
 # The normal quantile for pointwise 95% envelopes.
 _Z = 1.959963984540054
 _SHAPE_ARGUMENTS = frozenset(
     {"df", "df1", "df2", "shape", "shape1", "shape2", "rate", "scale", "mean", "sd"}
 )
-
-
-def _quartile_line(sample: Floats, theory: Floats) -> tuple[float, float]:
-    """The intercept and slope of the line through the quartiles."""
-    low, high = quantiles(sample, _QUARTILES)
-    slope = (high - low) / (theory[1] - theory[0])
-    return float(low - slope * theory[0]), float(slope)
 
 
 def _draw_envelope(ctx: Context, scores: Floats, lower: Floats, upper: Floats) -> None:
@@ -109,7 +102,7 @@ def quantile_plot(
         **{"xlab": f"{distribution} quantiles", "ylab": ctx.label("x"), **style},
     )
     if line == "quartiles":
-        intercept, slope = _quartile_line(sample, theory("q", _QUARTILES))
+        intercept, slope = line_through(theory("q", QUARTILES), quantiles(sample, QUARTILES))
         ctx.apply("abline", intercept, slope, col=LINE, lwd=2)
         if envelope:
             margin = (
@@ -162,18 +155,10 @@ def residual_quantile_plot(
 
 
 def _simulated_envelope(ctx: Context, cases: influence.Cases, known: Mask, reps: int) -> Floats:
-    """The middle 95% of each ordered residual, if the model is true (Atkinson, 1985)."""
     if reps < 2:
         raise RError("'reps' must be at least 2")
-    basis, stream = influence.whitened(cases.design, cases.solution), random_stream(ctx)
-    if cases.weights is not None:
-        basis *= np.sqrt(cases.weights)[:, None]
-    errors = stream.normals(check_length(reps * len(basis))).reshape(reps, -1)
-    errors -= errors @ basis @ basis.T
-    each = (cases._replace(deviance_residuals=e, pearson_residuals=e) for e in errors)
-    ordered = np.array([np.sort(influence.studentized_residuals(one)[known]) for one in each])
-    bounds: Floats = np.quantile(ordered, [0.025, 0.975], axis=0)
-    return bounds
+    errors = random_stream(ctx).normals(check_length(reps * cases.design.height))
+    return influence.residual_envelope(cases, errors.reshape(reps, -1), known)
 
 
 @builtin("influencePlot", visible=None)

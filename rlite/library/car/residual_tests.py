@@ -15,19 +15,18 @@ from rlite.library.base.printing import print_settings
 from rlite.library.base.random_state import random_stream
 from rlite.library.stats.anova import anova_frame
 from rlite.library.stats.auxiliary import design_beside
+from rlite.library.stats.fields import field_text
 from rlite.library.stats.influence import AnyModel, single_cases
 from rlite.library.stats.lm import LinearModel
 from rlite.library.stats.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.distributions import student
-from rlite.numerics.random.sampling import with_replacement
-from rlite.numerics.random.stream import RandomStream
 from rlite.render.elements import format_number
 from rlite.render.pvalues import format_p_value
 from rlite.stats import durbin_watson
 from rlite.stats.inference.result import chi_squared_result
-from rlite.stats.influence import studentized_residuals, whitened
+from rlite.stats.influence import studentized_residuals
 from rlite.stats.linear_model import LinearFit
 from rlite.stats.specification import breusch_pagan
 from rlite.syntax.deparse import deparse_line
@@ -47,9 +46,6 @@ from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.frames import make_frame
 from rlite.values.indexing import member
-
-# Simulated residuals are made about this many at a time.
-_BATCH = 1_000_000
 
 
 @builtin("ncvTest", method="lm")
@@ -82,10 +78,6 @@ def _number(x: List, name: str) -> float:
     return float(numbers[0]) if len(numbers) else math.nan
 
 
-def _text(x: List, name: str) -> str:
-    return " ".join(as_character(member(x, name)).strings())
-
-
 @builtin("print", method="chisqTest", visible=False)
 def print_score_test(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show a score test."""
@@ -94,7 +86,7 @@ def print_score_test(ctx: Context, x: List, digits: int | None = None) -> Value:
     p_value = format_p_value(_number(x, "p"), settings.with_digits(max(1, settings.digits - 2)))
     formula = " ".join(as_character(ctx.apply("as.character", member(x, "formula"))).strings())
     ctx.write(
-        f"{_text(x, 'test')} \n{_text(x, 'formula.name')} formula: {formula} \n"
+        f"{field_text(x, 'test')} \n{field_text(x, 'formula.name')} formula: {formula} \n"
         f"Chisquare = {statistic}, Df = {df}, p = {p_value}\n"
     )
     return x
@@ -185,7 +177,10 @@ def durbin_watson_test(
     if simulate:
         if reps < 1:
             raise RError("'reps' must be at least 1")
-        simulated = _simulated(random_stream(ctx), model.fit, method, reps, max_lag)
+        check_length(reps * max_lag)
+        simulated = durbin_watson.simulated_statistics(
+            random_stream(ctx), model.fit, method, reps, max_lag
+        )
         above, below = (simulated > observed).mean(axis=0), (simulated < observed).mean(axis=0)
         tails = {
             "positive": below,
@@ -195,23 +190,6 @@ def durbin_watson_test(
         alternative = alternative if max_lag == 1 else "two.sided"
         fields |= {"p": tails[alternative], "alternative": alternative}
     return to_r(fields).with_class("durbinWatsonTest")
-
-
-def _simulated(stream: RandomStream, fit: LinearFit, method: str, reps: int, lags: int) -> Floats:
-    """The statistic at each lag, for each of many sets of independent errors."""
-    plain = fit if fit.weights is None else LinearFit(fit.design, fit.response)
-    basis, rows = whitened(plain.design, plain.solution), fit.design.height
-    statistics, step = np.empty(check_length(reps * lags)).reshape(reps, lags), _BATCH // rows + 1
-    for start in range(0, reps, step):
-        count = rows * min(step, reps - start)
-        if method == "normal":
-            errors = stream.normals(count).reshape(-1, rows)
-        else:
-            errors = fit.residuals[with_replacement(stream, rows, count)].reshape(-1, rows)
-        errors = errors - errors @ basis @ basis.T
-        for lag in range(lags):
-            statistics[start : start + step, lag] = durbin_watson.statistic(errors, lag + 1)
-    return statistics
 
 
 @builtin("print", method="durbinWatsonTest", visible=False)
@@ -225,7 +203,7 @@ def print_durbin_watson(ctx: Context, x: List) -> Value:
     table = np.column_stack([np.arange(lags) + 1, *shown.values()])
     ctx.apply("print", matrix(table, [""] * lags, ["lag", *shown]))
     relations = {"two.sided": " != ", "positive": " > ", "negative": " < "}
-    relation = relations.get(_text(x, "alternative"), "")
+    relation = relations.get(field_text(x, "alternative"), "")
     ctx.write(f" Alternative hypothesis: rho{'[lag]' * (lags > 1)}{relation}0\n")
     return x
 
