@@ -12,9 +12,10 @@ from typing import Any, NamedTuple, Self, TypeVar, get_type_hints
 
 from rlite.errors import InternalError, RError, caution, did_you_mean, system_failure
 from rlite.interpreter import hints
-from rlite.interpreter.calls import Names, Native, find_method, invoke, use_method
+from rlite.interpreter.calls import Names, Native, find_method, invoke, out_of_memory
 from rlite.interpreter.context import Context
-from rlite.interpreter.machine import Dispatch, Interpreter, find_function
+from rlite.interpreter.generics import subject_position
+from rlite.interpreter.machine import Dispatch, Interpreter, named_function
 from rlite.interpreter.matching import match_arguments, unused_arguments
 from rlite.interpreter.parameters import (
     Converter,
@@ -48,6 +49,7 @@ from rlite.values.environments import (
     expression_of,
     value_of,
 )
+from rlite.values.language import is_dots
 from rlite.values.vectors import MAX_INTEGER, NO_ATTRIBUTES
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -283,7 +285,7 @@ class Builtin(Native):
                 _caution_if_no_column(self._formal(name), argument)
         for name in plan.function_parameters:
             if isinstance(given.get(name), str):
-                given[name] = _named_function(env, given[name])
+                given[name] = named_function(env, given[name])
         if plan.dots is not None:
             rest = [arguments[at] for at in plan.rest]
             if plan.dots.annotation is LazyDots:
@@ -327,63 +329,6 @@ class Builtin(Native):
         )
 
 
-class Generic(Native):
-    """A function that does nothing but choose an S3 method, such as `print` or `summary`."""
-
-    def __init__(self, name: str, model: Callable[[], Value]) -> None:
-        self.name = name
-        # One of its methods, loaded only if the name of the first formal is needed.
-        self._model = model
-        self.attrs = NO_ATTRIBUTES
-
-    def formals(self) -> dict[str, Value]:
-        model = self._model()
-        assert isinstance(model, Function)
-        return dict.fromkeys([*list(model.formals())[:1], "..."], MISSING)
-
-    def invoke(
-        self,
-        machine: Interpreter,
-        call: Call,
-        env: Environment,
-        arguments: Sequence[Argument],
-        names: Names,
-        dispatch: Dispatch | None = None,
-    ) -> Operand:
-        if dispatch is not None:
-            raise RError("no more methods for NextMethod")
-        subject: Value = NULL
-        if arguments:
-            subject = value_of(arguments[self._subject_position(names) if any(names) else 0])
-        method, dispatch = use_method(env, self.name, subject)
-        return invoke(machine, method, call, env, arguments, names, dispatch)
-
-    @cached_property
-    def _first_formal(self) -> str:
-        return next(iter(self.formals()))
-
-    def _subject_position(self, names: Names) -> int:
-        if names[0] == "" and _SUBJECT_NAMES.isdisjoint(names):
-            return 0
-        return subject_position(self._first_formal, names)
-
-
-# What generics call their first formal. Without one of these, the method need not be loaded to ask.
-_SUBJECT_NAMES = frozenset({"x", "object", "obj", "model", "mod", "formula", "data", ".data"})
-
-
-def subject_position(first_formal: str, names: Names) -> int:
-    """Which argument a generic dispatches on."""
-    for wanted in (first_formal, ""):
-        if wanted in names:
-            return names.index(wanted)
-    return 0
-
-
-def out_of_memory() -> RError:
-    return RError("cannot allocate memory: the result is too large for this machine")
-
-
 def _on_scalar(function: Callable[[float], float], argument: Argument) -> float | None:
     """The answer for one bare double, or `None` if the built-in itself must be asked."""
     number = argument.resolve() if isinstance(argument, Promise) else argument
@@ -401,7 +346,7 @@ def _refuse_unused(
     """An error, unless a function only passed on a `...` that may be meant for something else."""
     error = unused_arguments(plan.formals, plan.rest, arguments, names)
     error.hint = hints.borrowed_argument(plan.name, plan.rest_names[0]) or error.hint
-    passes_dots = any(isinstance(arg, Symbol) and arg.name == "..." for arg in call.args)
+    passes_dots = any(map(is_dots, call.args))
     if not passes_dots or any(name and name in call.arg_names for name in plan.rest_names):
         raise error
     machine.call = call
@@ -445,10 +390,3 @@ def _is_missing_argument(argument: Argument) -> bool:
     while isinstance(argument, Promise) and isinstance(argument.expression, Symbol):
         argument = argument.env.frame.get(argument.expression.name, NULL)
     return isinstance(argument, MissingArgument)
-
-
-def _named_function(env: Environment, name: str) -> Function:
-    function = find_function(env, name)
-    if function is None:
-        raise RError(f"object '{name}' of mode 'function' was not found")
-    return function

@@ -146,6 +146,10 @@ def invoke(
                 machine.state(Garbage).add(local)
 
 
+def out_of_memory() -> RError:
+    return RError("cannot allocate memory: the result is too large for this machine")
+
+
 def too_deep() -> RError:
     return RError(
         "evaluation nested too deeply: infinite recursion / options(expressions=)?",

@@ -18,6 +18,7 @@ from rlite.interpreter.modes import Mode
 from rlite.values import MISSING, Call, Closure, Environment, Function, Promise, Symbol, Value
 from rlite.values.attributes import describe
 from rlite.values.environments import Argument, Binding, DotsBinding, Operand, box, unbox
+from rlite.values.language import is_dots
 
 if TYPE_CHECKING:
     from rlite.interpreter.machine import Interpreter
@@ -77,7 +78,7 @@ class Compiler:
         machine, name = self.machine, call.head
         callee = None if name else self.compile(call.function)
         gather = self.arguments(call)
-        measures = name in _MEASURES and call.arg_names == ("",) and not _is_dots(call.args[0])
+        measures = name in _MEASURES and call.arg_names == ("",) and not is_dots(call.args[0])
 
         def run(env: Environment) -> Operand:
             try:
@@ -112,12 +113,12 @@ class Compiler:
             arguments: list[Argument] = []
             all_names: Names = ()
             for argument, name, (_, expression) in zip(*gather(env), pairs, strict=True):
-                dots = dots_in(env) if _is_dots(expression) else DotsBinding([argument], (name,))
+                dots = dots_in(env) if is_dots(expression) else DotsBinding([argument], (name,))
                 arguments += dots.arguments
                 all_names += dots.names
             return arguments, all_names
 
-        return gather_with_dots if any(_is_dots(code) for _, code in pairs) else gather
+        return gather_with_dots if any(is_dots(code) for _, code in pairs) else gather
 
     def _argument_part(self, expression: Value) -> tuple[Value, Code | None, Operand]:
         if expression is MISSING or not isinstance(expression, Call | Symbol):
@@ -191,10 +192,6 @@ def dots_element(env: Environment, number: int) -> Operand:
         raise RError(f"the ... list contains fewer than {number} elements")
     argument = arguments[number - 1]
     return argument.resolve() if isinstance(argument, Promise) else argument
-
-
-def _is_dots(expression: Value) -> bool:
-    return isinstance(expression, Symbol) and expression.name == "..."
 
 
 def _peek_at_draft(argument: Argument) -> None:

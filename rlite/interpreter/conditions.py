@@ -11,8 +11,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from rlite.errors import Notice, ParseError, Position, RError
-from rlite.interpreter.builtins import out_of_memory
-from rlite.interpreter.calls import Jump, too_deep
+from rlite.interpreter.calls import Jump, out_of_memory, too_deep
 from rlite.interpreter.machine import Interpreter
 from rlite.values import NULL, Call, Character, List, Value
 from rlite.values.coercion import as_character, doubles

@@ -184,3 +184,11 @@ def find_function(env: Environment | None, name: str) -> Function | None:
                 return held
         env = env.parent
     return None
+
+
+def named_function(env: Environment, name: str) -> Function:
+    """The function that a name given as text stands for, as in `sapply(x, "mean")`."""
+    function = find_function(env, name)
+    if function is None:
+        raise RError(f"object '{name}' of mode 'function' was not found")
+    return function

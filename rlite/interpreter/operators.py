@@ -17,6 +17,7 @@ from rlite.values import Atomic, Call, Character, Environment, Promise, Symbol, 
 from rlite.values.arithmetic import binary, unary
 from rlite.values.attributes import describe
 from rlite.values.environments import Argument, Operand, box, unbox
+from rlite.values.language import is_dots
 from rlite.values.vectors import MAX_INTEGER
 
 _SCALAR: dict[str, Callable[[Any, Any], Any]] = {
@@ -38,7 +39,7 @@ _NUMBERS = frozenset({float, int})
 
 
 def _operator(compiler: Compiler, call: Call, mode: Mode) -> Code:
-    has_dots = any(isinstance(arg, Symbol) and arg.name == "..." for arg in call.args)
+    has_dots = any(map(is_dots, call.args))
     if len(call.args) == 1 and call.head in ("-", "+", "!") and not has_dots:
         return compiler.shown(_unary(compiler, call), mode)
     if len(call.args) == 2 and call.head != "!" and not has_dots:

@@ -30,6 +30,7 @@ from rlite.values.coercion import as_character
 from rlite.values.environments import Argument, MissingArgument, Operand, box, unbox
 from rlite.values.frames import height
 from rlite.values.indexing import element, member, subset
+from rlite.values.language import is_dots
 
 Peek: TypeAlias = Callable[[Environment], Operand | Draft]
 
@@ -43,7 +44,7 @@ def is_simple_subscript(expression: Value) -> bool:
     args = expression.args
     if expression.head == "$":
         return len(args) == 2 and isinstance(args[1], Symbol | Character) and len(args[1]) == 1
-    has_dots = any(isinstance(arg, Symbol) and arg.name == "..." for arg in args)
+    has_dots = any(map(is_dots, args))
     return len(args) > 1 and not has_dots and not any(expression.arg_names)
 
 

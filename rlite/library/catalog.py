@@ -13,7 +13,8 @@ from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 
-from rlite.interpreter.builtins import Builtin, Generic
+from rlite.interpreter.builtins import Builtin
+from rlite.interpreter.generics import Generic
 from rlite.interpreter.machine import Package
 from rlite.values.environments import Binding, Deferred
 

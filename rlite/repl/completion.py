@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from rlite.interpreter.builtins import Builtin, Generic
+from rlite.interpreter.builtins import Builtin
+from rlite.interpreter.generics import Generic
 from rlite.interpreter.machine import Interpreter, find_function
 from rlite.library.catalog import package_names
 from rlite.repl.scanning import NAME, Bracket, Place, place_at_end

@@ -31,6 +31,10 @@ class Symbol(Value):
 MISSING: Final = Symbol("")
 
 
+def is_dots(code: Value) -> bool:
+    return isinstance(code, Symbol) and code.name == "..."
+
+
 class Call(Value):
     """A call. As in R, operators, braces and control flow are calls too.
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from rlite.errors import RError
-from rlite.interpreter.builtins import builtin, subject_position
+from rlite.interpreter.builtins import builtin
 from rlite.interpreter.calls import Return, invoke, next_method, use_method
+from rlite.interpreter.generics import subject_position
 from rlite.interpreter.machine import Dispatch, Frame
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, LazyDots, Strings
 from rlite.library.base.call_stack import own_frame

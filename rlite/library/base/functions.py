@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
+from rlite.interpreter.machine import named_function
 from rlite.interpreter.parameters import Context, Function, Promise, WrongKindError, choose
 from rlite.library.base.call_stack import own_frame
 from rlite.values import (
@@ -121,11 +122,7 @@ def match_fun(ctx: Context, FUN: Value) -> Function:
     name = as_character(FUN).strings()[0]
     frame = ctx.interpreter.frame_of(ctx.env)
     # The name comes from whoever called the function that asks.
-    asker = ctx if frame is None else Context(ctx.interpreter, ctx.call, frame.caller)
-    function = asker.find_function(name)
-    if function is None:
-        raise RError(f"object '{name}' of mode 'function' was not found")
-    return function
+    return named_function(ctx.env if frame is None else frame.caller, name)
 
 
 @builtin("match.arg")

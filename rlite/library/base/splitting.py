@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlite.errors import RError, caution, warn
-from rlite.interpreter.builtins import Builtin, Generic, builtin
+from rlite.interpreter.builtins import Builtin, builtin
+from rlite.interpreter.generics import Generic
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.data_frames import to_frame
 from rlite.library.base.factors import factor_of, interaction_of, with_levels

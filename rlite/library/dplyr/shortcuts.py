@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rlite.interpreter.builtins import Builtin, Generic
+from rlite.interpreter.builtins import Builtin
+from rlite.interpreter.generics import Generic
 from rlite.interpreter.machine import find_function
 from rlite.interpreter.parameters import Context
 from rlite.library.rlang.quosures import Quosure, unwrapped

@@ -21,7 +21,8 @@ from rlite.formula.frame import (
 )
 from rlite.formula.memory import remembering_code
 from rlite.formula.terms import names_in
-from rlite.interpreter.builtins import Builtin, Generic
+from rlite.interpreter.builtins import Builtin
+from rlite.interpreter.generics import Generic
 from rlite.interpreter.parameters import (
     Context,
     Promise,

@@ -25,6 +25,7 @@ from rlite.values import (
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, as_list, doubles
 from rlite.values.factors import is_factor
+from rlite.values.language import is_dots
 
 # The position of each chosen column, in order, with its new name or "".
 Selection: TypeAlias = dict[int, str]
@@ -144,7 +145,7 @@ class _Selector:
 
     def _items(self, call: Call, within: Quosure) -> Iterator[tuple[str, Quosure]]:
         for name, code in call.arguments():
-            if isinstance(code, Symbol) and code.name == "...":
+            if is_dots(code):
                 passed = self._ctx.evaluate(
                     Call(Call("::", [Symbol("rlang"), Symbol("quos")]), [code]), within.env
                 )
