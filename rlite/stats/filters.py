@@ -14,6 +14,18 @@ def moving_sums(x: Floats, weights: Floats, centred: bool, circular: bool) -> Fl
     return np.convolve(padded, weights, "valid").astype(np.float64, copy=False)
 
 
+def seasonal_decomposition(
+    x: Floats, period: int, multiplicative: bool
+) -> tuple[Floats, Floats, Floats]:
+    """A repeating season, a moving average over one period, and what those two leave."""
+    without = np.divide if multiplicative else np.subtract
+    weights = np.ones(period) if period % 2 else np.array([0.5, *np.ones(period - 1), 0.5])
+    trend = moving_sums(x, weights / period, centred=True, circular=False)
+    figure = np.array([np.nanmean(without(x, trend)[at::period]) for at in range(period)])
+    seasonal = np.resize(without(figure, figure.mean()), len(x))
+    return seasonal, trend, without(without(x, seasonal), trend)
+
+
 def autoregression(x: Floats, weights: Floats, before: Floats) -> Floats:
     """Each value plus a weighted sum of the results so far. `before` runs back from the start.
 

@@ -8,6 +8,7 @@ from scipy.special import boxcox
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Numeric, Unsupported
+from rlite.library.stats.fields import field_text
 from rlite.library.stats.models import model_in
 from rlite.numerics.design import Design
 from rlite.stats.box_cox import PowerEstimate, estimate_power
@@ -94,7 +95,7 @@ def summarize_power(ctx: Context, object: List) -> Value:
 @builtin("print", method="summary.powerTransform", visible=False)
 def print_power_summary(ctx: Context, x: List, digits: int = 4) -> Value:
     """Show the power, its interval and the two tests."""
-    ctx.write(f"{''.join(as_character(member(x, 'label')).strings())} \n")
+    ctx.write(f"{field_text(x, 'label')} \n")
     ctx.apply("print", ctx.apply("round", member(x, "result"), digits))
     titles = (
         "transformation parameter is equal to 0\n (log transformation)",

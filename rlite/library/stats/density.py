@@ -9,6 +9,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
+from rlite.library.stats.fields import field_text
 from rlite.library.stats.samples import numbers
 from rlite.numerics.arrays import Floats, Mask
 from rlite.render.settings import PrintSettings
@@ -17,7 +18,7 @@ from rlite.stats import density as estimation
 from rlite.stats.density import BANDWIDTH_RULES, KernelName
 from rlite.syntax.deparse import deparse
 from rlite.values import NULL, Character, List, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import doubles
 from rlite.values.conversion import to_r
 from rlite.values.frames import make_frame
 from rlite.values.language import Call
@@ -103,8 +104,8 @@ def print_density(ctx: Context, x: List, digits: int | None = None) -> Value:
     heading = TemplateView(
         "density",
         call="".join(deparse(x.get("call") or NULL)),
-        data_name="".join(as_character(x.get("data.name") or NULL).strings()),
-        count="".join(as_character(x.get("n") or NULL).strings()),
+        data_name=field_text(x, "data.name"),
+        count=field_text(x, "n"),
         bandwidth="".join(f"{bandwidth:.{shown}g}" for bandwidth in bandwidths),
     )
     ctx.show(heading)

@@ -10,12 +10,13 @@ import numpy as np
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import Builtin, as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles, Promise
+from rlite.library.stats.fields import field_text
 from rlite.numerics.arrays import Floats
 from rlite.render.views import TemplateView
 from rlite.stats.families import FAMILIES, VARIANCES, Family, Outcome, quasi
 from rlite.stats.links import LINKS, Check, Curve, Link, power_link
 from rlite.values import NA_REAL, Character, Double, Function, List, Symbol, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import doubles
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
@@ -149,7 +150,7 @@ def _users_link(ctx: Context, link: Value) -> Link:
         return lambda x: np.resize(doubles(ctx.apply(function, x)), len(x))
 
     allows = part("valideta")
-    name = "".join(as_character(member(link, "name")).strings())
+    name = field_text(link, "name")
     return Link(
         name, part("linkfun"), part("linkinv"), part("mu.eta"), lambda eta: bool(allows(eta).all())
     )
@@ -221,6 +222,6 @@ def family_of_fit(object: List) -> Value:
 @builtin("print", method="family", visible=False)
 def print_family(ctx: Context, x: List) -> Value:
     """Show the names of a family and of its link."""
-    family, link = (" ".join(as_character(member(x, at)).strings()) for at in ("family", "link"))
+    family, link = (field_text(x, at) for at in ("family", "link"))
     ctx.show(TemplateView("family", family=family, link=link))
     return x

@@ -11,6 +11,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Integers, Unsupported
 from rlite.library.base.linear_algebra import finite_matrix
 from rlite.library.base.matrices import numbers_of, numeric_matrix
+from rlite.library.stats.fields import field_text
 from rlite.numerics.arrays import Floats
 from rlite.stats.multivariate import canonical_correlations, principal_axes
 from rlite.syntax.deparse import deparse_line
@@ -62,7 +63,7 @@ def print_princomp(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show the standard deviation of each component."""
     ctx.write(f"Call:\n{deparse_line(member(x, 'call'))}\n\nStandard deviations:\n")
     ctx.apply("print", member(x, "sdev"), digits=digits)
-    count = "".join(as_character(member(x, "n.obs")).strings())
+    count = field_text(x, "n.obs")
     ctx.write(f"\n {len(member(x, 'scale'))}  variables and  {count} observations.\n")
     return x
 

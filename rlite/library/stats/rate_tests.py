@@ -9,9 +9,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.stats.htest import CHI_SQUARED_FIELDS, Htest, as_htest
 from rlite.library.stats.samples import Level
-from rlite.numerics.arrays import Floats
-from rlite.stats.inference import proportions, rates
-from rlite.stats.inference.result import Alternative, HypothesisTest, Interval
+from rlite.stats.inference import rates
+from rlite.stats.inference.result import Alternative
 from rlite.values import Double, Value
 from rlite.values.coercion import as_character, doubles
 
@@ -87,26 +86,5 @@ def poisson_test(
     if len(x) == 1:
         test = rates.rate_test(float(x[0]), float(times[0]), r, alternative, conf_level)
     else:
-        test = _compared_rates(x, np.resize(times, 2), r, alternative, conf_level)
+        test = rates.rate_ratio_test(x, np.resize(times, 2), r, alternative, conf_level)
     return as_htest(test, f"{ctx.label('x')} time base: {ctx.label('T') or 1}", _FIELDS)
-
-
-def _compared_rates(
-    counts: Floats, times: Floats, ratio: float, alternative: Alternative, level: float
-) -> HypothesisTest:
-    """Given the total, the first count is binomial."""
-    total, share = int(counts.sum()), ratio * times[0] / (ratio * times[0] + times[1])
-    if not total:
-        raise RError("there are no events to compare")
-    test = proportions.binomial_test(int(counts[0]), total, share, alternative, level)
-    assert test.interval is not None
-    shares = np.array([counts[0] / total, test.interval.lower, test.interval.upper])
-    estimate, lower, upper = (shares / (1 - shares) * times[1] / times[0]).tolist()
-    return test._replace(
-        method="Comparison of Poisson rates",
-        statistic={"count1": float(counts[0])},
-        parameter={"expected count1": total * share},
-        null_value={"rate ratio": ratio},
-        estimate={"rate ratio": estimate},
-        interval=Interval(lower, upper, level),
-    )

@@ -10,10 +10,11 @@ import numpy as np
 
 from rlite.errors import RError, note, notice_handler
 from rlite.interpreter.parameters import Context
+from rlite.library.stats.fields import field_text
 from rlite.library.stats.models import Model, restore_excluded
 from rlite.stats.families import FAMILIES
 from rlite.values import NULL, Call, Character, List, Symbol, Value
-from rlite.values.coercion import as_character, as_list, doubles
+from rlite.values.coercion import as_list, doubles
 from rlite.values.frames import height, is_frame, make_frame, row_labels
 from rlite.values.indexing import member
 from rlite.values.records import Record
@@ -67,7 +68,7 @@ def _refitted(ctx: Context, saved: List, terms: Call, frame: List) -> Value:
             settings[name] = ctx.promise(Symbol(f"({name})"))
     if saved.inherits("glm"):
         family = member(saved, "family")
-        name = "".join(as_character(member(family, "family")).strings())
+        name = field_text(family, "family")
         if name not in FAMILIES:
             raise RError(f"rlite lacks its family, '{name}'")
         settings["family"] = ctx.apply(name, member(family, "link"))

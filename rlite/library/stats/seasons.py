@@ -10,10 +10,11 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Function, Numeric
 from rlite.library.base.objects import MONTHS
+from rlite.library.stats.fields import field_text
 from rlite.library.stats.time_series import Clock, as_series
-from rlite.stats.filters import moving_sums
+from rlite.stats.filters import seasonal_decomposition
 from rlite.values import Double, List, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.indexing import member
 from rlite.values.vectors import with_na
@@ -63,17 +64,8 @@ def decompose(x: Numeric, type: Literal["additive", "multiplicative"] = "additiv
     values, period, clock = doubles(x), _period(x), Clock.of(x)
     if len(values) < 2 * period or np.isnan(values).any():
         raise RError("time series has no or less than 2 periods", "It must also have no NA.")
-    without = np.subtract if type == "additive" else np.divide
-    weights = np.ones(period) if period % 2 else np.array([0.5, *np.ones(period - 1), 0.5])
-    trend = moving_sums(values, weights / period, centred=True, circular=False)
-    figure = np.array([np.nanmean(without(values, trend)[at::period]) for at in range(period)])
-    figure = without(figure, figure.mean())
-    seasonal = np.resize(figure, len(values))
-    parts = {
-        "seasonal": seasonal,
-        "trend": trend,
-        "random": without(without(values, seasonal), trend),
-    }
+    seasonal, trend, random = seasonal_decomposition(values, period, type == "multiplicative")
+    parts, figure = {"seasonal": seasonal, "trend": trend, "random": random}, seasonal[:period]
     series = {name: as_series(Double(with_na(part)), clock) for name, part in parts.items()}
     return to_r({"x": x, **series, "figure": figure, "type": type}).with_class("decomposed.ts")
 
@@ -89,7 +81,7 @@ def plot_decomposition(ctx: Context, x: List, dots: Dots = NO_DOTS) -> None:
         for name in ("x", "trend", "seasonal", "random"):
             titles = {"xlab": "", "ylab": "observed" if name == "x" else name}
             ctx.apply("plot", member(x, name), **titles | dict(dots.items()))
-        kind = "".join(as_character(member(x, "type")).strings())
+        kind = field_text(x, "type")
         ctx.apply("title", f"Decomposition of {kind} time series", outer=True)
     finally:
         ctx.apply("par", before)

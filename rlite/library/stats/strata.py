@@ -11,7 +11,8 @@ import numpy as np
 from rlite.errors import RError
 from rlite.formula.encoding import encode
 from rlite.formula.memory import function_name
-from rlite.formula.terms import sum_of
+from rlite.formula.rewriting import with_terms
+from rlite.formula.terms import Terms
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, WrongKindError
 from rlite.library.base.printing import print_settings
@@ -60,18 +61,10 @@ def _separated(formula: Call, data: Value) -> tuple[Call, Value]:
             f"there are {len(errors)} Error terms: only 1 is allowed",
             "Write it as in y ~ treatment + Error(subject / treatment).",
         )
-    right = Call("-", [terms.formula.args[1], errors[0]])
-    kept = expanded(formula.with_args([formula.args[0], right]), data)
-    products = [_joined([kept.variables[at] for at in members]) for members in kept.members] or [
-        Double.of(1)
-    ]
-    right = sum_of(products if kept.has_intercept else [Double.of(0), *products])
-    return formula.with_args([formula.args[0], right]), errors[0].args[0]
-
-
-def _joined(variables: list[Value]) -> Value:
-    *others, last = variables
-    return Call(":", [_joined(others), last]) if others else last
+    if terms.offsets:
+        raise RError("rlite's aov() takes no offset with Error()", "Subtract it from the response.")
+    kept = Terms(Call("~", [formula.args[0], Call("-", [terms.formula.args[1], errors[0]])]))
+    return with_terms(kept, range(len(kept.masks))).with_attrs(formula.attrs), errors[0].args[0]
 
 
 def stratified(ctx: Context, formula: Call, data: Value, contrasts: Value, dots: LazyDots) -> Value:

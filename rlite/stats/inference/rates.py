@@ -5,11 +5,14 @@ from bisect import bisect_left
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import gamma, normal, poisson
+from rlite.stats.inference.proportions import binomial_test
 from rlite.stats.inference.result import (
     Alternative,
     HypothesisTest,
+    Interval,
     chi_squared_result,
     normal_p_value,
     sided_interval,
@@ -99,6 +102,27 @@ def rate_test(
         {"event rate": rate},
         {"event rate": count / time},
         sided_interval(lower / time, upper / time, level, alternative, (0, math.inf)),
+    )
+
+
+def rate_ratio_test(
+    counts: Floats, times: Floats, ratio: float, alternative: Alternative, level: float
+) -> HypothesisTest:
+    """Given the total, the first count is binomial."""
+    total, share = int(counts.sum()), ratio * times[0] / (ratio * times[0] + times[1])
+    if not total:
+        raise RError("there are no events to compare")
+    test = binomial_test(int(counts[0]), total, share, alternative, level)
+    assert test.interval is not None
+    shares = np.array([counts[0] / total, test.interval.lower, test.interval.upper])
+    estimate, lower, upper = (shares / (1 - shares) * times[1] / times[0]).tolist()
+    return test._replace(
+        method="Comparison of Poisson rates",
+        statistic={"count1": float(counts[0])},
+        parameter={"expected count1": total * share},
+        null_value={"rate ratio": ratio},
+        estimate={"rate ratio": estimate},
+        interval=Interval(lower, upper, level),
     )
 
 
