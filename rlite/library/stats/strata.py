@@ -64,7 +64,10 @@ def _separated(formula: Call, data: Value) -> tuple[Call, Value]:
     if terms.offsets:
         raise RError("rlite's aov() takes no offset with Error()", "Subtract it from the response.")
     kept = Terms(Call("~", [formula.args[0], Call("-", [terms.formula.args[1], errors[0]])]))
-    return with_terms(kept, range(len(kept.masks))).with_attrs(formula.attrs), errors[0].args[0]
+    (strata,) = errors[0].args
+    # Without an intercept, the mean has no stratum of its own.
+    strata = strata if terms.has_intercept else Call("-", [strata, Double.of(1)])
+    return with_terms(kept, range(len(kept.masks))).with_attrs(formula.attrs), strata
 
 
 def stratified(ctx: Context, formula: Call, data: Value, contrasts: Value, dots: LazyDots) -> Value:
