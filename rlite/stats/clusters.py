@@ -12,6 +12,14 @@ import numpy as np
 from rlite.numerics.arrays import Floats, Indices
 
 Linkage: TypeAlias = Literal["complete", "single", "average", "mcquitty", "ward.D", "ward.D2"]
+_SCIPY_NAMES: dict[Linkage, Literal["complete", "single", "average", "weighted", "ward"]] = {
+    "complete": "complete",
+    "single": "single",
+    "average": "average",
+    "mcquitty": "weighted",
+    "ward.D": "ward",
+    "ward.D2": "ward",
+}
 
 
 class Tree(NamedTuple):
@@ -52,7 +60,6 @@ def cluster(distances: Floats, method: Linkage) -> Tree:
 
     # "ward.D" treats the distances as though they were already squared.
     power = 2 if method == "ward.D" else 1
-    name = {"mcquitty": "weighted", "ward.D": "ward", "ward.D2": "ward"}.get(method, method)
-    steps = linkage(distances ** (1 / power), name)
+    steps = linkage(distances ** (1 / power), _SCIPY_NAMES[method])
     nodes, size = np.sort(steps[:, :2].astype(np.intp), axis=1), len(steps) + 1
     return Tree(np.where(nodes < size, -nodes - 1, nodes - size + 1), steps[:, 2] ** power)

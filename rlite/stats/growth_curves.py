@@ -31,11 +31,12 @@ def michaelis_menten(x: Floats, top: Floats, half: Floats) -> Floats:
 def four_parameter_logistic(
     x: Floats, left: Floats, right: Floats, middle: Floats, scale: Floats
 ) -> Floats:
-    return left + (right - left) / (1 + np.exp((middle - x) / scale))
+    return left + logistic(x, right - left, middle, scale)
 
 
 def logistic(x: Floats, top: Floats, middle: Floats, scale: Floats) -> Floats:
-    return top / (1 + np.exp((middle - x) / scale))
+    heights: Floats = top / (1 + np.exp((middle - x) / scale))
+    return heights
 
 
 def asymptotic(x: Floats, limit: Floats, at_zero: Floats, log_rate: Floats) -> Floats:
@@ -70,10 +71,13 @@ def starting_values(shape: Shape, x: Floats, y: Floats) -> Floats:
     def projected(others: Floats) -> tuple[Floats, Floats]:
         basis = np.column_stack([shape.curve(x, *unit, *others) for unit in np.eye(shape.linear)])
         basis[~np.isfinite(basis)] = 0
-        linear = np.linalg.lstsq(basis, y, rcond=None)[0]
+        linear = np.linalg.lstsq(basis, y, rcond=None)[0].astype(float)
         return linear, y - basis @ linear
 
+    def residuals(others: Floats) -> Floats:
+        return projected(others)[1]
+
     grid = np.array(list(product(*shape.candidates(x))))
-    best = min(grid, key=lambda others: float(np.linalg.norm(projected(others)[1])))
-    found = least_squares(lambda others: projected(others)[1], best, x_scale="jac", ftol=1e-14).x
+    best = min(grid, key=lambda others: float(np.linalg.norm(residuals(others))))
+    found = least_squares(residuals, best, x_scale="jac", ftol=1e-14).x
     return np.append(projected(found)[0], found)

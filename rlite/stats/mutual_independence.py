@@ -23,12 +23,18 @@ class Independence(NamedTuple):
     is_reliable: bool
 
 
+def expected_counts(counts: Floats) -> Floats:
+    """The total times the product of the shares of each margin."""
+    axes = range(counts.ndim)
+    shares = [counts.sum(tuple(a for a in axes if a != axis)) / counts.sum() for axis in axes]
+    expected: Floats = counts.sum() * functools.reduce(np.multiply.outer, shares)
+    return expected
+
+
 def mutual_independence(counts: Floats) -> Independence:
     """Compare the counts with the products of their margins."""
-    axes = range(counts.ndim)
     with np.errstate(divide="ignore", invalid="ignore"):
-        shares = [counts.sum(tuple(a for a in axes if a != axis)) / counts.sum() for axis in axes]
-        expected = counts.sum() * functools.reduce(np.multiply.outer, shares)
+        expected = expected_counts(counts)
         statistic = pearson_statistic(counts, expected)
     df = float(math.prod(counts.shape) - 1 - sum(extent - 1 for extent in counts.shape))
     p_value = float(chi_squared.cdf(statistic, df, lower_tail=False))

@@ -129,9 +129,8 @@ def hcl_colors(
 
 @cache
 def _samples() -> dict[str, dict[str, str]]:
-    samples: dict[str, dict[str, str]]
-    samples = json.loads(files("rlite.graphics").joinpath("palettes.json").read_bytes())
-    return samples
+
+    return dict(json.loads(files("rlite.graphics").joinpath("palettes.json").read_bytes()))
 
 
 def _palette_named(given: str, names: Collection[str]) -> str:

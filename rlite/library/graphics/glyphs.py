@@ -22,7 +22,8 @@ _PETAL_INCHES = 1 / 8
 
 def _units_per_inch(ctx: Context) -> Floats:
     left, right, bottom, top = positions(ctx.apply("par", "usr")).tolist()
-    return np.array([right - left, top - bottom]) / positions(ctx.apply("par", "pin"))
+    units: Floats = np.array([right - left, top - bottom]) / positions(ctx.apply("par", "pin"))
+    return units
 
 
 def _points(

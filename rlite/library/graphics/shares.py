@@ -18,6 +18,7 @@ from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import labels_of
 from rlite.numerics.arrays import Floats
+from rlite.stats.mutual_independence import expected_counts
 from rlite.values import NULL, Call, Character, List, Logical, Value, Vector
 from rlite.values.conversion import to_r
 from rlite.values.factors import codes_of, is_factor, levels_of
@@ -59,12 +60,9 @@ def pie(
 
 def _residual_shades(counts: Floats) -> Colours:
     """Blue for more than independence expects and red for fewer, deeper past 2 and 4 errors."""
-    expected = np.full(counts.shape, counts.sum())
-    for axis in range(counts.ndim):
-        others = tuple(at for at in range(counts.ndim) if at != axis)
-        expected *= counts.sum(axis=others, keepdims=True) / counts.sum()
+    expected = expected_counts(counts)
     residuals = np.nan_to_num((counts - expected) / np.sqrt(expected))
-    return pack(_SHADES)[np.searchsorted([-4, -2, 2, 4], residuals.ravel())]
+    return pack(_SHADES).take(np.searchsorted([-4, -2, 2, 4], residuals.ravel()))
 
 
 def draw_mosaic_of(arguments: Arguments, table: Value, title: str, shade: bool = False) -> None:

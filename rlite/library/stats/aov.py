@@ -202,7 +202,7 @@ def _with_parts(
 ) -> tuple[list[str], dict[str, Floats]]:
     """A table with a row for each part under the row of its term."""
     for at, term in reversed(list(enumerate(shown))):
-        for label, chosen in reversed(parts.get(term, {}).items()):
+        for label, chosen in reversed([*parts.get(term, {}).items()]):
             effects = fit.solution.effects[np.isin(fit.solution.kept, chosen)]
             df, square = np.array([float(len(effects))]), np.array([effects @ effects])
             tests = f_tests(square, df, fit.residual_variance, fit.residual_df)

@@ -24,8 +24,8 @@ def _as_python(
     ctx: Context, function: Function, like: Double, dots: LazyDots, length: int
 ) -> Callable[[Floats], Floats]:
     def call(point: Floats) -> Floats:
-        arguments = Double(point.copy()).with_names(like.names), *dots.promises
-        result = doubles(ctx.invoke(function, arguments, ("", *dots.names)))
+        named = Double(point.copy()).with_names(like.names)
+        result = doubles(ctx.invoke(function, [named, *dots.promises], ("", *dots.names)))
         if len(result) != length:
             raise RError(f"the function evaluates to length {len(result)} not {length}")
         return result
@@ -110,7 +110,7 @@ def nlminb(
     if not (low <= high).all():
         raise RError("a lower bound is above its upper bound")
     first = Double(np.clip(start.data, low, high), start.attrs)
-    slope = gradient and _as_python(ctx, gradient, start, dots, len(start))
+    slope = _as_python(ctx, gradient, start, dots, len(start)) if gradient else None
     function = _objective(ctx, objective, first, dots)
     found = polished_minimum(function, slope, first.data, (low, high), int(rounds[0]))
     return {

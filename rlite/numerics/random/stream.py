@@ -47,6 +47,9 @@ class RandomStream:
     works on whole arrays, and then calls `skip` with the number that it really used.
     """
 
+    # How many words had been used when the Twister last had a known position and words.
+    _last_known: tuple[int, int, Words]
+
     def __init__(self) -> None:
         self._twister = np.random.MT19937()
         self._generator = np.random.Generator(self._twister)
@@ -74,7 +77,7 @@ class RandomStream:
     def restore(self, position: int, words: Words) -> None:
         """Go on from what `state` gave."""
         _set_state(self._twister, position, words)
-        self._last_known: tuple[int, int, Words] = self.used, position, words
+        self._last_known = self.used, position, words
         self._words: Words = np.empty(0, dtype=np.uint32)
         self._words_start = self.used
 
