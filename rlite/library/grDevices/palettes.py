@@ -129,7 +129,6 @@ def hcl_colors(
 
 @cache
 def _samples() -> dict[str, dict[str, str]]:
-
     return dict(json.loads(files("rlite.graphics").joinpath("palettes.json").read_bytes()))
 
 
