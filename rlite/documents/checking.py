@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlite.documents.running import inline_code, not_r
+from rlite.documents.running import STYLE_ENGINES, inline_code, not_r
 from rlite.documents.settings import options_of, read_title_block
 from rlite.documents.source import Chunk, Document, Prose, is_markdown, located, read_document
 from rlite.errors import RError, Source
@@ -56,7 +56,7 @@ def _would_run(chunk: Chunk, source: Source, problems: list[RError]) -> bool:
                         read_option(name, code)
             except RError as error:
                 problems.append(error)
-        if runs and chunk.engine != "r":
+        if runs and chunk.engine not in ("r", *STYLE_ENGINES):
             with located(source, chunk.line):
                 raise not_r(chunk)
     except RError as error:

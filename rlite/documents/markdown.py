@@ -12,6 +12,8 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from rlite.documents.latex import latex_plugin
+from rlite.documents.pandoc import line_text, pandoc_plugin
 from rlite.documents.pieces import BLOCK_SLOT
 
 _DISPLAY_MATHS = re.compile(
@@ -37,7 +39,7 @@ def markdown_parser(is_trusted: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": is_trusted}).enable(["table", "strikethrough"])
     parser.use(deflist_plugin)
     if is_trusted:
-        parser.use(footnote_plugin)
+        parser.use(footnote_plugin).use(pandoc_plugin).use(latex_plugin)
     else:
         parser.disable(["link", "image", "autolink", "reference"])
     parser.inline.ruler.before("escape", "maths", _maths_in_a_line)
@@ -86,12 +88,8 @@ def _superscript_or_subscript(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _line(state: StateBlock, number: int) -> str:
-    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
-
-
 def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    text = _line(state, start)
+    text = line_text(state, start)
     kind = next((kind for kind, pattern in _LINES.items() if pattern.fullmatch(text)), None)
     if kind and not silent:
         state.push(kind, "", 0).content = text
@@ -101,10 +99,10 @@ def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _maths_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Maths on lines of its own, which may start with + or - and yet be no list."""
-    if not _line(state, start).startswith(("$$", "\\[", "\\begin{")):
+    if not line_text(state, start).startswith(("$$", "\\[", "\\begin{")):
         return False
     stop = next((number for number in range(start, end) if state.isEmpty(number)), end)
-    text = "\n".join(_line(state, number) for number in range(start, stop))
+    text = "\n".join(line_text(state, number) for number in range(start, stop))
     match = _DISPLAY_MATHS.match(text)
     if match is None or text[match.end() : match.end() + 1] not in ("", "\n"):
         return False

@@ -24,6 +24,7 @@ from rlite.graphics.export import data_uri
 
 # Pandoc's attributes, as in `## Results {.tabset}` and `![](a.png){width=50%}`.
 _ATTRIBUTES = re.compile(r"\{\s*(?:-|[#.][\w:.-]|[\w-]+=)[^{}]*\}")
+_TEXT_IN_MATHS = re.compile(r"\\text\w*\{[^{}$]*\}")
 _WIDTH = re.compile(r"(\d+(?:\.\d+)?)(%|px|in|cm|)")
 # What MathJax accepts and math-core knows by another name.
 _RESPELLINGS = (
@@ -31,6 +32,10 @@ _RESPELLINGS = (
     (r"(\\(?:begin|end))\{split", r"\1{aligned"),
     (r"\\[mh]box\b", r"\\text"),
     (r"\\bbox(?:\[[^\]]*\])?", r"\\boxed"),
+    (r"\\(?:[Ll]arge|LARGE|[Hh]uge|small|normalsize|footnotesize)\b", ""),
+    (r"\\tag\*?\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
+    # To TeX this starts a comment, and the rest of the formula would vanish.
+    (r"(?<=\d)%", r"\\%"),
 )
 
 
@@ -95,6 +100,15 @@ class ProseWriter:
         match token.type:
             case "inline_maths" | "display_maths":
                 return self._mathml(token.content, token.type == "display_maths", line)
+            case "definition":
+                operator = r"\\DeclareMathOperator(\*?)\s*(\{[^{}]*\})\s*(\{.*\})"
+                tex = re.sub(operator, r"\\newcommand\2{\\operatorname\1\3}", token.content)
+                self._mathml(tex, False, line)
+                return ""
+            case "fence" if token.info.strip() == "{=html}":
+                return formatting_only(token.content, partial(self._image, line))
+            case "fence" if token.info.strip() in ("{=latex}", "{=tex}"):
+                return self._html(self._authors, self._authors.parse(token.content), {}, line)
             case "html_inline" | "html_block":
                 return formatting_only(token.content, partial(self._image, line))
             case "image":
@@ -125,6 +139,9 @@ class ProseWriter:
         known = tex
         for pattern, spelling in _RESPELLINGS:
             known = re.sub(pattern, spelling, known)
+        known = _TEXT_IN_MATHS.sub(
+            lambda text: re.sub(r"(?<!\\)[_#&%]", r"\\\g<0>", text[0]), known
+        )
         if is_display and "\\\\" in known and "\\begin" not in known:
             known = rf"\begin{{gathered}}{known}\end{{gathered}}"
         try:

@@ -15,6 +15,7 @@ from rlite.values.conversion import to_r
 Fields: TypeAlias = Mapping[str, object]
 
 _LABEL = re.compile(r"[\s,]*(?:[^,=]*(?:,|$)|[^\s,=]+\s+(?=[\w.]+\s*=))?")
+_LABEL_OPTION = re.compile(r"""(?:^|[\s,])label *[=:] *["']?([^,"'\n]+)""")
 _OPTIONS_IN_R = re.compile(r"\s*[\w.]+\s*=")
 _CODE_FOLDING = {"hide": True, "show": "show", "none": False}
 # Without these a document would say less than its author meant it to.
@@ -94,6 +95,14 @@ def options_of(chunk: Chunk, source: Source) -> list[Option]:
     block = TitleBlock(source, settings, _read_yaml(source, settings))
     given = block.fields.items()
     return [*options, *(Option(block.line_of(name), name, _as_code(x)) for name, x in given)]
+
+
+def label_of(chunk: Chunk) -> str:
+    """The label as it was typed, in the header or as an option. It may be empty."""
+    if given := _LABEL_OPTION.search(f"{chunk.header}\n{chunk.settings.text}"):
+        return given[1].strip()
+    label = _LABEL.match(chunk.header)
+    return label[0].strip(" ,'\"") if label else ""
 
 
 def _options_in_r(text: str, source: Source, line: int) -> Iterator[Option]:

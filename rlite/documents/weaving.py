@@ -23,7 +23,7 @@ from rlite.graphics.display import POINTS_PER_INCH
 from rlite.interpreter.calls import Quit
 from rlite.interpreter.conditions import Warnings, report_error
 from rlite.library.grDevices.devices import Devices
-from rlite.library.knitr.chunk_options import ChunkOptions
+from rlite.library.knitr.chunk_options import ChunkOptions, is_chosen
 from rlite.session import Session
 from rlite.syntax.parser import Statement
 from rlite.values import NULL
@@ -64,6 +64,8 @@ class _Weaver:
             if quit.status:
                 raise RError(f"the code quit with status {quit.status}") from None
         run = self._run
+        for error in run.unheeded.values():
+            self._recorder.tell(_as_warning(error))
         prose = "\n".join(lines)
         return Woven(run.title_block, heading, prose, self._inlines, self._chunks, run.folder)
 
@@ -94,7 +96,8 @@ class _Weaver:
         recorder.begin(options)
         try:
             self._prepare_device(options)
-            self._execute(chunk, options)
+            for source in self._run.begin(chunk, options):
+                self._execute(source, options)
         finally:
             # After `quit()`, the document ends with what this chunk has shown.
             self._chunks.append(Results(chunk.line, options, recorder.finish()))
@@ -116,15 +119,17 @@ class _Weaver:
             self._handle(error, options)
             return
         shown = 0
-        for statement in statements:
+        for number, statement in enumerate(statements, start=1):
             start = statement.position.line - first
             # The parsed text began with empty lines, one for each line of the file before it.
             end = 1 + chunk.code.text.count("\n", 0, statement.end - (first - 1))
             if end > shown:
                 continued = range(start - shown + 1, end - shown)
-                pieces.append(_code(lines[shown:end], continued, chunk.engine))
+                if is_chosen(number, options.echo_only):
+                    pieces.append(_code(lines[shown:end], continued, chunk.engine))
                 shown = end
-            self._statement(statement, options)
+            if is_chosen(number, options.eval_only):
+                self._statement(statement, options)
         if any(line.strip() for line in lines[shown:]):
             pieces.append(_code(lines[shown:], range(0), chunk.engine))
 
@@ -140,6 +145,13 @@ class _Weaver:
         if not options.error:
             raise error
         self._recorder.add_error(report_error(error))
+
+
+def _as_warning(error: RError) -> str:
+    place = f"{error.position.source.name}:{error.position.line}: " if error.position else ""
+    return (
+        f"{place}Warning: {error.message}, so the option has no effect. {error.hint}".strip() + "\n"
+    )
 
 
 def _code(lines: list[str], continued: range, engine: str) -> Code:

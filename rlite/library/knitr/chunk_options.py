@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings
-from rlite.values import NULL, Double, Integer, List, Logical, Value
+from rlite.values import NULL, Double, Integer, List, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import to_r
 
 _MOST_INCHES = 100
+_FLAGS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,10 @@ class ChunkOptions:
 
     eval: bool = True
     echo: bool = True
+    # As subscripts, the statements to run and to show. Empty means all.
+    eval_only: tuple[int, ...] = ()
+    echo_only: tuple[int, ...] = ()
+    ref_label: tuple[str, ...] = ()
     include: bool = True
     results: str = "markup"
     output: str = "true"
@@ -53,10 +60,24 @@ class ChunkOptions:
         return width, width * self.fig_asp if self.fig_asp else height
 
 
+class UnheededOptionError(RError):
+    """An option that a document can do without, as it does in knitr, so a warning is enough."""
+
+
+def is_chosen(number: int, subscripts: tuple[int, ...]) -> bool:
+    """Whether subscripts such as those of `echo = 2:3` or `eval = -1` take this statement."""
+    return number in subscripts if any(at > 0 for at in subscripts) else -number not in subscripts
+
+
 def _flag(value: Value) -> bool:
-    if not isinstance(value, Logical) or len(value) != 1 or value.has_na():
+    word = " ".join(_texts(value)).lower()
+    if word not in _FLAGS:
         raise ValueError("TRUE or FALSE")
-    return bool(value.is_true()[0])
+    return _FLAGS[word]
+
+
+def _shows_conditions(value: Value) -> bool:
+    return _texts(value) not in (("",), ("hide",)) and _flag(value)
 
 
 def _texts(value: Value) -> tuple[str, ...]:
@@ -93,9 +114,9 @@ def _size(value: Value) -> float:
 
 def _css_length(value: Value) -> str:
     """A width such as "60%", 300 or LaTeX's "0.6\\linewidth", as CSS."""
-    if value is NULL:
+    if value is NULL or _text(value) == "auto":
         return ""
-    pattern = r"(\d*\.?\d*) *(%|px|in|cm|mm|pt|em|\\(?:line|text)width|)"
+    pattern = r"(\d*\.?\d*) *(%|px|in|cm|mm|pt|em|\\(?:line|text|column)width|\\textheight|)"
     match = re.fullmatch(pattern, _text(value).strip())
     if not match:
         raise ValueError('a length such as "60%" or "300px"')
@@ -104,9 +125,13 @@ def _css_length(value: Value) -> str:
 
 
 _READERS: dict[str, Callable[[Value], object]] = {
-    **dict.fromkeys(("eval", "echo", "include", "message", "warning", "error"), _flag),
-    **dict.fromkeys(("collapse", "prompt", "highlight"), _flag),
-    "results": _one_of("markup", "asis", "hold", "hide", true="markup", false="hide"),
+    **dict.fromkeys(("eval", "include", "error", "collapse", "prompt", "highlight"), _flag),
+    **dict.fromkeys(("message", "warning"), _shows_conditions),
+    "echo": lambda value: _texts(value) == ("fenced",) or _flag(value),
+    "ref.label": _texts,
+    "results": _one_of(
+        "markup", "asis", "hold", "hide", true="markup", show="markup", false="hide"
+    ),
     "output": _one_of("true", "false", "asis"),
     "comment": _text,
     "code.fold": _one_of("true", "false", "show"),
@@ -117,7 +142,7 @@ _READERS: dict[str, Callable[[Value], object]] = {
     "fig.dim": lambda value: None if value is NULL else _sizes(value, 2),
     "fig.cap": _texts,
     "fig.alt": _texts,
-    "fig.align": _one_of("default", "left", "center", "right", centre="center"),
+    "fig.align": _one_of("default", "left", "center", "right", centre="center", middle="center"),
     "fig.show": _one_of("asis", "hold", "hide"),
     "fig.keep": _one_of("high", "first", "last", "none"),
     "out.width": _css_length,
@@ -128,8 +153,12 @@ _READERS: dict[str, Callable[[Value], object]] = {
 _WITHOUT_EFFECT = frozenset(
     {"label", "cache", "cache.path", "cache.lazy", "cache.extra", "autodep", "dependson", "purl"}
     | {"tidy", "tidy.opts", "strip.white", "paged.print", "dpi", "fig.retina", "dev", "fig.path"}
-    | {"fig.pos", "fig.env", "fig.scap", "size"}
+    | {"fig.pos", "fig.env", "fig.scap", "size", "background", "out.extra", "fig.lp"}
+    | {"cache.comments", "cache.rebuild", "cache.vars", "dev.args", "fig.ext", "fig.format"}
+    | {"fig.dpi", "code.overflow"}
 )
+# Without these, a document would lack a part or run other code.
+_REFUSED = frozenset({"child", "code", "file", "opts.label"})
 
 
 def read_option(name: str, value: Value) -> dict[str, Any]:
@@ -138,6 +167,11 @@ def read_option(name: str, value: Value) -> dict[str, Any]:
     if dotted in _WITHOUT_EFFECT:
         return {}
     check_option_name(name)
+    if dotted in ("eval", "echo") and isinstance(value, Double | Integer):
+        subscripts = tuple(map(int, filter(math.isfinite, doubles(value).tolist())))
+        return {dotted: any(subscripts), f"{dotted}_only": subscripts}
+    if dotted == "fig.keep" and _texts(value) == ("all",):
+        raise UnheededOptionError("rlite keeps only finished plots", 'That is fig.keep = "high".')
     try:
         return {dotted.replace(".", "_"): _READERS[dotted](value)}
     except ValueError as error:
@@ -146,8 +180,9 @@ def read_option(name: str, value: Value) -> dict[str, Any]:
 
 def check_option_name(name: str) -> None:
     known = [*_READERS, *_WITHOUT_EFFECT]
-    if name.replace("-", ".") not in known:
-        raise RError(f"rlite has no chunk option '{name}'", did_you_mean(name, known))
+    if (dotted := name.replace("-", ".")) not in known:
+        kind = RError if dotted in _REFUSED else UnheededOptionError
+        raise kind(f"rlite has no chunk option '{name}'", did_you_mean(name, known))
 
 
 class ChunkDefaults:
@@ -161,7 +196,9 @@ class ChunkDefaults:
     def set(self, options: Mapping[str, Value]) -> None:
         for name, value in options.items():
             if self.is_rendering:
-                read_option(name, value)
+                # The first chunk that inherits such an option warns of it.
+                with suppress(UnheededOptionError):
+                    read_option(name, value)
             self.given[name.replace("-", ".")] = value
 
     def get(self, name: str) -> Value:
