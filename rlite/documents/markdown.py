@@ -21,9 +21,10 @@ _DISPLAY_MATHS = re.compile(
     r"|(?P<whole>\\begin\{(?P<name>\w+\*?)\}.*?\\end\{(?P=name)\})",
     re.S,
 )
-# In `cars$speed` and in "$5 or $6", a dollar is only a dollar.
+# In `cars$speed` and in "$5 or $6", a dollar is only a dollar. In `R$^2$` it is not.
 _INLINE_MATHS = re.compile(
-    r"(?<![^\W\d_])\$(?![\s$])((?:\\.|[^$`\\])+?)(?<!\s)\$(?!\d)|\\\((.+?)\\\)", re.S
+    r"(?:(?<![^\W\d_])|(?=\$[\^_\\]))\$(?![\s$])((?:\\.|[^$`\\])+?)(?<!\s)\$(?!\d)|\\\((.+?)\\\)",
+    re.S,
 )
 _SCRIPTS = re.compile(r"\^([^\s^\[]+)\^|(?<!~)~([^\s~]+)~(?!~)")
 # Lines that stand alone, even in the middle of a paragraph.
@@ -97,12 +98,22 @@ def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return kind is not None
 
 
+def _lines_of_maths(state: StateBlock, start: int, end: int) -> Iterator[str]:
+    """The lines up to an empty one that is outside every environment, or up to a chunk."""
+    depth = 0
+    for number in range(start, end):
+        line = line_text(state, number)
+        if (not line and depth <= 0) or BLOCK_SLOT.fullmatch(line):
+            return
+        depth += line.count("\\begin{") - line.count("\\end{")
+        yield line
+
+
 def _maths_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Maths on lines of its own, which may start with + or - and yet be no list."""
     if not line_text(state, start).startswith(("$$", "\\[", "\\begin{")):
         return False
-    stop = next((number for number in range(start, end) if state.isEmpty(number)), end)
-    text = "\n".join(line_text(state, number) for number in range(start, stop))
+    text = "\n".join(_lines_of_maths(state, start, end))
     match = _DISPLAY_MATHS.match(text)
     if match is None or text[match.end() : match.end() + 1] not in ("", "\n"):
         return False

@@ -87,9 +87,8 @@ def _as_shown(piece: Piece, options: ChunkOptions) -> Piece:
     if isinstance(piece, Shown):
         view = piece.view
         if isinstance(view, Kable):
-            return Shown(
-                Kable(view.source, view.columns, options.tbl_cap or view.caption, view.styles)
-            )
+            caption = ": ".join(filter(None, (options.tbl_number, options.tbl_cap or view.caption)))
+            return Shown(Kable(view.source, view.columns, caption, view.styles))
         # Text that has no richer form joins the text around it.
         if options.collapse or view.html() == Text(view.text()).html():
             piece = Printed(view.text())

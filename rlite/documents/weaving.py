@@ -16,6 +16,7 @@ from rlite.documents.pieces import (
     without_slots,
 )
 from rlite.documents.recording import Recorder
+from rlite.documents.references import References
 from rlite.documents.running import DocumentRun, inline_code
 from rlite.documents.source import Chunk, Document, Prose, located
 from rlite.errors import RError
@@ -46,6 +47,7 @@ class _Weaver:
         self._figure_size: tuple[float, float] | None = None
         self._devices.collect()
         self._run = DocumentRun(document, session, is_rendering=True)
+        self._references = References(document)
         self._inlines: list[Inline] = []
         self._chunks: list[Results] = []
 
@@ -66,7 +68,7 @@ class _Weaver:
         run = self._run
         for error in run.unheeded.values():
             self._recorder.tell(_as_warning(error))
-        prose = "\n".join(lines)
+        prose = self._references.resolved("\n".join(lines))
         return Woven(run.title_block, heading, prose, self._inlines, self._chunks, run.folder)
 
     def _heading(self, name: str) -> Iterator[str]:
@@ -92,7 +94,8 @@ class _Weaver:
         return "".join([*parts, without_slots(prose.text[end:])])
 
     def _chunk(self, chunk: Chunk) -> None:
-        options, recorder = self._run.options(chunk), self._recorder
+        options = self._references.captioned(chunk, self._run.options(chunk))
+        recorder = self._recorder
         recorder.begin(options)
         try:
             self._prepare_device(options)

@@ -66,6 +66,8 @@ def test_a_chunk_of_css_does_not_stop_the_document(shop):
         ("\\begin{itemize}\n  \\item a\n  \\item b\n\\end{itemize}", "<ul><li>a<li>b</ul>"),
         ("\\newcommand{\\E}{Q}\n\n$\\E$", "<mi>Q</mi>"),
         ("\\DeclareMathOperator{\\V}{Var}\n\n$\\V x$", ">Var</mi>"),
+        ("R$^2$ is high", 'R<span class="maths">'),
+        ("$$\n\\begin{aligned}a \\\\\n\n z\\end{aligned}\n$$", "<mi>z</mi>"),
         (r"$95% = z$", "<mi>z</mi>"),
         (r"$\text{body_mass}$", "body_mass</mtext>"),
         (r"$$\Large x \tag{1}$$", "(1)</mtext>"),
@@ -75,3 +77,21 @@ def test_a_chunk_of_css_does_not_stop_the_document(shop):
 def test_prose(shop, prose, html):
     assert html in shop.render(prose).replace("\n", "")
     assert "Warning" not in shop.err
+
+
+def test_a_table_theme_passes_its_styles_on(shop):
+    code = "library(kableExtra); kable_classic(kbl(head(cars)), 'striped', full_width = TRUE)"
+    assert 'class="striped at-centre wide"' in shop.render(chunk("", code))
+
+
+def test_quarto_numbers_figures_and_tables(shop):
+    text = (
+        "See @fig-b, @tbl-c and @fig-none.\n"
+        + chunk("fig-a", "plot(1)")
+        + chunk("", "#| label: fig-b\n#| fig-cap: Two\nplot(2)")
+        + chunk("tbl-c", "knitr::kable(head(cars), caption = 'Cars')")
+    )
+    page = shop.render(text, "doc.qmd")
+    assert "See Figure 2, Table 1 and @fig-none." in page
+    assert "<figcaption>Figure 2: Two</figcaption>" in page
+    assert "<caption>Table 1: Cars</caption>" in page

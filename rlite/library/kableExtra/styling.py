@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
-from rlite.errors import RError
+from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots, Strings, Unsupported
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Strings, Unsupported
 from rlite.library.knitr.tables import kable_view
 from rlite.values import Character, Value
 
 _STYLES = ("basic", "striped", "bordered", "hover", "condensed", "responsive", "none")
+_THEME_ARGUMENTS = ("kable_input", "lightable_options", "html_font")
 _POSITIONS = {"left": "at-left", "center": "at-centre", "right": "at-right"}
 
 
@@ -47,3 +48,23 @@ def kable_styling(
         raise RError(f"there is no style '{unknown[0]}'", f"They are: {', '.join(_STYLES)}.")
     classes = [*styles, _POSITIONS[position], *(["wide"] if full_width else [])]
     return kable_input.with_attr("styles", Character.of(classes))
+
+
+@builtin("kable_classic", snake_case=_THEME_ARGUMENTS)
+@builtin("kable_minimal", snake_case=_THEME_ARGUMENTS)
+@builtin("kable_paper", snake_case=_THEME_ARGUMENTS)
+def kable_theme(
+    ctx: Context,
+    kable_input: Value,
+    lightable_options: Strings | None = None,
+    html_font: str | None = None,
+    dots: Dots = NO_DOTS,
+) -> Value:
+    """`kable_styling`, whose other arguments it takes. All themes have the page's rules and font.
+
+    > kableExtra::kable_classic(knitr::kable(head(cars, 3)), full_width = FALSE)
+    """
+    if html_font is not None:
+        warn("'html_font' has no effect: a table has the font of its page")
+    options = Character.of(lightable_options or ["basic"])
+    return ctx.invoke("kable_styling", [kable_input, options, *dots.values], ["", "", *dots.names])

@@ -42,6 +42,7 @@ class ChunkOptions:
     highlight: bool = True
     code_fold: str = "false"
     tbl_cap: str = ""
+    tbl_number: str = ""
     fig_width: float = 7
     fig_height: float = 5
     fig_asp: float | None = None
