@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from rlite.formula.encoding import Part
 from rlite.numerics.arrays import Floats
 from rlite.report.phrases import figure, p_value, with_unit
 from rlite.report.subject import LEVEL, Subject, Variable
@@ -83,7 +84,11 @@ class Comparison(NamedTuple):
 
 
 def of_slope(subject: Subject, x: Variable, column: int) -> Comparison:
-    slope, sd = coefficient(subject, column), subject.sd(x.values)
+    return _slope_in_words(subject, x, coefficient(subject, column))._replace(column=column)
+
+
+def _slope_in_words(subject: Subject, x: Variable, slope: Estimate) -> Comparison:
+    sd = subject.sd(x.values)
     if x.logged:
         base, plain = x.logged
         step, name, text = math.log(_STEP_OF_A_LOG, base), plain.name, "10% higher"
@@ -94,7 +99,7 @@ def of_slope(subject: Subject, x: Variable, column: int) -> Comparison:
         name, more = x.name, "later" if x.spell else "higher"
         text = f"{with_unit(figure(step), x.unit or 'units')} {more}"
     worded = _in_words(subject, slope.times(step))
-    return worded._replace(x=name, step=text, typical=slope.times(sd), column=column)
+    return worded._replace(x=name, step=text, typical=slope.times(sd))
 
 
 def of_levels(subject: Subject, at: int) -> Iterator[Comparison]:
@@ -122,6 +127,34 @@ def all_comparisons(subject: Subject) -> list[Comparison]:
         if _is_estimable(subject, 1.0 * (np.arange(len(parts)) == column)):
             found.append(of_slope(subject, subject.variable(at), column))
     return found
+
+
+def slopes_in_groups(subject: Subject) -> Iterator[tuple[str, Comparison]]:
+    """For a number that interacts with one factor and nothing else, its slope at each level."""
+    parts = subject.encoding.parts
+    for at in (at for at in subject.in_terms if subject.is_free(at) and at not in subject.factors):
+        others = {part.variable for own in parts if _holds(own, at) for part in own} - {at}
+        if len(others) != 1 or (factor := subject.factors.get(others.pop())) is None:
+            continue
+        for code, level in enumerate(factor.levels[:_MOST_LEVELS], 1):
+            combination = np.array(
+                [
+                    math.prod(part.table[code] for part in own if part.table is not None)
+                    if _holds(own, at)
+                    else 0.0
+                    for own in parts
+                ]
+            )
+            if combination.any() and _is_estimable(subject, combination):
+                slope = estimate(subject, combination)
+                yield (
+                    f"{factor.name} = {level}",
+                    _slope_in_words(subject, subject.variable(at), slope),
+                )
+
+
+def _holds(column: Sequence[Part], variable: int) -> bool:
+    return any(part.variable == variable for part in column)
 
 
 def _is_estimable(subject: Subject, combination: Floats) -> bool:

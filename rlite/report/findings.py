@@ -72,15 +72,21 @@ def _curve(subject: Subject, name: str) -> Finding:
         for curve in curves
         for power in range(2, curve.degree + 1)
     ]
+    splines = [
+        f"splines::ns({subject.predictors[curve.predictor].code}, {curve.pieces})"
+        for curve in curves
+        if curve.pieces
+    ]
     fields = {
         "predictor": first.predictor,
         "predictors": listed([curve.predictor for curve in curves]),
         "others": listed([curve.predictor for curve in curves[1:]]),
+        "pieces": first.pieces,
         "is_cubic": first.degree > 2,
         "share": percent(first.share),
         "p": p_value(first.p_value),
         "aside": _aside(subject, first.rows),
-        "powers": " + ".join(power for power in powers if power not in terms),
+        "powers": " + ".join(power for power in (*powers, *splines) if power not in terms),
     }
     return Finding(name, first.share, first.p_value, fields)
 
@@ -93,14 +99,16 @@ def _spread(subject: Subject, name: str) -> Finding:
     if subject.kind == "groups" and spread.by_group:
         factor = next(iter(subject.factors.values()))
         places = [factor.levels[factor.codes[spread.examples[at]]] for at in ends]
-    elif spread.by_group and subject.kind == "line":
-        places = [subject.x.value(subject.x.values[spread.examples[at]]) for at in ends]
+    elif spread.by_group and (spread.along or subject.kind == "line"):
+        x = subject.predictors[spread.along] if spread.along else subject.x
+        places = [x.value(x.values[spread.examples[at]]) for at in ends]
     elif spread.by_group:
         places = [subject.y.amount(subject.fitted[spread.examples[at]]) for at in ends]
     else:
         places = [("lowest", "middle", "highest")[spread.bands[at]] for at in ends]
     unit = subject.y.unit if subject.fit.weights is None else ""
     fields = {
+        "along": spread.along,
         "by_group": spread.by_group,
         "aside": _aside(subject, spread.rows),
         "narrow": (
@@ -113,7 +121,9 @@ def _spread(subject: Subject, name: str) -> Finding:
         ),
         "ratio": figure(ratio, digits=2) if ratio < 1e6 else "",
         "p": p_value(spread.p_value),
-        "try_logs": ends == (0, len(spread.sds) - 1) and _can_take_logs(subject),
+        "try_logs": not spread.along
+        and ends == (0, len(spread.sds) - 1)
+        and _can_take_logs(subject),
     }
     return Finding(name, ratio, spread.p_value, fields)
 

@@ -16,6 +16,7 @@ from rlite.report.predictions import Targets, predictions
 from rlite.report.residuals import residuals
 from rlite.report.subject import LEVEL, Subject
 from rlite.stats.first_course import rms_error, variation
+from rlite.stats.influence import cases_of, cooks_distances
 from rlite.syntax.deparse import deparse_line
 
 _OWN_SECTIONS = {
@@ -100,7 +101,10 @@ def _answer(subject: Subject, found: list[Finding]) -> View:
         # Beside an interaction, the clearest plain comparison may be of little account.
         if not all(map(subject.stands_alone, subject.in_terms)):
             comparisons = []
-        fields["comparison"] = next(iter(several.strongest(comparisons, 1)), None)
+        clearest = next(iter(several.strongest(comparisons, 1)), None)
+        bent = [curve.predictor for curve in subject.diagnosis.curves]
+        fields["comparison"] = clearest
+        fields["comparison_bends"] = clearest is not None and clearest.x in bent
         fields["choices"] = len(comparisons)
         fields |= groups.extremes(subject) if subject.kind == "groups" else {}
     return section("answer", fields, {}, "lead")
@@ -147,5 +151,21 @@ def _notes(subject: Subject) -> View:
         "aliased": listed([one_line(names[at]) for at in aliased]),
         "lone": listed(lone),
         "has_offset": fit.offset is not None,
+        **_unnamed_pull(subject),
     }
     return section("notes", fields, {})
+
+
+def _unnamed_pull(subject: Subject) -> dict[str, object]:
+    """Rows that steer the fit, but that no finding names, as when a curve explains their miss."""
+    if not subject.can_test or "influence" not in subject.diagnosis.checked:
+        return {"pulling": ""}
+    distances = cooks_distances(cases_of(subject.fit))
+    named = np.concatenate([subject.diagnosis.outliers, subject.diagnosis.influential])
+    rows = np.setdiff1d(np.flatnonzero(distances >= 1), named)
+    names = listed(subject.row_names(rows), most=5)
+    return {
+        "pulling": names and f"{'row' if len(rows) == 1 else 'rows'} {names}",
+        "pulls_alone": len(rows) == 1,
+        "cook": figure(distances[rows].max(initial=0)),
+    }

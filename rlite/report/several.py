@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from rlite.graphics.display import Page, Points, Segments
 from rlite.render.views import View
 from rlite.report import plots
-from rlite.report.comparisons import Comparison, all_comparisons, coefficient
+from rlite.report.comparisons import Comparison, all_comparisons, coefficient, slopes_in_groups
 from rlite.report.layout import Plot, section, table
 from rlite.report.phrases import figure, fraction, listed, one_line
 from rlite.report.subject import Subject
@@ -130,6 +131,7 @@ def coefficients(subject: Subject) -> View:
         **subject.fields,
         "comparisons": shown,
         "others": len(comparisons) - len(shown),
+        "group_slopes": list(islice(slopes_in_groups(subject), _MOST_SENTENCES)),
         "joint": listed(joint),
         "shown": _MOST_ROWS if fit.rank > _MOST_ROWS else 0,
         "y_is_logged": bool(subject.y.logged),

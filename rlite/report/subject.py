@@ -222,8 +222,12 @@ class Subject:
     def stands_alone(self, at: int) -> bool:
         """Whether a variable has one term, and can change while all other terms stay the same."""
         terms = [members for members in self.frame.terms.members if at in members]
+        return terms == [[at]] and self.is_free(at)
+
+    def is_free(self, at: int) -> bool:
+        """Whether a variable is one column, and can change while the other variables stay."""
         is_single = len(self.frame.variables[at]) == self.frame.full_height
-        return terms == [[at]] and is_single and not self._shares_a_source(at)
+        return is_single and not self._shares_a_source(at)
 
     @cached_property
     def columns(self) -> dict[str, Value]:

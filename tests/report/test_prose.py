@@ -179,3 +179,35 @@ def test_bad_arguments_are_named(r, arguments, cause):
     r("fit <- lm(dist ~ speed, cars)")
     with pytest.raises(RError, match=cause):
         r(f"report({arguments})")
+
+
+def test_a_row_that_steers_the_fit_is_mentioned_though_a_curve_explains_it(r):
+    text = said(r, "lm(brain ~ body, MASS::mammals)")
+    assert "leans heavily on rows Asian elephant and African elephant" in text
+    assert "it reaches 131" in text
+    assert "leans heavily" not in said(r, "lm(y3 ~ x3, anscombe)")
+
+
+def test_the_clearest_slope_is_not_given_plainly_if_it_bends(r):
+    assert "no one slope holds across its range" in said(r, "lm(len ~ supp + dose, ToothGrowth)")
+
+
+def test_waves_are_a_curve_that_the_suggested_spline_removes(r):
+    r("set.seed(1); x <- runif(120, 0, 8 * pi); y <- 2 * cos(x) + rnorm(120); fit <- lm(y ~ x)")
+    assert r("cat(diagnose(fit)$finding)") == "curve"
+    assert "update(fit, . ~ . + splines::ns(x, 14))" in said(r, "fit")
+    assert "curve:" not in r("diagnose(update(fit, . ~ . + splines::ns(x, 14)))")
+
+
+def test_spread_along_a_weak_predictor_is_named_for_it(r):
+    r("set.seed(1); x <- rnorm(200); z <- runif(200); y <- 3 * x + rnorm(200) * (0.1 + z)")
+    assert r("cat(diagnose(lm(y ~ x + z))$finding)") == "spread"
+    assert "in the highest third of z but" in said(r, "lm(y ~ x + z)")
+
+
+@pytest.mark.parametrize("terms", ["wt * factor(am)", "factor(am) / wt", "wt * ordered(am)"])
+def test_an_interaction_gives_each_group_its_slope(r, terms):
+    text = said(r, f"lm(mpg ~ {terms}, mtcars)")
+    assert "= 0, rows 1 unit higher in wt were 3.79 units lower in mpg" in text
+    assert "= 1, rows 1 unit higher in wt were 9.08 units lower in mpg" in text
+    assert "(95% confidence interval: 6.60 to 11.6)" in text

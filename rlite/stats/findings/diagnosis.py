@@ -94,10 +94,11 @@ def _examine(problem: Problem, fit: LinearFit) -> Diagnosis:
     if found.curves:
         closest, pulling = model.fit(), np.zeros_like(pulling)
         outlying = pulling if _is_spent(closest, fit) else strays.outliers(model, closest)
-    scatter = _Scatter(model, outlying | pulling, fit.solution.predict(fit.design))
+    fitted = fit.solution.predict(fit.design)
+    scatter = _Scatter(model, outlying | pulling, fitted)
     if len(scatter.rows) >= patterns.FEWEST_ROWS and not _is_spent(scatter.fit, fit):
         scatter = _check_spread(found, scatter)
-        _check_order_and_shape(found, scatter)
+        _check_order_and_shape(found, scatter, fitted)
         if found.spread or found.order:
             _confirm_curves(found, problem, fit.rank, scatter)
         if found.normality:
@@ -163,10 +164,13 @@ def _is_spent(repaired: LinearFit, original: LinearFit) -> bool:
 
 
 class _Scatter:
-    """The standardised residuals of the rows that are not set aside."""
+    """The standardised residuals of the rows that are not set aside.
 
-    def __init__(self, model: Problem, aside: Mask, fitted: Floats) -> None:
-        self.model, self.aside, self.fitted = model, aside, fitted
+    Their spread is judged along `axis`: the fitted values, or a predictor.
+    """
+
+    def __init__(self, model: Problem, aside: Mask, axis: Floats) -> None:
+        self.model, self.aside, self.axis = model, aside, axis
         self.fit = model.without(aside).fit()
         # A row of leverage 1 has no residual to judge.
         free = self.fit.leverage < 1
@@ -174,36 +178,40 @@ class _Scatter:
         self.residuals = self.fit.weighted_residuals[free] / np.sqrt(1 - self.fit.leverage[free])
 
     def evened(self) -> _Scatter:
-        """The same rows, weighted so that their scatter is about equal at each fitted value."""
-        places = patterns.places_of(self.fitted)
+        """The same rows, weighted so that their scatter is about equal all along the axis."""
+        places = patterns.places_of(self.axis)
         scales = patterns.typical_sizes(self.residuals, places, self.rows)
-        return _Scatter(self.model.reweighted(scales**-2), self.aside, self.fitted)
+        return _Scatter(self.model.reweighted(scales**-2), self.aside, self.axis)
 
 
 def _check_spread(found: Diagnosis, scatter: _Scatter) -> _Scatter:
     """Gives the scatter evened out if need be, with only those rows aside that are still strays."""
-    fitted = scatter.fitted[scatter.rows]
+    fitted = scatter.axis[scatter.rows]
     if not np.ptp(fitted):
         return scatter
     found.checked.add("spread")
     spread = patterns.spread(scatter.residuals, patterns.places_of(fitted))
     if spread is None:
-        return scatter
+        predictors = scatter.model.predictors
+        judged = {name: x[scatter.rows] for name, x in predictors.items()}
+        if (spread := patterns.spread_along(scatter.residuals, judged)) is None:
+            return scatter
+        scatter.axis = predictors[spread.along]
     found.spread = spread._replace(examples=scatter.rows[spread.examples])
     # The first residuals carry the errors of a fit that trusted the noisy rows too much.
     even = scatter.evened().evened()
     if not scatter.aside.any():
         return even
     # The rows set aside may be all that shows how wide the scatter grows.
-    whole = _Scatter(scatter.model, np.zeros_like(scatter.aside), scatter.fitted).evened().evened()
+    whole = _Scatter(scatter.model, np.zeros_like(scatter.aside), scatter.axis).evened().evened()
     still = scatter.aside
     for weighted in (even, whole):
         still = still & strays.beyond_doubt(weighted.model, scatter.aside, scatter.fit.rank)
-    return _Scatter(even.model, still, scatter.fitted).evened() if still.any() else whole
+    return _Scatter(even.model, still, scatter.axis).evened() if still.any() else whole
 
 
-def _check_order_and_shape(found: Diagnosis, scatter: _Scatter) -> None:
-    if not patterns.is_sorted_by_response(scatter.model.response, scatter.fitted):
+def _check_order_and_shape(found: Diagnosis, scatter: _Scatter, fitted: Floats) -> None:
+    if not patterns.is_sorted_by_response(scatter.model.response, fitted):
         found.checked.add("order")
         found.order = patterns.order(scatter.fit)
     found.checked.add("normality")

@@ -6,6 +6,7 @@ The `rows` of a result is the number of rows that it was measured on.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,10 @@ _ROWS_FOR_MORE_TERMS = 30
 _LEVEL, _LOOSER_LEVEL = 0.01, 0.02
 _SHARE_OF_SSE, _SD_RATIO, _LARGEST_W, _LAG_CORRELATION = 0.03, 1.5, 0.98, 0.2
 _ROWS_FOR_A_KNOT, _MOST_KNOTS = 30, 8
+# A spline can follow chance patterns too, so it needs far more evidence and size.
+_WAVE_LEVEL, _WAVE_SHARE, _ROWS_FOR_A_PIECE, _FEWEST_PIECES, _MOST_PIECES = 0.0002, 0.15, 8, 5, 16
+_SCREENED_ROWS, _WIDEST_FOR_WAVES = 2000, 30
+_LEVEL_OF_A_PREDICTOR = 0.005
 _MOST_GROUPS, _SMALLEST_GROUP = 12, 5
 _SMALLEST_SIZE = 0.02
 # The test of order needs the design whole, so of a larger one it takes the first rows.
@@ -39,19 +44,24 @@ _MOST_CELLS = 4_000_000
 
 
 class Curve(NamedTuple):
-    """Powers of a predictor, up to `degree`, remove this share of the unexplained variation."""
+    """Powers of a predictor, up to `degree`, remove this share of the unexplained variation.
+
+    If it has `pieces`, it takes a spline of so many straight pieces to remove it.
+    """
 
     predictor: str
     degree: int
     share: float
     p_value: float
     rows: int
+    pieces: int = 0
 
 
 class Spread(NamedTuple):
     """The residuals' SD in each band of fitted values, from low to high, and a row of each band.
 
-    The bands are thirds, or if `by_group`, the few values that the fit takes.
+    The bands are thirds, or if `by_group`, the few values that the fit takes. With `along`,
+    they are bands of that predictor instead.
     """
 
     bands: Indices
@@ -60,6 +70,7 @@ class Spread(NamedTuple):
     by_group: bool
     p_value: float
     rows: int
+    along: str = ""
 
 
 class Normality(NamedTuple):
@@ -136,20 +147,51 @@ def curve(problem: Problem, rank: int, inflation: float = 1) -> Curve | None:
             ):
                 p_value = added_terms_test(straight, square).p_value
                 found[-1] = Curve(name, 2, own, p_value, problem.height)
+    found = found or list(_waves(problem, names, inflation))
     return max(found, key=lambda one: one.share, default=None)
+
+
+def _hinges(x: Floats, pieces: int) -> list[Column]:
+    """With x itself, these make a line that bends between pieces of about as many rows each."""
+    knots = np.quantile(x[sample_of_rows(len(x), 10_000)], np.arange(1, pieces) / pieces)
+    return [[Numbers(np.maximum(x - knot, 0))] for knot in knots]
+
+
+def _waves(problem: Problem, names: list[str], inflation: float) -> Iterator[Curve]:
+    """Patterns that turn too often for a cubic to see, as the seasons of a few years do."""
+    pieces = min((problem.height - problem.design.width) // _ROWS_FOR_A_PIECE, _MOST_PIECES)
+    if pieces < _FEWEST_PIECES or problem.design.width > _WIDEST_FOR_WAVES:
+        return
+
+    def wave(part: Problem, name: str) -> Curve | None:
+        straight, bent = part.fit(), part.with_columns(_hinges(part.predictors[name], pieces)).fit()
+        p_value = added_terms_test(straight, bent, inflation).p_value
+        gain = 1 - ratio(bent.residual_variance, straight.residual_variance)
+        if not (p_value * len(names) < _WAVE_LEVEL and gain >= _WAVE_SHARE):
+            return None
+        share = 1 - bent.residual_sum_of_squares / straight.residual_sum_of_squares
+        return Curve(name, 1, share, p_value, part.height, pieces)
+
+    sample = problem.take(sample_of_rows(problem.height, _SCREENED_ROWS))
+    for name in names:
+        steps = np.diff(sample.predictors[name])
+        # In rows sorted by x, dependence makes waves too, and the check of order names both.
+        if steps.min() < 0 < steps.max() and wave(sample, name):
+            yield from filter(None, [wave(problem, name)])
 
 
 def following(problem: Problem, bend: Curve) -> Problem:
     """The problem with a curve that follows the data closely enough to judge the rest against."""
     x = problem.predictors[bend.predictor]
+    if bend.pieces:
+        return problem.with_columns(_hinges(x, bend.pieces))
     polynomial = problem.with_columns(_powers(x, bend.degree))
     if problem.height < _ROWS_FOR_MORE_TERMS:
         return polynomial
     # What a polynomial leaves of a logarithm or a kink would pass for a second fault.
     count = min(problem.height // _ROWS_FOR_A_KNOT, _MOST_KNOTS)
-    knots = np.quantile(x[sample_of_rows(len(x), 10_000)], np.arange(1, count + 1) / (count + 1))
-    shapes = [np.maximum(x - knot, 0) for knot in knots] + ([np.log(x)] if x.min() > 0 else [])
-    flexible = problem.with_columns([*_powers(x, 3), *([Numbers(shape)] for shape in shapes)])
+    logarithm = [[Numbers(np.log(x))]] if x.min() > 0 else []
+    flexible = problem.with_columns([*_powers(x, 3), *_hinges(x, count + 1), *logarithm])
     simple, close = polynomial.fit(), flexible.fit()
     return flexible if added_terms_test(simple, close).p_value < _LEVEL else polynomial
 
@@ -173,6 +215,23 @@ def spread(residuals: Floats, places: Floats) -> Spread | None:
     # With few rows, this test rejects about twice as often as its level says.
     level = _LOOSER_LEVEL if n >= _ROWS_FOR_MORE_TERMS else _LEVEL
     return Spread(used, sds, examples, groups is not None, p_value, n) if p_value < level else None
+
+
+def spread_along(residuals: Floats, predictors: Mapping[str, Floats]) -> Spread | None:
+    """The one of several predictors along which the spread changes most clearly, if any does."""
+    if len(predictors) < 2 or len(residuals) < _ROWS_FOR_MORE_TERMS:
+        return None
+    some = sample_of_rows(len(residuals), _SCREENED_ROWS)
+    found = {
+        name: one.p_value
+        for name, x in predictors.items()
+        if np.ptp(x[some]) and (one := spread(residuals[some], places_of(x[some])))
+    }
+    name = min(found, key=found.__getitem__, default=None)
+    whole = None if name is None else spread(residuals, places_of(predictors[name]))
+    if name is None or whole is None or whole.p_value * len(predictors) >= _LEVEL_OF_A_PREDICTOR:
+        return None
+    return whole._replace(along=name)
 
 
 def typical_sizes(residuals: Floats, places: Floats, rows: Indices) -> Floats:
