@@ -212,7 +212,7 @@ def _parts(title: str, column: Value) -> list[tuple[str, Value]]:
 def _lines(pillar: _Pillar, width: int, abbreviated: list[str]) -> list[str]:
     title = pillar.title
     if display_width(title) > width:
-        title = trim_to_width(title, width - 2) + "…" + _mark(len(abbreviated))
+        title = trim_to_width(title.replace("`", ""), width - 2) + "…" + _mark(len(abbreviated))
         abbreviated.append(pillar.title)
     texts = [title, pillar.kind, *pillar.cells.fitted(width)]
     return [pad(text, width, pillar.cells.justify) for text in texts]

@@ -146,6 +146,23 @@ def newey_west_meat(series: Floats, lag: int, prewhite: bool) -> Floats:
     return colour @ meat @ colour.T
 
 
+def andrews_meat(scores: Scores, series: Floats) -> Floats:
+    """With the quadratic spectral weights of Andrews (1991), and his bandwidth for AR(1) scores."""
+    cases, rows = scores.cases, len(series)
+    plain = series @ np.linalg.inv(cases.solution.covariance_root())
+    slopes = plain[:, 1:] if cases.design.has_intercept and cases.rank > 1 else plain
+    before, after = (part - part.mean(axis=0) for part in (slopes[:-1], slopes[1:]))
+    rho = (before * after).sum(axis=0) / (before**2).sum(axis=0)
+    spectrum = ((after - rho * before) ** 2).mean(axis=0) ** 2 / (1 - rho) ** 4
+    bandwidth = 1.3221 * (rows * np.average(4 * rho**2 / (1 - rho) ** 4, weights=spectrum)) ** 0.2
+    z = 1.2 * np.pi * np.arange(1, rows) / bandwidth
+    weights = 3 * (np.sin(z) / z - np.cos(z)) / z**2
+    # Every lag has weight, so the sums over lags are one convolution.
+    kernel = np.fft.rfft(np.concatenate([[1], weights, [0], weights[::-1]]))
+    smoothed = np.fft.irfft(kernel[:, None] * np.fft.rfft(series, 2 * rows, axis=0), axis=0)
+    return series.T @ smoothed[:rows]
+
+
 def newey_west_bandwidth(scores: Scores, series: Floats, prewhite: bool) -> float:
     """The automatic choice of Newey and West (1994), from the summed scores of the slopes."""
     cases, rows = scores.cases, len(series)

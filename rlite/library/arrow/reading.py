@@ -1,8 +1,9 @@
 """Reading Parquet files."""
 
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context
+from rlite.interpreter.parameters import Context, LazyDots
 from rlite.library.base.connections import open_input
+from rlite.library.dplyr.columns import select
 from rlite.library.tibble.columns import make_tibble
 from rlite.values import Promise, Value
 
@@ -17,4 +18,4 @@ def read_parquet(ctx: Context, file: Value, col_select: Promise | None = None) -
     from rlite.files.parquet import read_columns
 
     tibble = make_tibble(read_columns(content, source))
-    return tibble if col_select is None else ctx.apply("select", tibble, col_select)
+    return tibble if col_select is None else select(ctx, tibble, LazyDots([col_select], ("",)))

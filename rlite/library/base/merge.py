@@ -69,7 +69,9 @@ def merge(
             _merged_key(*pair, left_rows, right_rows) for pair in zip(ours, theirs, strict=True)
         ]
         if sort:
-            order = order_by(merged) if any(keep) or len(merged) == 1 else _text_order(merged)
+            is_outer = bool(np.any(np.maximum(left_rows, right_rows) >= NA_POSITION))
+            is_plain = len(merged) == 1 and not is_factor(merged[0])
+            order = order_by(merged) if is_outer or is_plain else _text_order(merged)
             left_rows, right_rows = left_rows[order], right_rows[order]
             merged = [categories(rows_of(key, order)) for key in merged]
         key_columns = [(name, key) for (name, _), key in zip(left_keys, merged, strict=True)]
@@ -157,7 +159,7 @@ def _merged_key(ours: Atomic, theirs: Atomic, left_rows: Indices, right_rows: In
 
 
 def _text_order(keys: Sequence[Atomic]) -> Indices:
-    """R sorts an inner join on several keys as if all were text, so that 10 comes before 9."""
+    """R sorts an inner join on a factor or on several keys as text, so 10 comes before 9."""
     ranks = []
     for key in keys:
         codes, values = distinct(key)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rlite.errors import RError, caution, did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.conditions import error_from, make_condition
-from rlite.interpreter.parameters import Context, Promise, Unsupported
+from rlite.interpreter.parameters import Context, Promise, Strings, Unsupported
 from rlite.library.base.search_path import search
 from rlite.library.catalog import DEFAULT_PACKAGES, package_names
 from rlite.values import NULL, Character, Environment, Logical, Symbol, Value
@@ -51,6 +51,9 @@ def library(
     warn_conflicts: bool = True,
     quietly: bool = False,
     verbose: bool = False,
+    *,
+    exclude: Strings | None = None,
+    include_only: Strings | None = None,
 ) -> Value:
     """Attach one of rlite's packages. With no name, list them.
 
@@ -64,9 +67,16 @@ def library(
     if package is None:
         return Character.of(available_packages())
     name = _package_name(package, character_only)
+    is_new = name not in attached_packages(ctx)
     attached = _attach(ctx, name)
     if not attached:
         caution(*_lacking(name))
+    elif (
+        is_new and (exclude or include_only) and (package_env := ctx.interpreter.global_env.parent)
+    ):
+        names = package_env.frame
+        for unwanted in [*(exclude or ()), *(names.keys() - (include_only or names))]:
+            names.pop(unwanted, None)
     ctx.set_visible(logical_return)
     return Logical.of(attached) if logical_return else Character.of(attached_packages(ctx))
 

@@ -10,10 +10,11 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
-from rlite.library.tibble.columns import make_tibble
+from rlite.library.stats.nls import nonlinear_in
+from rlite.library.tibble.columns import make_tibble, stack_frames
 from rlite.numerics.arrays import Floats
-from rlite.values import NULL, Double, List, Logical, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values import NULL, Character, Double, Environment, List, Logical, Value
+from rlite.values.coercion import as_character, as_list, doubles
 from rlite.values.frames import height
 from rlite.values.indexing import member
 
@@ -93,8 +94,12 @@ def augment_curve(
 
 def _variables(ctx: Context, fit: Value) -> List:
     """The variables of a fit's formula, found as its call found them."""
+    if fit.inherits("nls"):
+        return nonlinear_in(fit).frame.to_data_frame()
     formula = ctx.apply("formula", fit)
-    source = ctx.evaluate(member(member(fit, "call"), "data"))
+    home = formula.attrs.get(".Environment")
+    code = member(member(fit, "call"), "data")
+    source = ctx.evaluate(code, home if isinstance(home, Environment) else ctx.env)
     if not isinstance(source, List):
         raise RError("Must specify either `data` or `newdata` argument.")
     columns = dict(source.pairs())
@@ -103,6 +108,28 @@ def _variables(ctx: Context, fit: Value) -> List:
     complete = ctx.apply("na.omit", used)
     assert isinstance(complete, List)
     return complete
+
+
+@builtin("tidy", method="aovlist")
+def tidy_strata(ctx: Context, x: Value) -> List:
+    """The F test of each term, in each stratum."""
+    tables = []
+    for name, stratum in as_list(ctx.apply("summary", x)).pairs():
+        table = ctx.apply("tidy", ctx.apply("[[", stratum, 1))
+        label = Character.of([name.removeprefix("Error: ")] * height(table))
+        tables.append(make_tibble([("stratum", label), *as_list(table).pairs()]))
+    return stack_frames(tables)
+
+
+@builtin("tidy", method="manova")
+def tidy_manova(
+    ctx: Context, x: Value, test: Literal["Pillai", "Wilks", "Hotelling-Lawley", "Roy"] = "Pillai"
+) -> List:
+    """The multivariate test of each term."""
+    table = member(ctx.apply("summary", x, test=test), "stats")
+    criterion = "hl" if test == "Hotelling-Lawley" else test.lower()
+    names = ("df", criterion, "statistic", "num.df", "den.df", "p.value")
+    return tibble_of({"term": _labels(table, 0), **dict(zip(names, _grid(table).T, strict=True))})
 
 
 @builtin("tidy", method="pairwise.htest")

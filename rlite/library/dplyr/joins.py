@@ -1,4 +1,4 @@
-"""Joining two data frames by equal keys. Rows come in the order of the first."""
+"""Joining two data frames by their keys. Rows come in the order of the first."""
 
 from __future__ import annotations
 
@@ -13,33 +13,75 @@ from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import as_name, capture_dots
 from rlite.library.tibble.columns import combine_pieces, take
 from rlite.library.tibble.groups import shaped_like
-from rlite.values import Call, Character, List, Value
+from rlite.numerics.arrays import Indices
+from rlite.values import NULL, Call, Character, List, Value
+from rlite.values.coercion import as_character, as_logical
 from rlite.values.frames import height
+from rlite.values.indexing import member
 from rlite.values.joins import Keys, cross_keys, paired_rows, stacked_keys
 from rlite.values.partitions import Partition
 from rlite.values.rows import row_keys
 from rlite.values.vectors import NA_POSITION
 
+_INEQUALITIES = ("<", "<=", ">", ">=")
 NaMatches = Literal["na", "never"]
 Relationship = Literal["one-to-one", "one-to-many", "many-to-one", "many-to-many"]
 
 
 @builtin("join_by")
 def join_by(ctx: Context, dots: LazyDots) -> Character:
-    """The keys of a join: a name that both tables have, or `left == right`.
+    """The keys of a join: a name that both tables have, `left == right`, or an inequality.
+
+    `between(left, low, high)` is two inequalities. They filter the pairs that the other keys match.
 
     > left_join(tibble(id = 1:2), tibble(code = 2, x = "b"), join_by(id == code))
     """
-    pairs = []
+    conditions = []
     for name, quosure in capture_dots(ctx, dots):
-        code = quosure.code
-        is_equality = isinstance(code, Call) and code.head == "=="
-        if name or (isinstance(code, Call) and not is_equality):
+        code = quosure.code if isinstance(quosure.code, Call) else Call("==", [quosure.code] * 2)
+        operators = (">=", "<=") if code.head == "between" else (code.head,)
+        if (
+            name
+            or not set(operators) <= {"==", *_INEQUALITIES}
+            or len(code.args) != len(operators) + 1
+        ):
             raise RError(
-                f"join_by({quosure.label}) is not supported", "Keys can be joined only by `==`."
+                f"join_by({quosure.label}) is not supported", "Use ==, <, <=, >, >= or between()."
             )
-        pairs.append(list(map(as_name, code.args if isinstance(code, Call) else [code, code])))
-    return Character.of([pair[-1] for pair in pairs], [pair[0] for pair in pairs])
+        left, *right = map(as_name, code.args)
+        conditions += [(left, *pair) for pair in zip(right, operators, strict=True)]
+    lefts, rights, signs = ([condition[at] for condition in conditions] for at in range(3))
+    return Character.of(rights, lefts).with_attr("operators", Character.of(signs))
+
+
+def _conditions(
+    x: List, y: List, by: Character | None
+) -> tuple[list[tuple[str, str]], list[tuple[str, str, str]]]:
+    """The pairs of columns that must be equal, and the other pairs with their operators."""
+    pairs = _key_names(x, y, by)
+    given = as_character(by.attrs.get("operators", NULL)).strings() if by else []
+    rules = list(zip(pairs, given or ["=="] * len(pairs), strict=True))
+    equal = [pair for pair, sign in rules if sign == "=="]
+    return equal, [(*pair, sign) for pair, sign in rules if sign != "=="]
+
+
+def _unequal_rows(
+    ctx: Context, x: List, y: List, keys: Keys, rules: list[tuple[str, str, str]]
+) -> tuple[Indices, Indices]:
+    """Those of the matched pairs of rows that also meet some inequalities."""
+    left, right = paired_rows(keys)
+    for ours, theirs, sign in rules:
+        holds = ctx.apply(sign, take(member(x, ours), left), take(member(y, theirs), right))
+        kept = as_logical(holds).is_true()
+        left, right = left[kept], right[kept]
+    return left, right
+
+
+def _with_unmatched(left: Indices, right: Indices, rows: int) -> tuple[Indices, Indices]:
+    alone = np.setdiff1d(np.arange(rows), left)
+    left, right = np.append(left, alone), np.append(right, np.full(len(alone), NA_POSITION))
+    order = np.argsort(left, kind="stable")
+    return left[order], right[order]
 
 
 def _key_names(x: List, y: List, by: Character | None) -> list[tuple[str, str]]:
@@ -120,14 +162,25 @@ def mutating_join(
 
     > left_join(tibble(id = 1:3), tibble(id = c(3, 1), score = c(7, 9)), by = "id")
     """
-    names = _key_names(x, y, by)
+    names, rules = _conditions(x, y, by)
     keys, both = _match(x, y, names, na_matches)
-    keys = keys if multiple == "all" else _one_partner(keys, multiple)
-    _check_relationship(keys, relationship)
-    left, right = paired_rows(keys, keep_unmatched=ctx.generic in ("left_join", "full_join"))
+    keeps_left = ctx.generic in ("left_join", "full_join")
+    if rules:
+        if multiple != "all" or relationship not in (None, "many-to-many"):
+            raise RError("rlite lacks `multiple` and `relationship` for a join by inequalities")
+        left, right = _unequal_rows(ctx, x, y, keys, rules)
+        left, right = _with_unmatched(left, right, height(x)) if keeps_left else (left, right)
+    else:
+        keys = keys if multiple == "all" else _one_partner(keys, multiple)
+        _check_relationship(keys, relationship)
+        left, right = paired_rows(keys, keep_unmatched=keeps_left)
     sources = left
     if ctx.generic in ("right_join", "full_join"):
-        alone = np.flatnonzero(~keys.swapped().matched())
+        alone = (
+            np.setdiff1d(np.arange(height(y)), right)
+            if rules
+            else np.flatnonzero(~keys.swapped().matched())
+        )
         sources, right = np.append(left, height(x) + alone), np.append(right, alone)
         left = np.append(left, np.full(len(alone), NA_POSITION))
     merged, dropped = ({}, []) if keep else (both, [theirs for _, theirs in names])
@@ -188,5 +241,10 @@ def filtering_join(
 
     > anti_join(tibble(id = 1:3), tibble(id = 2), by = "id")
     """
-    matched = _match(x, y, _key_names(x, y, by), na_matches)[0].matched()
+    names, rules = _conditions(x, y, by)
+    keys = _match(x, y, names, na_matches)[0]
+    if rules:
+        matched = np.isin(np.arange(height(x)), _unequal_rows(ctx, x, y, keys, rules)[0])
+    else:
+        matched = keys.matched()
     return chosen_rows(x, np.flatnonzero(matched == (ctx.generic == "semi_join")))

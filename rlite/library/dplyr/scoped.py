@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
+
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, LazyDots
@@ -15,10 +18,10 @@ from rlite.library.dplyr.columns import (
 from rlite.library.dplyr.masks import mask_for
 from rlite.library.dplyr.summaries import summarised
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import Quosure, as_name, capture_dots
+from rlite.library.rlang.quosures import Quosure, as_name, capture, capture_dots
 from rlite.library.tibble.groups import group_names, grouped
 from rlite.library.tidyselect.selection import select_names
-from rlite.values import MISSING, Call, Closure, List, Logical, Symbol, Value
+from rlite.values import MISSING, Call, Closure, List, Logical, Promise, Symbol, Value
 
 
 def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, dots: Dots) -> List:
@@ -26,6 +29,14 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
     verb = ctx.generic.rpartition("_")[0]
     if verb == "group_by" and given is None:
         return grouped(frame, names)
+    if verb == "filter":
+        return _filtered(ctx, frame, names, given)
+    if verb == "arrange":
+        columns = [
+            Symbol(name) if given is None else Call(as_function(ctx, given), [Symbol(name)])
+            for name in names
+        ]
+        return _verb(ctx, verb, frame, columns)
     if verb == "select":
         all_names = frame.name_list()
         frame = selected(frame, with_keys(frame, dict.fromkeys(map(all_names.index, names), "")))
@@ -43,6 +54,32 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
     made = compute_columns(mask, arguments)
     result = with_columns(frame, mask.columns.items())
     return grouped(result, made) if verb == "group_by" else result
+
+
+def _verb(ctx: Context, name: str, frame: List, code: Sequence[Value]) -> List:
+    result = ctx.evaluate(Call(Call("::", [Symbol("dplyr"), Symbol(name)]), [frame, *code]))
+    assert isinstance(result, List)
+    return result
+
+
+def _filtered(ctx: Context, frame: List, names: list[str], test: Value | None) -> List:
+    if test is None:
+        raise RError("`.vars_predicate` must be a function, or come from all_vars() or any_vars().")
+    calls = [Call(as_function(ctx, test), [Symbol(name)]) for name in names]
+    if calls and test.inherits("any_vars"):
+        calls = [reduce(lambda a, b: Call("|", [a, b]), calls)]
+    return _verb(ctx, "filter", frame, calls)
+
+
+@builtin("all_vars")
+@builtin("any_vars")
+def all_vars(ctx: Context, expr: Promise) -> Value:
+    """A test of `.` that `filter_at` and its like ask of every column, or of at least one.
+
+    > filter_all(trees, any_vars(. > 85))
+    """
+    code, env = capture(ctx, expr)
+    return Closure({".": MISSING}, code, env).with_class(ctx.generic, "function")
 
 
 def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[tuple[str, Quosure]]:
@@ -63,6 +100,8 @@ def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[t
 @builtin("mutate_all")
 @builtin("summarise_all")
 @builtin("summarize_all")
+@builtin("filter_all")
+@builtin("arrange_all")
 @builtin("select_all")
 @builtin("rename_all")
 @builtin("group_by_all")
@@ -77,6 +116,8 @@ def on_all(ctx: Context, _tbl: DataFrame, _funs: Value | None = None, dots: Dots
 @builtin("mutate_at")
 @builtin("summarise_at")
 @builtin("summarize_at")
+@builtin("filter_at")
+@builtin("arrange_at")
 @builtin("select_at")
 @builtin("rename_at")
 @builtin("group_by_at")
@@ -93,6 +134,8 @@ def on_chosen(
 @builtin("mutate_if")
 @builtin("summarise_if")
 @builtin("summarize_if")
+@builtin("filter_if")
+@builtin("arrange_if")
 @builtin("select_if")
 @builtin("rename_if")
 @builtin("group_by_if")

@@ -191,14 +191,21 @@ def slice_sample(
 
 @builtin("sample_n")
 def sample_n(
-    ctx: Context, tbl: DataFrame, size: int, replace: bool = False, weight: Promise | None = None
+    ctx: Context,
+    tbl: DataFrame,
+    size: Promise,
+    replace: bool = False,
+    weight: Promise | None = None,
 ) -> List:
     """A number of rows drawn at random from each group.
 
     > set.seed(1); sample_n(cars, 2)
     """
     mask = mask_for(ctx, tbl)
-    return _sampled(ctx, tbl, mask, np.full(mask.groups.rows.count, float(size)), replace, weight)
+    sizes = mask.each_group(capture(ctx, size))[: mask.groups.rows.count]
+    if not all(is_numeric(x) and len(x) == 1 and doubles(x)[0] >= 0 for x in sizes):
+        raise RError("`size` must be one number, of 0 or more.")
+    return _sampled(ctx, tbl, mask, np.array([doubles(x)[0] // 1 for x in sizes]), replace, weight)
 
 
 @builtin("sample_frac")

@@ -233,3 +233,15 @@ def cumall(ctx: Context, x: Logical) -> Logical:
     decisive = int(ctx.generic == "cumany")
     unknown = np.where(np.logical_or.accumulate(x.is_na()), Logical.na, 1 - decisive)
     return Logical.of(np.where(np.logical_or.accumulate(x.data == decisive), decisive, unknown))
+
+
+@builtin("consecutive_id")
+def consecutive_id(dots: Dots) -> Integer:
+    """A number for each run of equal values.
+
+    > consecutive_id(c("a", "a", "b", "a"))
+    """
+    if len({height(x) for x in dots.values}) != 1:
+        raise RError("`...` must be one or more vectors of the same size.")
+    codes = by_appearance(row_keys(dots.values)).codes
+    return Integer.of(np.cumsum(np.diff(codes, prepend=-1) != 0))

@@ -15,7 +15,7 @@ from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import evaluate_dots
 from rlite.numerics.arrays import Indices, Mask
 from rlite.values import Atomic, Call, Character, Function, Integer, Value
-from rlite.values.coercion import as_character
+from rlite.values.coercion import as_character, doubles
 from rlite.values.combining import concatenate
 from rlite.values.factors import drop_unused_levels, levels_of
 from rlite.values.indexing import select
@@ -109,6 +109,33 @@ def fct_reorder(
         ctx, select(factor, known), select(_x, known), function, dots, decreasing=_desc
     )
     return with_levels(factor, levels_of(ranked))
+
+
+@builtin("fct_reorder2")
+def fct_reorder2(
+    ctx: Context, _f: Atomic, _x: Atomic, _y: Atomic, *, _desc: bool = True
+) -> Integer:
+    """A factor with its levels sorted by `.y` at the largest `.x`, as lines end on a plot.
+
+    > with(Orange, levels(fct_reorder2(Tree, age, circumference)))
+    """
+    if not len(_f) == len(_x) == len(_y):
+        raise RError("`.f`, `.x` and `.y` must have the same length.")
+    factor, order = factor_of(ctx, _f), np.argsort(doubles(ctx.apply("xtfrm", _x)), kind="stable")
+    order = order[~(_x.is_na() | _y.is_na())[order]]
+    last = ctx.interpreter.library_function("last")
+    ranked = fct_reorder(ctx, select(factor, order), select(_y, order), last, _desc=_desc)
+    return with_levels(factor, levels_of(ranked))
+
+
+@builtin("fct_inseq")
+def fct_inseq(ctx: Context, f: Atomic) -> Integer:
+    """A factor whose levels are numbers, in their numeric order.
+
+    > fct_inseq(c("10", "9"))
+    """
+    factor = factor_of(ctx, f)
+    return _in_order(factor, np.argsort(doubles(levels_of(factor)), kind="stable"))
 
 
 @builtin("fct_recode")

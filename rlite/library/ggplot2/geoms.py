@@ -106,6 +106,21 @@ def density(
     return make_layer(Settings(ctx, dots.items()), mapping, data)
 
 
+@builtin("geom_count")
+@builtin("stat_sum")
+@builtin("geom_bin2d")
+@builtin("geom_bin_2d")
+@builtin("stat_ellipse")
+def joint(
+    ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
+) -> Value:
+    """Two variables together: counts at each point, counts in `bins`, or an ellipse at a `level`.
+
+    > ggplot(mpg, aes(cty, hwy)) + geom_count() + stat_ellipse()
+    """
+    return make_layer(Settings(ctx, dots.items()), mapping, data)
+
+
 @builtin("geom_boxplot")
 @builtin("stat_boxplot")
 def boxplot(

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from rlite.errors import RError, did_you_mean, without_cautions
-from rlite.graphics.grammar import statistics
+from rlite.graphics.grammar import joint_statistics, statistics
 from rlite.graphics.grammar.statistics import Statistic
 from rlite.graphics.grammar.table import Table
 from rlite.interpreter.builtins import builtin
@@ -276,6 +276,7 @@ def _plain(kind: type[Statistic]) -> Callable[[Settings], Recipe]:
 _PLAIN = (
     *(Statistic, statistics.Count, statistics.Bin, statistics.Density, statistics.Violin),
     *(statistics.Box, statistics.Ecdf, statistics.Align),
+    *(joint_statistics.Sum, joint_statistics.Cells, joint_statistics.Ellipse),
 )
 _READERS = {
     **{kind.name: _plain(kind) for kind in _PLAIN},

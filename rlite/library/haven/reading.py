@@ -11,8 +11,9 @@ from rlite.files.labelled import (
     with_value_labels,
 )
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots, Unsupported
+from rlite.interpreter.parameters import Context, Dots, LazyDots, Unsupported
 from rlite.library.base.connections import open_input
+from rlite.library.dplyr.columns import select
 from rlite.library.tibble.columns import make_tibble
 from rlite.values import NULL, Atomic, Character, List, Promise, Value
 from rlite.values.coercion import as_character, coerce
@@ -53,7 +54,7 @@ def read_labelled(
         v.name: haven_column(v, kind) for v in read_variables(content, source, kind, encoding)
     }
     tibble = make_tibble((name, x.kind(x.data[rows], x.attrs)) for name, x in columns.items())
-    return tibble if col_select is None else ctx.apply("select", tibble, col_select)
+    return tibble if col_select is None else select(ctx, tibble, LazyDots([col_select], ("",)))
 
 
 def _labels_of(x: Atomic) -> Atomic:

@@ -25,7 +25,7 @@ _FIELDS = "ymdHMS"
 _MONTH_NUMBERS = {
     name.lower(): str(number)
     for number, month in enumerate(MONTHS, start=1)
-    for name in (month, month[:3], month[:4])
+    for name in (month, month[:3])
 }
 _TOKEN = re.compile(r"(?<=:)\d\d\.\d+$|\d+|[a-z]+")
 _OFFSET = re.compile(r"(:\d\d(?:\.\d+)?) ?(?:z|([-+])(\d\d):?(\d\d)?)$")

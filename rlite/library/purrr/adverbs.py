@@ -1,4 +1,4 @@
-"""Functions that carry on after an error."""
+"""Functions that change how another function behaves."""
 
 from __future__ import annotations
 
@@ -32,3 +32,12 @@ def possibly(ctx: Context, _f: Value, otherwise: Value = NULL) -> Value:
         )
 
     return as_builtin(guarded)
+
+
+@builtin("negate")
+def negate(ctx: Context, _p: Value) -> Value:
+    """A test that gives the opposite answer.
+
+    > names(keep(iris, negate(is.numeric)))
+    """
+    return ctx.apply("Negate", as_function(ctx, _p))

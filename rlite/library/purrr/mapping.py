@@ -322,3 +322,34 @@ def list_c(x: List) -> Value:
     > list_c(list(1:2, 3))
     """
     return combine_pieces(x.items)
+
+
+@builtin("transpose")
+def transpose(_l: List) -> List:
+    """A list of lists turned inside out, with the parts of its first element.
+
+    > transpose(list(list(a = 1, b = 2), list(a = 3, b = 4)))$a
+    """
+    first = _l.at(0) if len(_l) else NULL
+    steps = (first.names or Integer.of(np.arange(1, len(first) + 1))).elements()
+    parts = [List.of([_plucked(x, step) for x in _l.items], _l.names) for step in steps]
+    return List.of(parts, first.names)
+
+
+@builtin("list_flatten")
+def list_flatten(x: List) -> List:
+    """A list in which each element that is a list gives way to its own elements.
+
+    > names(list_flatten(list(a = list(b = 1, c = 2), d = 3)))
+    """
+    pairs: list[tuple[str, Value]] = []
+    for outer, item in x.pairs():
+        if not isinstance(item, List) or item.classes:
+            pairs.append((outer, item))
+            continue
+        for at, (inner, part) in enumerate(item.pairs(), start=1):
+            suffix = inner if item.names else str(at)
+            is_qualified = outer and (item.names or len(item) > 1)
+            pairs.append((f"{outer}_{suffix}" if is_qualified else outer or inner, part))
+    names = [name for name, _ in pairs]
+    return List.of([item for _, item in pairs], names if any(names) else None)

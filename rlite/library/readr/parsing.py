@@ -7,7 +7,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Strings
 from rlite.library.base.text_arguments import map_text
 from rlite.library.readr.columns import Collector
-from rlite.library.readr.reading import collected
+from rlite.library.readr.reading import collected, problems_table
 from rlite.values import NULL, Character, List, Value
 from rlite.values.attributes import class_of
 
@@ -55,6 +55,16 @@ def parse_factor(
     > readr::parse_factor(c("low", "high"))
     """
     return collected(ctx, _present(x, na), Collector("factor", "", levels, ordered), {})
+
+
+@builtin("problems")
+def problems(x: DataFrame) -> List:
+    """A tibble of the cells that `read_csv` could not read as the type asked for.
+
+    > readr::problems(readr::read_csv(I("x\\n1"), col_types = "i"))
+    """
+    found = x.attrs.get("problems")
+    return found if isinstance(found, List) else problems_table([])
 
 
 @builtin("spec")

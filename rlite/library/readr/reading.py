@@ -13,6 +13,9 @@ from rlite.files.tables.reader import read_table
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
 from rlite.library.base.connections import Input, open_input, text_input
+from rlite.library.base.text_arguments import map_text
+from rlite.library.dplyr.binding import rows_bound
+from rlite.library.dplyr.columns import select
 from rlite.library.readr.columns import Collector, collectors_for, parse_number
 from rlite.library.tibble.columns import NameRepair, make_tibble, numbered_repeats, repaired
 from rlite.library.utils.read_table import one_character
@@ -33,6 +36,12 @@ _SNAKE = (
     *("col_names", "col_types", "col_select", "trim_ws", "n_max", "guess_max"),
     *("name_repair", "show_col_types", "skip_empty_rows"),
 )
+_EXPECTED = {
+    "double": "a double",
+    "integer": "an integer",
+    "number": "a number",
+    "factor": "value in level set",
+}
 _CONVERSIONS = {"double": "as.double", "integer": "as.integer", "logical": "as.logical"}
 
 
@@ -46,6 +55,7 @@ def read_csv(
     col_names: Atomic | None = None,
     col_types: Value | None = None,
     col_select: Promise | None = None,
+    id_: str | None = None,
     locale: List | None = None,
     na: Strings | None = None,
     quote: str = '"',
@@ -67,6 +77,11 @@ def read_csv(
 
     > readr::read_csv(I("day,sales\\n2024-03-01,12.5"))
     """
+    is_paths = isinstance(file, Character) and not _is_literal(file)
+    if isinstance(file, Character) and is_paths and (len(file) > 1 or id_ is not None):
+        return _read_each(ctx, file, id_)
+    if id_ is not None:
+        raise RError("`id` needs the paths of files.")
     content, source, encoding = _input(ctx, file)
     given = col_names.strings() if isinstance(col_names, Character) else None
     settings = {
@@ -97,15 +112,25 @@ def read_csv(
     named = col_types.name_list() if col_types else []
     if unknown := [name for name in named if name not in ("", ".default", *names)]:
         warn(f"The following named parsers don't match the column names: {listed(unknown)}")
-    typed = zip(names, table.columns, collectors_for(col_types, names), strict=True)
-    columns = [
-        (name, collected(ctx, column, collector, settings))
-        for name, column, collector in typed
-        if collector.kind != "skip"
-    ]
+    cells = table.columns if trim_ws is False else list(map(_trimmed, table.columns))
+    typed = zip(names, cells, collectors_for(col_types, names), strict=True)
+    columns, failures = [], []
+    for number, (name, column, collector) in enumerate(typed, start=1):
+        if collector.kind != "skip":
+            values = collected(ctx, column, collector, settings)
+            columns.append((name, values))
+            if collector.kind != "guess" and isinstance(values, Atomic) and values.has_na():
+                rows = np.flatnonzero(values.is_na() & ~column.is_na()).tolist()
+                first, kind = (
+                    1 + (table.header is not None),
+                    _EXPECTED.get(collector.kind, collector.kind),
+                )
+                failures += [(at + first, number, kind, column.data[at], source) for at in rows]
     tibble = make_tibble(columns, len(table.columns[0]))
+    if failures:
+        tibble = tibble.with_attr("problems", problems_table(sorted(failures)))
     if col_select is not None:
-        return ctx.apply("select", tibble, col_select)
+        return select(ctx, tibble, LazyDots([col_select], ("",)))
     return tibble.with_class("spec_tbl_df", *tibble.classes)
 
 
@@ -121,6 +146,16 @@ def read_delim(ctx: Context, file: Value, delim: str | None = None, *, others: L
         *others.promises,
     ]
     return ctx.invoke("read_csv", arguments, ["file", "delim", *others.names])
+
+
+@builtin("read_lines", snake_case=("n_max",))
+def read_lines(ctx: Context, file: Value, skip: int = 0, *, n_max: float = np.inf) -> Value:
+    """The lines of a file.
+
+    > readr::write_lines(c("a", "b"), "notes.txt"); readr::read_lines("notes.txt", skip = 1)
+    """
+    lines = as_character(ctx.apply("readLines", file, warn=False)).tolist()[max(skip, 0) :]
+    return Character.of(lines[: int(n_max)] if 0 <= n_max < np.inf else lines)
 
 
 @builtin("locale", snake_case=("decimal_mark", "grouping_mark", "date_format"))
@@ -148,10 +183,40 @@ def locale(
     return List.named(settings).with_class("locale")
 
 
+def _read_each(ctx: Context, paths: Character, id_name: str | None) -> Value:
+    """Several files as one table, by repeating the call for each."""
+    call = ctx.matched_call()
+    options = [(name, code) for name, code in call.arguments() if name not in ("file", "id")]
+    codes, names = [code for _, code in options], ["file", *(name for name, _ in options)]
+    tables = [ctx.evaluate(call.with_args([path, *codes], names)) for path in paths.elements()]
+    if len({tuple(table.name_list()) for table in tables}) > 1:
+        raise RError("Files must have consistent column names.")
+    return rows_bound(ctx, [("", List.of(tables, paths.strings()))], id_name)
+
+
+def _is_literal(file: Character) -> bool:
+    return file.inherits("AsIs") or "\n" in "".join(file.strings())
+
+
 def _input(ctx: Context, file: Value) -> Input:
-    if isinstance(file, Character) and (file.inherits("AsIs") or "\n" in "".join(file.strings())):
+    if isinstance(file, Character) and _is_literal(file):
         return text_input(file)
     return open_input(ctx, file)
+
+
+def problems_table(failures: list[tuple[int, int, str, str, str]]) -> List:
+    kinds = (Integer, Integer, Character, Character, Character)
+    names = ("row", "col", "expected", "actual", "file")
+    return make_tibble(
+        {name: kinds[at].of([row[at] for row in failures]) for at, name in enumerate(names)}
+    )
+
+
+def _trimmed(column: Atomic) -> Atomic:
+    """Unlike `read.csv`, readr trims inside quotes too."""
+    if not isinstance(column, Character):
+        return column
+    return map_text(Character, lambda text: text.strip(" \t"), column)
 
 
 def _names(header: list[str] | None, given: list[str] | None, width: int) -> list[str]:

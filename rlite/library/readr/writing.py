@@ -89,3 +89,16 @@ def read_rds(ctx: Context, file: Value) -> Value:
     > path <- tempfile(); saveRDS(1:3, path); readr::read_rds(path)
     """
     return ctx.apply("readRDS", file)
+
+
+@builtin("write_lines", visible=False)
+def write_lines(
+    ctx: Context, x: Value, file: Value, sep: str = "\n", *, append: bool = False
+) -> Value:
+    """Write each element on a line.
+
+    > readr::write_lines(1:2, "notes.txt")
+    """
+    lines = ctx.apply("paste0", x, sep, recycle0=True)
+    ctx.apply("cat", lines, file=file, sep="", append=append)
+    return x

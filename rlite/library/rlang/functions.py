@@ -60,3 +60,12 @@ def set_names(ctx: Context, x: Value, nm: Value | None = None, dots: Dots = NO_D
             f"The size of `nm` ({len(nm)}) must be compatible with the size of `x` ({len(x)})."
         )
     return set_attribute(x, "names", (nm or NULL) if ctx.supplied("nm") else x)
+
+
+@builtin("is_empty")
+def is_empty(x: Value) -> bool:
+    """Whether a value has no elements.
+
+    > is_empty(list())
+    """
+    return not len(x)

@@ -137,6 +137,25 @@ def newey_west(
     return robust_covariance(x, scores, factor * sandwich.newey_west_meat(series, lag, whiten))
 
 
+@builtin("vcovHAC")
+def andrews(
+    ctx: Context,
+    x: AnyModel,
+    order_by: Value | None = None,
+    *,
+    adjust: bool = True,
+    data: Value | None = None,
+) -> Value:
+    """The covariance of the coefficients, if errors are correlated in time, by Andrews's weights.
+
+    > vcovHAC(lm(Employed ~ GNP, longley))
+    """
+    scores = model_scores(x)
+    series = _in_time_order(ctx, x, scores, order_by, data)
+    factor = np.divide(len(series), len(series) - scores.cases.rank) if adjust else 1.0
+    return robust_covariance(x, scores, factor * sandwich.andrews_meat(scores, series))
+
+
 @builtin("bwNeweyWest")
 def newey_west_bandwidth(
     ctx: Context,

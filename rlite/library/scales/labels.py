@@ -39,10 +39,10 @@ def _cents_accuracy(x: Floats) -> float:
     return 0.01 if np.any(known % 1) and np.abs(known).max() < 1e5 else 1.0
 
 
-@builtin("number")
-@builtin("comma")
-@builtin("percent")
-@builtin("dollar")
+@builtin("number", snake_case=("scale_cut",))
+@builtin("comma", snake_case=("scale_cut",))
+@builtin("percent", snake_case=("scale_cut",))
+@builtin("dollar", snake_case=("scale_cut",))
 def number(
     ctx: Context,
     x: Doubles,
@@ -52,6 +52,8 @@ def number(
     suffix: str | None = None,
     big_mark: str | None = None,
     decimal_mark: str = ".",
+    *,
+    scale_cut: Double | None = None,
 ) -> Character:
     """Numbers as text, rounded to `accuracy`: with commas, as percentages or as dollars.
 
@@ -62,6 +64,16 @@ def number(
     given = zip((prefix, suffix, big_mark), usual_texts, strict=True)
     before, after, mark = (usual if own is None else own for own, usual in given)
     x = x * (usual_scale if scale is None else scale)
+    if scale_cut is not None:
+        labels = np.full(len(x), None, dtype=object)
+        steps = np.maximum(np.searchsorted(scale_cut.data, np.abs(x), side="right") - 1, 0)
+        for at, (size, unit) in enumerate(zip(scale_cut.data, scale_cut.name_list(), strict=True)):
+            own = x[steps == at] / (size or 1)
+            step = accuracy or _telling_accuracy(own)
+            labels[steps == at] = number(
+                ctx, own, step, 1, before, unit + after, mark, decimal_mark
+            ).data
+        return Character(labels)
     if accuracy is None:
         accuracy = _cents_accuracy(x) if ctx.generic == "dollar" else _telling_accuracy(x)
     if not 0 < accuracy < math.inf:
@@ -100,6 +112,32 @@ def label_number(ctx: Context, dots: Dots = NO_DOTS) -> Value:
 
     labels(ctx, Double.of([]))
     return as_builtin(labels)
+
+
+@builtin("cut_short_scale")
+def cut_short_scale() -> Double:
+    """The `scale_cut` that writes thousands as K, millions as M, and so on.
+
+    > number(c(1500, 2500), scale_cut = cut_short_scale())
+    """
+    return Double.of([0, 1e3, 1e6, 1e9, 1e12], ["", "K", "M", "B", "T"])
+
+
+@builtin("rescale")
+def rescale(x: Doubles, to: Doubles | None = None, from_: Doubles | None = None) -> Floats:
+    """Numbers moved linearly from their range, or from `from`, to that of `to`: 0 to 1 by default.
+
+    > rescale(c(2, 4, 10))
+    """
+    known = x[np.isfinite(x)] if from_ is None else from_
+    if any(ends is not None and len(ends) != 2 for ends in (to, from_)):
+        raise RError("`to` and `from` must each be two numbers.")
+    if not len(known):
+        return x
+    low, high = (known.min(), known.max()) if from_ is None else from_
+    start, end = (0, 1) if to is None else to
+    share = (x - low) / (high - low) if high != low else x * 0 + 0.5
+    return np.asarray(share * (end - start) + start)
 
 
 @builtin("breaks_pretty")

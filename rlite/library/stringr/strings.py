@@ -209,3 +209,30 @@ def word(
         return text[starts[first] : ends[last]] if is_inside else None
 
     return map_text(Character, words, as_text(ctx, string))
+
+
+@builtin("str_dup")
+def str_dup(ctx: Context, string: Value, times: Integer) -> Value:
+    """Each string repeated.
+
+    > str_dup("*", 1:3)
+    """
+    return ctx.apply("strrep", as_text(ctx, string), times)
+
+
+@builtin("str_replace_na")
+def str_replace_na(ctx: Context, string: Value, replacement: str = "NA") -> list[str]:
+    """Strings with text in place of NA.
+
+    > str_replace_na(c("a", NA), "none")
+    """
+    return as_text(ctx, string).strings(replacement)
+
+
+@builtin("str_sort")
+def str_sort(ctx: Context, x: Value, decreasing: bool = False) -> Value:
+    """Strings in dictionary order, with NA last.
+
+    > str_sort(c("b", "a"))
+    """
+    return ctx.apply("sort", as_text(ctx, x), decreasing=decreasing, na_last=True)

@@ -122,3 +122,10 @@ def _glimpsed_item(ctx: Context, item: Value) -> str:
         return "<NULL>"
     values = ", ".join(_glimpsed(ctx, item))
     return f"[{values}]" if isinstance(item, List) else values if len(item) == 1 else f"<{values}>"
+
+
+@builtin("view", visible=False)
+def view(ctx: Context, x: Value) -> Value:
+    """As `View`, and then pass the table on."""
+    ctx.apply("View", x)
+    return x

@@ -35,6 +35,7 @@ from rlite.values import (
     check_length,
 )
 from rlite.values.attributes import SHAPE, set_attribute
+from rlite.values.coercion import as_list
 from rlite.values.frame_indexing import column_positions, take_columns
 from rlite.values.frames import height, is_frame, row_labels, row_names_of
 from rlite.values.lazy import RowNumbers
@@ -268,3 +269,14 @@ def lst(ctx: Context, dots: LazyDots) -> List:
     for name, quosure in capture_dots(ctx, dots):
         items[name or quosure.label] = ctx.evaluate(quosure.code, quosure.env.child(dict(items)))
     return List.named(items)
+
+
+@builtin("as_tibble_row")
+def as_tibble_row(x: Value) -> List:
+    """A tibble of one row, from a named vector or list.
+
+    > as_tibble_row(quantile(cars$dist))
+    """
+    cells = as_list(x)
+    named = zip(repaired(cells.name_list()), cells.items, strict=True)
+    return make_tibble([(name, recycled(cell, 1, name)) for name, cell in named], 1)

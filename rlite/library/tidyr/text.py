@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
+import numpy as np
+
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
@@ -147,6 +149,28 @@ def separate_wider_delim(
     if not cols_remove:
         names, parts = Character.of([*names.tolist(), name]), [*parts, texts]
     return _as_tibble(_in_place_of(ctx, data, name, names, parts, True, False))
+
+
+@builtin("separate_wider_regex", snake_case=("cols_remove",))
+def separate_wider_regex(
+    ctx: Context, data: DataFrame, cols: Promise, patterns: Character, *, cols_remove: bool = True
+) -> Value:
+    """A tibble with a column of text split by a sequence of patterns, of which the named are kept.
+
+    > separate_wider_regex(data.frame(code = "a-1"), code, c(arm = ".", "-", visit = "[0-9]+"))
+    """
+    name, labels = select_name(ctx, data, cols), patterns.name_list()
+    pairs = zip(labels, patterns.strings(), strict=True)
+    whole = "".join(f"({part})" if label else f"(?:{part})" for label, part in pairs)
+    texts, names = _texts(ctx, data.get(name) or NULL), list(filter(None, labels))
+    if not names:
+        raise RError("`patterns` must be a named character vector.")
+    parts = captured_groups(texts, f"^{whole}$", len(names))
+    if np.any(parts[0].is_na() & ~texts.is_na()):
+        raise RError(f"Expected each value of `{name}` to match the pattern, the whole pattern.")
+    if not cols_remove:
+        names, parts = [*names, name], [*parts, texts]
+    return _as_tibble(_in_place_of(ctx, data, name, Character.of(names), parts, True, False))
 
 
 def _as_tibble(data: List) -> List:

@@ -1,0 +1,5 @@
+suppressMessages({ library(lmtest); library(sandwich) })
+signif(vcovHAC(lm(Employed ~ GNP + Unemployed, longley)), 5)
+signif(vcovHAC(lm(dist ~ speed, cars), adjust = FALSE), 5)
+grangertest(Employed ~ GNP, order = 2, data = longley)
+grangertest(longley$Unemployed, longley$GNP)

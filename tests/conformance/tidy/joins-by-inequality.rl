@@ -1,0 +1,7 @@
+suppressMessages(library(dplyr))
+visits <- tibble(id = c(1, 1, 2, 3), day = c(2, 9, 5, NA))
+stays <- tibble(id = c(1, 2, 2, 4), from = c(1, 4, 5, 1), to = c(3, 6, 8, 2))
+left_join(visits, stays, join_by(id, between(day, from, to)))
+full_join(visits, stays, join_by(id, day > to))
+inner_join(visits, stays, join_by(day < from))
+anti_join(visits, stays, join_by(id, day >= from))
