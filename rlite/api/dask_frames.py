@@ -10,8 +10,8 @@ import pandas as pd
 
 from rlite.api.incoming import Table
 from rlite.files.datasets.partitions import Batch
-from rlite.files.tables.options import counted
 from rlite.values import List
+from rlite.wording import counted
 
 if TYPE_CHECKING:
     from dask.delayed import Delayed

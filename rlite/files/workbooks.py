@@ -18,11 +18,12 @@ from rlite.files.sources import Content
 from rlite.files.tables.columns import Cells, Kind, Notation, typed_column
 from rlite.files.tables.layout import SAMPLE_ROWS, count_titles
 from rlite.files.tables.numbers import evident_marks, means_missing
-from rlite.files.tables.options import Options, Remarks, counted, listed
+from rlite.files.tables.options import Options, Remarks
 from rlite.files.tables.reader import Kinds, Table, point_out_odd_rows
 from rlite.files.tables.records import PADDING
 from rlite.values import NA_REAL, Atomic, Double, Integer
 from rlite.values.coercion import as_double
+from rlite.wording import counted, listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook

@@ -17,6 +17,7 @@ from rlite.graphics.fonts import Label, listed, plain_text
 from rlite.graphics.style import Style
 from rlite.graphics.ticks import scale_for
 from rlite.numerics.arrays import Floats
+from rlite.wording import plural
 
 Limits: TypeAlias = tuple[float, float]
 # Chooses the ticks of a scale and their labels, where plain numbers will not do.
@@ -69,7 +70,7 @@ def data_limits(values: Numbers, name: str, log: bool = False) -> Limits:
     values = floats(values)
     values = values[np.isfinite(values)]
     if log and (hidden := int(np.count_nonzero(values <= 0))):
-        warn(f"{hidden} {name} value{'s' * (hidden > 1)} <= 0 omitted from logarithmic plot")
+        warn(f"{hidden} {name} {plural('value', hidden)} <= 0 omitted from logarithmic plot")
         values = values[values > 0]
     if not len(values):
         raise RError(

@@ -9,6 +9,7 @@ from rlite.errors import RError, did_you_mean
 from rlite.syntax.deparse import deparse_line
 from rlite.values import Call, Value
 from rlite.values.environments import Argument, expression_of
+from rlite.wording import plural
 
 
 class Match(NamedTuple):
@@ -55,8 +56,7 @@ def unused_arguments(
     holding = [f for f in formals if name and (f in name.split(".") or f.endswith(name))]
     hint = did_you_mean(name, formals) or (f"Did you mean '{holding[0]}'?" if holding else "")
     takes = f"The arguments are {', '.join(formals)}." if formals else "It takes no arguments."
-    plural = "s" if len(texts) > 1 else ""
-    return RError(f"unused argument{plural} ({', '.join(texts)})", hint or takes)
+    return RError(f"unused {plural('argument', len(texts))} ({', '.join(texts)})", hint or takes)
 
 
 def matched_call(

@@ -13,9 +13,10 @@ from rlite.render.alignment import Justify, pad, widest
 from rlite.render.elements import printed_cells, printed_labels
 from rlite.render.settings import PrintSettings
 from rlite.render.table import Column, Table
-from rlite.render.vectors import counted, omission
+from rlite.render.vectors import omission
 from rlite.render.views import Stack, Text, View
 from rlite.values import Atomic, Character, Value
+from rlite.wording import counted
 
 
 def matrix_view(x: Atomic, settings: PrintSettings) -> View:

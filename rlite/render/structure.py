@@ -14,7 +14,7 @@ from rlite.render.code import environment_text, function_header
 from rlite.render.elements import format_atomic, printed_cells
 from rlite.render.marks import Marks
 from rlite.render.settings import PrintSettings
-from rlite.render.vectors import counted, first_elements
+from rlite.render.vectors import first_elements
 from rlite.syntax.deparse import deparse, deparse_line
 from rlite.syntax.literals import quoted
 from rlite.values import (
@@ -35,6 +35,7 @@ from rlite.values.attributes import is_numeric
 from rlite.values.coercion import doubles
 from rlite.values.factors import is_factor, levels_of
 from rlite.values.frames import height, is_frame
+from rlite.wording import counted
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _TIME_CLASSES = ("Date", "POSIXct", "POSIXlt")
@@ -125,7 +126,7 @@ class Outline(NamedTuple):
         else:
             texts = format_atomic(shown, self.settings, trim=not x.inherits("AsIs"))
             texts = Marks(drop_trailing_zeros=True).apply(texts)
-        return (f" {head} " if self.give_head else "") + _listed(texts, len(x))
+        return (f" {head} " if self.give_head else "") + _first_of(texts, len(x))
 
     def _head(self, x: Atomic) -> str:
         """Such as "Named num [1:3]"."""
@@ -179,7 +180,7 @@ class Outline(NamedTuple):
         head = f" {kind} w/ {counted(len(levels), 'level')}{' ' * bool(names)}{names}: "
         codes = first_elements(x.bare(), round(2.5 * self._usual_count()))
         texts = format_atomic(codes, self.settings, trim=True)
-        return (head if self.give_head else "") + _listed(texts, len(x))
+        return (head if self.give_head else "") + _first_of(texts, len(x))
 
     def _times(self, x: Value) -> str:
         texts, length = self.format_times(x, self.settings.width)
@@ -191,7 +192,7 @@ class Outline(NamedTuple):
         else:
             count = round(self.vec_len / 2)
         head = f" {x.classes[0]}{extent}, format: " if self.give_head else ""
-        return head + _listed(shown[: max(1, count)], length)
+        return head + _first_of(shown[: max(1, count)], length)
 
     def _code(self, x: Value) -> str:
         if isinstance(x, Environment):
@@ -213,7 +214,7 @@ class Outline(NamedTuple):
         return trim_to_width(text, room) + quote + _TRUNCATED
 
 
-def _listed(texts: list[str], length: int) -> str:
+def _first_of(texts: list[str], length: int) -> str:
     return " ".join(texts) + " ..." * (len(texts) < length)
 
 

@@ -17,6 +17,7 @@ from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import height, is_frame, row_names_of
 from rlite.values.names import backticked
 from rlite.values.rows import matrix_columns
+from rlite.wording import plural
 
 # A long title keeps this many characters, before an ellipsis and the number of its footnote.
 _SHORTEST_TITLE = 20
@@ -157,20 +158,20 @@ class TibbleView(View):
     ) -> list[str]:
         lines = []
         if hidden := height(self._frame) - self._rows:
-            lines.append(f"# ℹ {hidden:,} more {_plural('row', hidden)}")
+            lines.append(f"# ℹ {hidden:,} more {plural('row', hidden)}")
         if abbreviated:
             notes = [f"{_mark(at)}\u200b{title}" for at, title in enumerate(abbreviated)]
             lines += self._comment(
-                ["ℹ abbreviated", _plural("name", len(notes)) + ":", *_listed(notes)]
+                ["ℹ abbreviated", plural("name", len(notes)) + ":", *_with_commas(notes)]
             )
         pairs = self._frame.pairs()
         rest = [_later_columns(*pairs[at]) for at in cut_short]
         rest += [f"{backticked(name)} <{type_label(column)}>" for name, column in pairs[shown:]]
         if rest:
-            count = f"ℹ {len(rest):,} {'more ' * bool(self._rows)}{_plural('variable', len(rest))}:"
+            count = f"ℹ {len(rest):,} {'more ' * bool(self._rows)}{plural('variable', len(rest))}:"
             listed = rest[: int(min(self._settings.extra_columns, len(rest)))]
             lines += self._comment(
-                [*count.split(" "), *_listed(listed + ["…"] * (len(listed) < len(rest)))]
+                [*count.split(" "), *_with_commas(listed + ["…"] * (len(listed) < len(rest)))]
             )
         if len(lines) > self._settings.footer_lines:
             lines = lines[: int(self._settings.footer_lines)]
@@ -222,9 +223,5 @@ def _mark(footnote: int) -> str:
     return _SUPERSCRIPTS[footnote] if footnote < len(_SUPERSCRIPTS) else "˟"
 
 
-def _plural(noun: str, count: int) -> str:
-    return noun if count == 1 else noun + "s"
-
-
-def _listed(items: Sequence[str]) -> list[str]:
+def _with_commas(items: Sequence[str]) -> list[str]:
     return [*(f"{item}," for item in items[:-1]), *items[-1:]]

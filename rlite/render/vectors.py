@@ -61,10 +61,6 @@ def omitted_entries(length: int, shown: int) -> str:
     return omission(f"{length - shown} entries") + "\n" if shown < length else ""
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def named_values(x: Atomic, settings: PrintSettings, title: str | None = None) -> NamedValues:
     """The view of a vector that has names."""
     names = x.names or Character.of(x.name_list())

@@ -51,7 +51,7 @@ UNEVEN = "number of items to replace is not a multiple of replacement length"
 def assign_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
     """`x[indices] <- value`."""
     if isinstance(x, Call):
-        return _as_call(assign_subset(x.to_list(), indices, coerce(_listed(value), List)), x)
+        return _as_call(assign_subset(x.to_list(), indices, coerce(_as_vector(value), List)), x)
     if x is NULL:
         if not len(value):
             return NULL
@@ -65,7 +65,7 @@ def assign_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
         raise RError(UNEVEN, f"{len(value)} values were given for {len(positions)} cells.")
     if value is NULL and isinstance(x, List):
         return without_positions(x, positions)
-    return put(x, positions, _listed(value), new_names)
+    return put(x, positions, _as_vector(value), new_names)
 
 
 def target_positions(x: Vector, indices: Sequence[Value]) -> tuple[Indices, list[str]]:
@@ -194,7 +194,7 @@ def _grown(x: Vector, length: int, new_names: Sequence[str]) -> Vector:
     return x.like(x.items + [NULL] * (length - len(x)), attrs)
 
 
-def _listed(value: Value) -> Value:
+def _as_vector(value: Value) -> Value:
     return value if isinstance(value, Vector) or value is NULL else List([value])
 
 

@@ -33,6 +33,7 @@ from rlite.values.vectors import (
     Vector,
     check_length,
 )
+from rlite.wording import counted
 
 # Given a column and a value for some of its cells, the value on the column's scale.
 Rescale: TypeAlias = Callable[[Value, Value], Value]
@@ -125,7 +126,7 @@ def _complete_rows(frame: List) -> int:
 
 
 def _wrong_height(given: int, rows: int) -> RError:
-    return RError(f"replacement has {given} row{'s' * (given != 1)}, data has {rows}")
+    return RError(f"replacement has {counted(given, 'row')}, data has {rows}")
 
 
 def _columns_to_fill(frame: List, index: Value) -> tuple[Indices, list[str]]:

@@ -21,11 +21,12 @@ from rlite.files.datasets.scheduling import Scheduler
 from rlite.files.sources import Content, after_lines, read_content, stored_content
 from rlite.files.tables.columns import Kind, conform
 from rlite.files.tables.layout import SAMPLE_ROWS, survey
-from rlite.files.tables.options import Defaults, Options, Remarks, counted
+from rlite.files.tables.options import Defaults, Options, Remarks
 from rlite.files.tables.reader import read_table
 from rlite.values import Atomic, Character, Logical
 from rlite.values.frames import make_frame
 from rlite.values.lazy import RowNumbers
+from rlite.wording import counted
 
 PIECE_BYTES = 1 << 25
 

@@ -13,10 +13,10 @@ from rlite.errors import RError
 from rlite.files.arrow import from_arrow
 from rlite.files.datasets.discovery import File
 from rlite.files.datasets.partitions import Batch, require_same_columns
-from rlite.files.tables.options import counted
 from rlite.values import Atomic
 from rlite.values.frames import make_frame
 from rlite.values.lazy import RowNumbers
+from rlite.wording import counted
 
 # A task gets whole row groups, up to about this many rows.
 _PARTITION_ROWS = 1_000_000

@@ -12,12 +12,13 @@ import numpy as np
 from rlite.errors import RError
 from rlite.files.spreadsheet_formulas import without_text_marks
 from rlite.files.tables import numbers
-from rlite.files.tables.options import Remarks, listed
+from rlite.files.tables.options import Remarks
 from rlite.numerics.arrays import Indices
 from rlite.values import Atomic, Character, Double, Integer, Logical
 from rlite.values.coercion import as_double, as_integer, as_logical, text_to_number
 from rlite.values.grouping import distinct
 from rlite.values.vectors import MAX_INTEGER
+from rlite.wording import listed
 
 Kind: TypeAlias = Literal["guess", "character", "logical", "integer", "double"]
 

@@ -11,8 +11,9 @@ from typing import NamedTuple, TypeAlias
 
 from rlite.errors import RError
 from rlite.files.tables.numbers import evident_marks, fits, is_number, means_missing
-from rlite.files.tables.options import Options, Remarks, counted
+from rlite.files.tables.options import Options, Remarks
 from rlite.files.tables.records import Dialect, Record, Splitter
+from rlite.wording import counted
 
 Row: TypeAlias = Sequence[str]
 

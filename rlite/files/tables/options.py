@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rlite.errors import caution, note
+from rlite.wording import listed
 
 
 class Defaults(NamedTuple):
@@ -69,12 +70,3 @@ class Remarks:
         ]
         if parts:
             note(f"{self.source}: {'; '.join(parts)}.")
-
-
-def listed(items: Sequence[object], limit: int = 5) -> str:
-    shown = ", ".join(map(str, items[:limit]))
-    return shown if len(items) <= limit else f"{shown} and {len(items) - limit} more"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -25,10 +25,11 @@ from rlite.files.tables.columns import (
 )
 from rlite.files.tables.layout import Layout
 from rlite.files.tables.numbers import evident_marks, reads_two_ways
-from rlite.files.tables.options import Options, Remarks, counted, listed
+from rlite.files.tables.options import Options, Remarks
 from rlite.files.tables.records import Record, Splitter
 from rlite.files.text import decode, recognise, with_plain_lines
 from rlite.values import Atomic, Character, Double, Integer
+from rlite.wording import counted, listed
 
 # Given the header and the number of columns, the kind of each.
 Kinds: TypeAlias = Callable[[list[str] | None, int], Sequence[Kind]]

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from rlite.errors import note
 from rlite.files.spreadsheet_formulas import with_text_marks
-from rlite.files.tables.options import counted
 from rlite.values import Character
 from rlite.values.grouping import distinct
+from rlite.wording import counted
 
 _SPREADSHEET_SEPARATORS = (",", ";", "\t")
 

@@ -2,7 +2,7 @@
 
 from rlite.errors import RError, warn
 from rlite.files.tables.columns import Cells, Kind, Notation, text_column, typed_column
-from rlite.files.tables.options import Remarks, counted
+from rlite.files.tables.options import Remarks
 from rlite.files.tables.records import Dialect, Splitter
 from rlite.files.text import split_lines
 from rlite.interpreter.builtins import builtin
@@ -10,6 +10,7 @@ from rlite.interpreter.parameters import Context, Strings, Unsupported
 from rlite.library.base.connections import connection_for, declared_encoding, text_input, write_text
 from rlite.values import NULL, Atomic, Character, Double, List, Value
 from rlite.values.attributes import describe
+from rlite.wording import counted
 
 _KINDS: dict[str, Kind] = {
     "logical": "logical",

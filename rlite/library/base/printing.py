@@ -17,13 +17,14 @@ from rlite.render.frames import text_columns, text_matrix
 from rlite.render.marks import Marks
 from rlite.render.printer import Printer
 from rlite.render.settings import PrintSettings
-from rlite.render.vectors import counted, levels_line, omission
+from rlite.render.vectors import levels_line, omission
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, as_logical
 from rlite.values.factors import factor_labels
 from rlite.values.frame_indexing import take_rows
 from rlite.values.frames import height, row_labels
+from rlite.wording import counted
 
 _RANGES = {"max": range(2**31), "width": range(10, 10001), "print.gap": range(1025)}
 

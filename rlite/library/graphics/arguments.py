@@ -28,6 +28,7 @@ from rlite.values.attributes import describe
 from rlite.values.coercion import as_logical, doubles
 from rlite.values.grouping import distinct
 from rlite.values.language import Expression
+from rlite.wording import counted
 
 _T = TypeVar("_T")
 _D = TypeVar("_D")
@@ -55,7 +56,7 @@ def numbers(value: Value, count: int | None = None, low: float = -math.inf) -> F
         raise _InvalidValueError(f"It takes numbers, not {describe(value)}.")
     found = doubles(value).copy()
     if count is not None and not (len(found) == count and np.isfinite(found).all()):
-        raise _InvalidValueError(f"It takes {count} finite number{'s' * (count > 1)}.")
+        raise _InvalidValueError(f"It takes {counted(count, 'finite number')}.")
     if np.any(found < low):
         raise _InvalidValueError(f"It cannot be less than {low:g}.")
     return found

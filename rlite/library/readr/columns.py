@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from rlite.errors import RError, warn
-from rlite.files.tables.options import listed
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings, Unsupported
 from rlite.syntax.literals import quoted
@@ -12,6 +11,7 @@ from rlite.values import NULL, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, as_list, as_logical
 from rlite.values.grouping import distinct
 from rlite.values.names import backticked
+from rlite.wording import listed
 
 _LETTERS = {
     "c": "character",

@@ -8,7 +8,7 @@ from rlite.errors import RError, warn
 from rlite.files.dates.parsing import parse_times
 from rlite.files.tables.columns import Kind
 from rlite.files.tables.numbers import OTHER_MARK
-from rlite.files.tables.options import Defaults, Options, listed
+from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
@@ -22,6 +22,7 @@ from rlite.library.utils.read_table import one_character
 from rlite.values import NULL, Atomic, Character, Integer, List, Promise, Value
 from rlite.values.coercion import as_character, as_double
 from rlite.values.grouping import distinct
+from rlite.wording import listed
 
 _MISSING = ("", "NA")
 _FUNCTION_DEFAULTS = {

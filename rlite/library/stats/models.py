@@ -29,6 +29,7 @@ from rlite.values.frames import height
 from rlite.values.indexing import member
 from rlite.values.records import Record
 from rlite.values.vectors import NA_POSITION
+from rlite.wording import counted
 
 Fit = TypeVar("Fit", covariant=True)
 
@@ -203,4 +204,4 @@ def padded_field(x: Value, name: str) -> Value:
 
 def omission_note(omission: Sized) -> str:
     count = len(omission)
-    return f"{count} observation{'s' * (count > 1)} deleted due to missingness" if count else ""
+    return f"{counted(count, 'observation')} deleted due to missingness" if count else ""

@@ -6,7 +6,7 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.files.tables.columns import Cells, Kind, Notation, plain_column, text_column
-from rlite.files.tables.options import Defaults, Options, listed
+from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table as read_delimited
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
@@ -18,6 +18,7 @@ from rlite.values.factors import as_factor
 from rlite.values.frames import make_frame
 from rlite.values.grouping import distinct
 from rlite.values.names import make_names
+from rlite.wording import listed
 
 # How each value of `colClasses` is read, and the function that then finishes the column.
 _CLASSES: dict[str | None, tuple[Kind, str]] = {
