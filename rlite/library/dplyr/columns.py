@@ -11,7 +11,7 @@ from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, Lazy
 from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, capture_dots
-from rlite.library.tibble.columns import repaired
+from rlite.library.tibble.columns import repaired, spliced
 from rlite.library.tibble.groups import group_names, shaped_like, with_keys_renamed
 from rlite.library.tidyselect.selection import (
     Selection,
@@ -21,7 +21,7 @@ from rlite.library.tidyselect.selection import (
 )
 from rlite.values import NULL, Atomic, Call, Character, List, Promise, Value
 from rlite.values.attributes import set_attribute
-from rlite.values.frames import is_frame, row_names_of
+from rlite.values.frames import row_names_of
 
 
 def with_columns(frame: List, columns: Iterable[tuple[str, Value]]) -> List:
@@ -144,7 +144,7 @@ def compute_columns(mask: DataMask, arguments: Sequence[tuple[str, Quosure]]) ->
     for name, quosure in arguments:
         label = name or quosure.label
         value = mask.for_rows(label, quosure)
-        for own, column in value.pairs() if is_frame(value) and not name else [(label, value)]:
+        for own, column in spliced(name, label, value):
             mask.assign(own, column)
             made.append(own)
     return [name for name in dict.fromkeys(made) if name in mask.columns]

@@ -15,11 +15,11 @@ from rlite.library.dplyr.grouping import by_rows, grouped_by
 from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import Quosure, capture, capture_dots
-from rlite.library.tibble.columns import TIBBLE, take
+from rlite.library.tibble.columns import TIBBLE, spliced, take
 from rlite.library.tibble.groups import group_names, grouped, keeps_empty_groups, shaped_like
 from rlite.values import NULL, Call, List, Logical, Promise, Value
 from rlite.values.conversion import from_array
-from rlite.values.frames import height, is_frame, make_frame
+from rlite.values.frames import height, make_frame
 from rlite.values.ordering import order_by
 from rlite.values.partitions import Partition
 from rlite.values.rows import row_keys
@@ -42,7 +42,7 @@ def _summaries(
                 f"`{label}` must be size 1, not {odd[0]}.",
                 "To return more or less than 1 row per group, use `reframe()`.",
             )
-        for own, column in value.pairs() if is_frame(value) and not name else [(label, value)]:
+        for own, column in spliced(name, label, value):
             mask.assign(own, column, rows)
             results[own] = column, rows
     sizes = np.ones(mask.groups.rows.count, dtype=np.intp)

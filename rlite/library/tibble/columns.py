@@ -57,6 +57,11 @@ def _is_record(x: List) -> bool:
     return bool(x.classes) and {"data.frame", "list", "AsIs"}.isdisjoint(x.classes)
 
 
+def spliced(name: str, label: str, value: Value) -> list[tuple[str, Value]]:
+    """The columns that an argument gives: a data frame with no name gives all of its own."""
+    return value.pairs() if is_frame(value) and not name else [(label, value)]
+
+
 def common_size(columns: Iterable[Value]) -> int:
     """The size that columns are recycled to: the first that is not 1."""
     return next((size for size in map(height, columns) if size != 1), 1)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from rlite.library.tibble.columns import TIBBLE, make_tibble, stack_frames, take
+from rlite.library.tibble.columns import TIBBLE, make_tibble, repaired, stack_frames, take
 from rlite.values import NULL, Atomic, Character, List, Logical, Value
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frame_indexing import take_rows
@@ -52,6 +52,12 @@ def grouped(frame: List, names: Sequence[str], keep_empty: bool = False) -> List
         return tibble
     groups = Character.of(names).with_attr("empty", Logical.of(True) if keep_empty else None)
     return tibble.with_class("grouped_df", *TIBBLE).with_attr("groups", groups)
+
+
+def grouped_like(model: List, columns: Sequence[tuple[str, Value]], rows: int) -> List:
+    """A tibble of columns whose names must differ, with those of a model's groups that remain."""
+    names = repaired([name for name, _ in columns])
+    return grouped(make_tibble(columns, rows), [key for key in group_names(model) if key in names])
 
 
 def with_keys_renamed(frame: V, new_names: Mapping[str, str]) -> V:

@@ -16,6 +16,7 @@ from rlite.library.tibble.columns import (
     make_tibble,
     recycled,
     repaired,
+    spliced,
     stack_frames,
     take,
 )
@@ -37,7 +38,7 @@ from rlite.values import (
 from rlite.values.attributes import SHAPE, set_attribute
 from rlite.values.coercion import as_list
 from rlite.values.frame_indexing import column_positions, take_columns
-from rlite.values.frames import height, is_frame, row_labels, row_names_of
+from rlite.values.frames import height, row_labels, row_names_of
 from rlite.values.lazy import RowNumbers
 
 
@@ -58,9 +59,7 @@ def tibble(
     for name, quosure in capture_dots(ctx, dots):
         value = ctx.evaluate(quosure.code, mask_of(scope, quosure.env))
         if value is not NULL:
-            columns += (
-                value.pairs() if is_frame(value) and not name else [(name or quosure.label, value)]
-            )
+            columns += spliced(name, name or quosure.label, value)
             columns = _recycled_together(columns, _rows)
             scope.frame.update(columns)
     names = repaired([name for name, _ in columns], _name_repair)

@@ -12,8 +12,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, DataFrame, LazyDots
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import as_name, capture
-from rlite.library.tibble.columns import combine_pieces, make_tibble, repaired, take
-from rlite.library.tibble.groups import group_names, grouped, shaped_like
+from rlite.library.tibble.columns import combine_pieces, make_tibble, take
+from rlite.library.tibble.groups import grouped_like, shaped_like
 from rlite.library.tidyr.text import captured_groups, split_into
 from rlite.library.tidyselect.selection import select_dots, select_names
 from rlite.numerics.arrays import Mask
@@ -110,10 +110,7 @@ def pivot_longer(
         *((name, take(key, occasions.first[occasion])) for name, key in keys.pairs()),
         *values.items(),
     ]
-    names = repaired([name for name, _ in columns])
-    return grouped(
-        make_tibble(columns, len(row)), [key for key in group_names(data) if key in names]
-    )
+    return grouped_like(data, columns, len(row))
 
 
 def _repeats(targets: list[str]) -> Partition:

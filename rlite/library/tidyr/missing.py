@@ -17,7 +17,7 @@ from rlite.library.dplyr.recoding import first_case
 from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import capture_dots
 from rlite.library.stats.missing import incomplete_rows
-from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repaired, take
+from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repaired, spliced, take
 from rlite.library.tibble.groups import groups_by, groups_of_frame, is_grouped
 from rlite.library.tidyselect.selection import select_dots
 from rlite.numerics.arrays import Indices, Mask
@@ -94,7 +94,7 @@ def _grid(axes: list[tuple[str, Value]]) -> List:
     columns: list[tuple[str, Value]] = []
     for (name, x), own in zip(axes, reversed(positions), strict=True):
         part = take(x, own)
-        columns += part.pairs() if is_frame(part) and not name else [(name, part)]
+        columns += spliced(name, name, part)
     repaired([name for name, _ in columns])
     return make_tibble(columns, rows)
 

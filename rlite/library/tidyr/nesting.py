@@ -11,8 +11,14 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.dplyr.masks import ungrouped_mask
 from rlite.library.rlang.quosures import capture, capture_dots
-from rlite.library.tibble.columns import combine_pieces, make_tibble, repaired, take
-from rlite.library.tibble.groups import columns_named, group_names, grouped, groups_by, shaped_like
+from rlite.library.tibble.columns import combine_pieces, make_tibble, take
+from rlite.library.tibble.groups import (
+    columns_named,
+    group_names,
+    grouped_like,
+    groups_by,
+    shaped_like,
+)
 from rlite.library.tidyselect.selection import select_columns, select_name, select_names
 from rlite.values import NULL, Atomic, Integer, List, Logical, Promise, Value, check_length
 from rlite.values.coercion import as_list, doubles
@@ -42,12 +48,7 @@ def nest(
     for name, own in inner.items():
         table = make_tibble(columns_named(_data, own), height(_data))
         columns.append((name, List([take(table, members) for members in rows.members])))
-    return _regrouped(_data, columns, rows.count)
-
-
-def _regrouped(model: List, columns: list[tuple[str, Value]], rows: int) -> List:
-    names = repaired([name for name, _ in columns])
-    return grouped(make_tibble(columns, rows), [key for key in group_names(model) if key in names])
+    return grouped_like(_data, columns, rows.count)
 
 
 def unnested(
@@ -78,7 +79,7 @@ def unnested(
             columns += [(prefix + own, inner) for own, inner in part.pairs()]
         else:
             columns.append((name, part))
-    return _regrouped(data, columns, len(rows.codes))
+    return grouped_like(data, columns, len(rows.codes))
 
 
 @builtin("unnest", snake_case=("keep_empty", "names_sep"))
@@ -110,7 +111,7 @@ def unnest_longer(ctx: Context, data: DataFrame, col: Promise, *, keep_empty: bo
     columns = long.pairs()
     if (labels := columns[at][1].names) and not is_frame(columns[at][1]):
         columns.insert(at, (f"{name}_id", labels))
-    return _regrouped(data, columns, height(long))
+    return grouped_like(data, columns, height(long))
 
 
 @builtin("unnest_wider", snake_case=("names_sep",))
@@ -131,7 +132,7 @@ def unnest_wider(ctx: Context, data: DataFrame, col: Promise, names_sep: str | N
         (prefix + own, _simplified([row.get(own, NULL) for row in rows]))
         for own in dict.fromkeys(own for row in rows for own in row)
     ]
-    return _regrouped(data, columns, height(data))
+    return grouped_like(data, columns, height(data))
 
 
 def _simplified(cells: list[Value]) -> Value:

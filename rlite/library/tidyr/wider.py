@@ -11,6 +11,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.base.splitting import apply_to_groups, pieces_of
+from rlite.library.base.text_arguments import as_text
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, filled_in
 from rlite.library.tibble.columns import (
@@ -18,14 +19,12 @@ from rlite.library.tibble.columns import (
     combine_pieces,
     make_tibble,
     recycled,
-    repaired,
     take,
 )
 from rlite.library.tibble.groups import (
     Groups,
     columns_named,
-    group_names,
-    grouped,
+    grouped_like,
     groups_by,
     shaped_like,
 )
@@ -38,10 +37,6 @@ from rlite.values.frames import height
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys, cell_rows
 from rlite.values.rows import row_keys
 from rlite.values.stacking import stack_columns
-
-
-def _labels(ctx: Context, column: Value) -> list[str]:
-    return as_character(ctx.apply("as.character", column)).strings()
 
 
 def _filled(values: Value, sources: Indices, fill: Value | None) -> list[Value]:
@@ -119,7 +114,7 @@ def pivot_wider(
     others = make_tibble([pair for pair in data.pairs() if pair[0] not in keys + measures])
     ids = others.name_list() if id_cols is None else select_names(ctx, others, id_cols)
     rows, columns = groups_by(data, ids, sort=False), groups_by(data, keys, names_sort)
-    parts = list(zip(*(_labels(ctx, key) for key in columns.keys.items), strict=True))
+    parts = list(zip(*(as_text(ctx, key).strings() for key in columns.keys.items), strict=True))
     wide = []
     for measure, values in columns_named(data, measures):
         options = _own(values_fn, measure), _own(values_fill, measure)
@@ -132,10 +127,7 @@ def pivot_wider(
         wide.append(list(zip(names, spread, strict=True)))
     blocks = wide if names_vary == "fastest" else zip(*wide, strict=True)
     table = [*rows.keys.pairs(), *(column for block in blocks for column in block)]
-    repaired([name for name, _ in table])
-    return grouped(
-        make_tibble(table, rows.rows.count), [key for key in group_names(data) if key in ids]
-    )
+    return grouped_like(data, table, rows.rows.count)
 
 
 def _glued(ctx: Context, pattern: str, names: Sequence[str], texts: Sequence[str]) -> str:
