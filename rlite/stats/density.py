@@ -1,7 +1,7 @@
 """Kernel density estimates, and rules for their bandwidth."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +16,7 @@ KernelName: TypeAlias = Literal[
 
 _ROOT_PI = math.sqrt(math.pi)
 _ROOT_TWO_PI = math.sqrt(2 * math.pi)
+_POINTS_AT_ONCE = 4096
 
 
 class Kernel(NamedTuple):
@@ -195,3 +196,17 @@ def _cross_validate(x: Floats, pair_term: Callable[[Floats], Floats]) -> float:
     if not lower + tolerance <= best <= upper - tolerance:
         warn("minimum occurred at one end of the range")
     return best
+
+
+def plane_density(points: Sequence[Floats], grids: Sequence[Floats], widths: Floats) -> Floats:
+    """A normal kernel estimate on a grid of x by y. `widths` are standard deviations."""
+    total, count = np.zeros((len(grids[0]), len(grids[1]))), len(points[0])
+    for start in range(0, count, _POINTS_AT_ONCE):
+        across, up = (
+            np.exp(
+                -0.5 * (np.subtract.outer(grid, x[start : start + _POINTS_AT_ONCE]) / width) ** 2
+            )
+            for x, grid, width in zip(points, grids, widths, strict=True)
+        )
+        total += across @ up.T
+    return total / (2 * np.pi * count * float(widths.prod()))

@@ -182,7 +182,10 @@ def _recycle(x: Atomic, y: Atomic) -> tuple[Atomic, Atomic]:
             f"The lengths are {x_length} and {y_length}.",
         )
     elif length:
-        caution_if_by_row(min(x, y, key=len), length)
+        shorter, longer = sorted((x, y), key=len)
+        # One value for each row of a matrix, as in X * residuals, is meant to be recycled.
+        if (longer.dim or ())[:1] != (len(shorter),):
+            caution_if_by_row(shorter, length)
     return x.recycled(length), y.recycled(length)
 
 

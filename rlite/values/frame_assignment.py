@@ -103,7 +103,10 @@ def as_column(value: Value, frame: List) -> Value:
                 "If they are from a fit that dropped rows, fit with na.action = na.exclude.",
             )
         value = rows_of(value, np.arange(rows) % given)
-    return value.with_attr("names", None) if isinstance(value, Atomic) else value
+    if not isinstance(value, Atomic):
+        return value
+    # An array of one dimension, as tapply() gives, keeps its names in its dimnames.
+    return value.with_attr("dimnames" if len(value.dim or ()) == 1 else "names", None)
 
 
 def refuse_shortened(value: Value, frame: List) -> None:

@@ -68,3 +68,8 @@ def test_the_vif_of_the_package_attached_last_is_used(r):
 def test_errors_name_their_cause(r, code, cause):
     with pytest.raises(RError, match=cause):
         r(code)
+
+
+def test_a_matrix_times_the_residuals_gives_no_warning(r):
+    r("fit <- lm(dist ~ speed, cars); meat <- crossprod(model.matrix(fit) * resid(fit))")
+    assert "recycled" not in r.messages

@@ -170,7 +170,12 @@ def eigen(
     else:
         values, vectors = np.linalg.eig(numbers)
         if np.abs(values.imag).max() > 10 * _EPSILON * np.abs(values).max():
-            raise RError("this matrix has complex eigenvalues, and rlite has no complex numbers")
+            # A hat matrix worked out by hand is symmetric but for its rounding errors.
+            if np.abs(numbers - numbers.T).max() > _EPSILON**0.5 * np.abs(numbers).max():
+                raise RError(
+                    "this matrix has complex eigenvalues, and rlite has no complex numbers"
+                )
+            values, vectors = np.linalg.eigh((numbers + numbers.T) / 2)
         order = np.argsort(-np.abs(values), kind="stable")
     if only_values:
         return to_r({"values": values.real[order], "vectors": None})

@@ -84,7 +84,7 @@ def delta_method(
         columns |= {"Hypothesis": rhs, "z value": z, "Pr(>|z|)": normal_p_value(z, "two.sided")}
     frame = make_frame(
         [(name, Double.of(x)) for name, x in columns.items()],
-        Character.of(func or g__.replace(" ", "")),
+        Character.of(func or deparse_line(code)),
     )
     return frame.with_class("deltaMethod", "data.frame")
 

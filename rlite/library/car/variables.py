@@ -1,4 +1,4 @@
-"""Looking at, recoding and plotting the variables before a fit."""
+"""Sampling and recoding variables, and plots that survey the variables or the rows of a fit."""
 
 from __future__ import annotations
 
@@ -7,8 +7,21 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
-from rlite.library.car.panels import LINE
-from rlite.values import MISSING, Atomic, Call, Double, Function, List, Logical, Symbol, Value
+from rlite.library.car.panels import LINE, chosen_terms, panels, scatter
+from rlite.library.stats.lm import LinearModel
+from rlite.stats.linear_model import LinearFit
+from rlite.values import (
+    MISSING,
+    Atomic,
+    Call,
+    Character,
+    Double,
+    Function,
+    List,
+    Logical,
+    Symbol,
+    Value,
+)
 from rlite.values.coercion import as_character, as_logical, doubles, text_to_number
 from rlite.values.factors import is_factor
 from rlite.values.frames import height
@@ -171,3 +184,24 @@ def print_suggested_power(ctx: Context, x: List) -> Value:
     """Show the suggested power."""
     ctx.apply("cat", "\nSuggested power transformation: ", x.get("PowerTransformation"), "\n")
     return x
+
+
+@builtin("leveragePlots", visible=False)
+def leverage_plots(
+    ctx: Context, model: LinearModel, terms: Value | None = None, dots: Dots = NO_DOTS
+) -> None:
+    """For each term, draw the response against the term's share of it, both less the other terms.
+
+    These are Sall's (1990) added-variable plots for terms of any number of columns.
+
+    > car::leveragePlots(lm(mpg ~ wt + factor(cyl), mtcars))
+    """
+    fit, own, chosen = model.fit, model.frame.terms, chosen_terms(ctx, model, terms)
+    with panels(ctx, len(chosen), None, Character.of("Leverage Plots")):
+        for term in chosen:
+            others = [at for at, owner in enumerate(model.encoding.assign) if owner != term + 1]
+            rest = LinearFit(fit.design.restricted(others), fit.response, fit.weights, fit.offset)
+            share = rest.residuals - fit.residuals
+            xlab, ylab = (f"{name} | others" for name in (own.labels[term], own.column_names[0]))
+            scatter(ctx, share, rest.residuals, True, dots, xlab=xlab, ylab=ylab)
+            ctx.apply("abline", 0, 1, col=LINE, lwd=2)

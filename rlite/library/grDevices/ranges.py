@@ -8,11 +8,11 @@ from rlite.errors import RError
 from rlite.graphics.charts.surfaces import project
 from rlite.graphics.display import recycled
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Doubles, Numeric
+from rlite.interpreter.parameters import Context, Doubles, Numeric
 from rlite.numerics.arrays import Floats, Indices
 from rlite.stats import histogram
 from rlite.stats.box_summary import box_summary
-from rlite.values import Atomic, Double, Integer
+from rlite.values import Atomic, Double, Integer, Value
 from rlite.values.coercion import doubles
 from rlite.values.vectors import with_na
 
@@ -116,3 +116,23 @@ def grid_for_plots(nr_plots: int) -> Integer:
         return Integer.of([-(-nr_plots // columns), columns])
     rows = int(np.ceil(np.sqrt(nr_plots)))
     return Integer.of([rows, -(-nr_plots // rows)])
+
+
+@builtin("chull")
+def convex_hull(ctx: Context, x: Value, y: Value | None = None) -> Integer:
+    """The positions of the points on the convex hull, clockwise.
+
+    > chull(cars)
+    """
+    from scipy.spatial import ConvexHull, QhullError
+
+    given = ctx.apply("xy.coords", x, y)
+    points = np.column_stack([doubles(ctx.apply("[[", given, name)) for name in "xy"])
+    if not len(points) or not np.isfinite(points).all():
+        raise RError("finite coordinates are needed")
+    try:
+        corners = ConvexHull(points).vertices
+    except QhullError:  # The points lie on one line.
+        corners = np.unique(np.lexsort(points.T)[[0, -1]])
+    across, up = (points[corners] - points[corners].mean(axis=0)).T
+    return Integer.of(corners[np.argsort(np.arctan2(up, -across))] + 1)

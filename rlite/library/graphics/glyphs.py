@@ -10,6 +10,7 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Functi
 from rlite.library.graphics.coordinates import coordinates, positions
 from rlite.library.graphics.shares import predictor_and_response
 from rlite.numerics.arrays import Floats
+from rlite.stats.density import plane_density
 from rlite.values import Call, List, Value
 from rlite.values.conversion import to_r
 from rlite.values.factors import is_factor
@@ -17,6 +18,7 @@ from rlite.values.factors import is_factor
 _TURN = np.append(np.linspace(0, 2 * np.pi, 61), np.nan)
 _CIRCLE = np.cos(_TURN), np.sin(_TURN)
 _BOX = np.array([-0.5, 0.5, 0.5, -0.5, np.nan]), np.array([-0.5, -0.5, 0.5, 0.5, np.nan])
+_MOST_BINS = 2000
 _PETAL_INCHES = 1 / 8
 
 
@@ -141,3 +143,35 @@ def plot_design(
     ctx.apply("abline", h=ctx.apply("do.call", summary, List([response])))
     for place in np.unique(places).tolist():
         ctx.apply("lines", places[places == place], heights[places == place])
+
+
+@builtin("smoothScatter", visible=False)
+def smooth_scatter(
+    ctx: Context,
+    x: Value,
+    y: Value | None = None,
+    nbin: int = 128,
+    colramp: Function | None = None,
+    nrpoints: int = 100,
+    dots: Dots = NO_DOTS,
+) -> None:
+    """Draw the density of many points in colour, with a dot for each of the loneliest.
+
+    > smoothScatter(faithful$eruptions, faithful$waiting)
+    """
+    across, up, titles = _points(ctx, x, y)
+    points = np.array([across, up])[:, np.isfinite(across + up)]
+    if not points.size or not np.ptp(points, axis=1).all() or not 1 < nbin <= _MOST_BINS:
+        raise RError("smoothScatter() needs x and y that vary", f"'nbin' is 2 to {_MOST_BINS}.")
+    spans = np.ptp(np.quantile(points, [0.05, 0.95], axis=1), axis=0)
+    widths = np.where(spans > 0, spans, np.ptp(points, axis=1)) / 25
+    grids = np.linspace(
+        points.min(axis=1) - 1.5 * widths, points.max(axis=1) + 1.5 * widths, nbin
+    ).T
+    heights = plane_density(list(points), list(grids), widths)
+    colours = (
+        ctx.apply(colramp, 256) if colramp else ctx.apply("hcl.colors", 256, "Blues", rev=True)
+    )
+    ctx.apply("image", *grids, heights**0.25, **{"col": colours, **titles, **dict(dots.items())})
+    cells = tuple(np.searchsorted(grid, each) for grid, each in zip(grids, points, strict=True))
+    ctx.apply("points", *points[:, np.argsort(heights[cells])[: max(nrpoints, 0)]], pch=".")

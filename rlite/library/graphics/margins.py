@@ -112,6 +112,8 @@ def time_axis(
     as_time = "as.Date" if ctx.generic == "axis.Date" else "as.POSIXct"
     if at is None:
         times = ctx.apply(as_time, 0.0 if x is None else x)
+        if not np.isfinite(positions(times)).any():
+            raise RError("'x' has no finite dates or times")
         ticker = ticker_for(ctx, times)
         assert ticker is not None
         ticks, names = ticker(axes.scale_of(Arguments(ctx).canvas, _side(side)))

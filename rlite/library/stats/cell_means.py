@@ -16,6 +16,7 @@ from rlite.library.base.printing import print_settings
 from rlite.library.stats.coefficient_tables import four_columns
 from rlite.library.stats.intervals import check_level
 from rlite.library.stats.lm import LinearModel
+from rlite.library.stats.model_frames import observe
 from rlite.library.stats.models import Model
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to, zap_small
@@ -27,6 +28,7 @@ from rlite.syntax.deparse import deparse
 from rlite.values import NULL, Character, Double, Integer, List, Value, check_length
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, shaped, to_r
+from rlite.values.factors import is_factor
 from rlite.values.indexing import member
 from rlite.values.vectors import with_na
 
@@ -207,3 +209,22 @@ def _print_cells(ctx: Context, table: Value, sizes: Value, digits: int) -> None:
     texts = np.array(align(format_numbers(values, settings), "right"), dtype=object)
     texts[np.isnan(values)] = ""
     ctx.apply("print", shaped(Character(texts), dim, labels, axes), quote=False)
+
+
+@builtin("replications")
+def replications(ctx: Context, formula: Value, data: Value | None = None) -> Value:
+    """The rows at each level of each term: one number each if balanced, or else their tables.
+
+    > replications(breaks ~ wool * tension, warpbreaks)
+    """
+    frame = observe(ctx, formula, data).frame
+    terms, counts = frame.terms, {}
+    for label, members in zip(terms.labels, terms.members, strict=True):
+        factors = {terms.column_names[at]: frame.select(frame.variables[at]) for at in members}
+        if not all(is_factor(x) or x.typeof == "character" for x in factors.values()):
+            warn(f"non-factors ignored: {label}")
+            continue
+        table = ctx.apply("table", List.named(factors))
+        counts[label] = table if len(np.unique(doubles(table))) != 1 else ctx.apply("min", table)
+    is_balanced = not any(count.inherits("table") for count in counts.values())
+    return ctx.apply("unlist", List.named(counts)) if is_balanced else List.named(counts)

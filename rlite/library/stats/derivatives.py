@@ -6,8 +6,20 @@ from collections.abc import Callable, Mapping
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Strings, Unsupported
 from rlite.syntax.deparse import deparse_line
-from rlite.values import Call, Double, Integer, Symbol, Value
+from rlite.values import (
+    MISSING,
+    Call,
+    Character,
+    Closure,
+    Double,
+    Function,
+    Integer,
+    Logical,
+    Symbol,
+    Value,
+)
 from rlite.values.language import Expression
 
 _ZERO, _ONE, _TWO = Double.of(0), Double.of(1), Double.of(2)
@@ -127,3 +139,38 @@ def differentiate(expr: Value, name: str) -> Value:
     if not isinstance(code, Call | Symbol) and _number(code) is None:
         raise RError("'expr' must be an expression or call")
     return derivative(code, name)
+
+
+@builtin("deriv")
+def with_gradient(
+    ctx: Context,
+    expr: Value,
+    namevec: Strings,
+    function_arg: Value | None = None,
+    tag: Unsupported = None,
+    hessian: Unsupported = None,
+) -> Value:
+    """Code for a value that has its derivatives as the attribute "gradient".
+
+    With `function.arg`, which is TRUE, some names or a function, the result is a function. The code
+    is not laid out as R's is.
+
+    > deriv(~ a * x^b, c("a", "b"), c("a", "b", "x"))(1, 1.5, 2:3)
+    """
+    code = expr.at(0) if isinstance(expr, Expression) and len(expr) else expr
+    code = code.args[-1] if isinstance(code, Call) and code.head == "~" else code
+    # Adding zeros gives a constant derivative the length of the value.
+    zeros = Call("numeric", [Call("length", [code])])
+    slopes = [Call("+", [differentiate(code, name), zeros]) for name in namevec]
+    body = Call("structure", [code, Call("cbind", slopes, namevec)], ["", "gradient"])
+    if function_arg is None or (
+        isinstance(function_arg, Logical) and not function_arg.is_true().any()
+    ):
+        return Expression([body])
+    names = function_arg.strings() if isinstance(function_arg, Character) else namevec
+    formals = (
+        function_arg.formals()
+        if isinstance(function_arg, Function)
+        else dict.fromkeys(names, MISSING)
+    )
+    return Closure({**formals}, body, ctx.interpreter.global_env)

@@ -17,7 +17,7 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.stats.linear_model import LinearFit
 from rlite.values import NA_REAL, Atomic, Character, Double, Integer, List, Value
-from rlite.values.coercion import doubles
+from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.frames import height
 from rlite.values.records import Record
@@ -203,3 +203,28 @@ def lsfit(
         "qr": lambda m: _record(m, qr, "qt qr qraux rank pivot tol").with_class("qr"),
     }
     return _record(fit, fields, f"coefficients residuals {'wt' * (wt is not None)} intercept qr")
+
+
+@builtin("ls.print", visible=False)
+def print_least_squares(ctx: Context, ls_out: Value, digits: int = 4) -> None:
+    """Show the coefficients and the F test of a result of `lsfit`.
+
+    > ls.print(lsfit(cars$speed, cars$dist))
+    """
+    if not isinstance(ls_out, Record) or not isinstance(ls_out.source, MatrixFit):
+        raise RError("'ls.out' must be a result of lsfit()")
+    fit, names = ls_out.source.first, ls_out.source.names
+    test = fit.overall_test
+
+    def rounded(number: float) -> str:
+        return as_character(ctx.apply("format", ctx.apply("round", number, digits))).strings()[0]
+
+    ctx.write(
+        f"Residual Standard Error={rounded(fit.sigma)}\nR-Square={rounded(fit.r_squared)}\n"
+        f"F-statistic (df={test[1]}, {test[2]})={rounded(test[0])}\n"
+        f"p-value={rounded(test.p_value)}\n\n"
+    )
+    headers = ["Estimate", "Std.Err", "t-value", "Pr(>|t|)"]
+    table = matrix(fit.coefficient_table(), names.take(fit.solution.kept), headers)
+    ctx.apply("print", ctx.apply("round", table, digits))
+    ctx.write("\n\n")

@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import Context, Doubles, LazyDots, Strings
 from rlite.library.base.cumulative import diff
 from rlite.numerics.arrays import Floats, Indices
 from rlite.syntax.deparse import deparse_line
-from rlite.values import NULL, Atomic, Double, Value
+from rlite.values import MISSING, NULL, Atomic, Double, Value
 from rlite.values.attributes import describe
 from rlite.values.binding import COLUMNS, bind
 from rlite.values.coercion import as_character, doubles
@@ -222,6 +222,17 @@ def window(
         raise RError("'start' cannot be after 'end'")
     part = Clock(clock.start + first / clock.frequency, last - first + 1, clock.frequency)
     return as_series(_values_on(x, part), part)
+
+
+@builtin("[", method="ts")
+def part_of_series(ctx: Context, x: Value, subscripts: LazyDots) -> Value:
+    """Values of a series. Whole columns, as in `x[, "sales"]`, keep their times.
+
+    > start(EuStockMarkets[, "DAX"])
+    """
+    part, given = ctx.next_method(), subscripts.promises
+    keeps_rows = bool(given) and given[0].expression is MISSING and len(part) > 0
+    return as_series(part, Clock.of(x)) if keeps_rows and height(part) == height(x) else part
 
 
 @builtin("head", method="ts")
