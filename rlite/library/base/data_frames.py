@@ -283,7 +283,12 @@ def as_data_frame(
 
 @builtin("as.data.frame.matrix")
 def matrix_as_data_frame(
-    ctx: Context, x: Value, row_names: Value | None = None, *, stringsAsFactors: bool = False
+    ctx: Context,
+    x: Value,
+    row_names: Value | None = None,
+    optional: bool = False,
+    *,
+    stringsAsFactors: bool = False,
 ) -> List:
     """A two-way table as a data frame of the same shape, where `as.data.frame` makes it long.
 
@@ -291,8 +296,8 @@ def matrix_as_data_frame(
     """
     if len(x.dim or ()) != 2:
         raise RError("'x' must have two dimensions")
-    plain = x if is_frame(x) else x.without_attrs("class", "call")
-    return as_data_frame(ctx, plain, row_names, stringsAsFactors=stringsAsFactors)
+    plain = x.without_attrs("class", "call") if x.inherits("table") else x
+    return as_data_frame(ctx, plain, row_names, optional, stringsAsFactors=stringsAsFactors)
 
 
 @builtin("as.data.frame", method="data.frame")

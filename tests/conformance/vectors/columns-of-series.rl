@@ -9,3 +9,5 @@ ts.intersect(b = x[, "b"], before = lag(x[, "b"], -1))
 d <- data.frame(g = c("a", "b", "a"), y = 1:3)
 d$mean <- tapply(d$y, d$g, mean)[d$g]
 str(d)
+data.frame(x)
+as.data.frame(x)
