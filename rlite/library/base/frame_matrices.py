@@ -120,10 +120,10 @@ def _operand_columns(operand: Value, frame: List) -> list[Value]:
         if len(operand) not in (1, count):
             raise RError(f"list of length {len(operand)} not meaningful")
         return operand.recycled(count).items
-    if not isinstance(operand, Atomic) or len(operand) == 1:
-        return [operand] * count
     if not len(operand) and rows * count:
         raise RError("replacement has length zero", "A data frame cannot meet an empty vector.")
+    if not isinstance(operand, Atomic) or len(operand) == 1:
+        return [operand] * count
     cells = operand.recycled(rows * count)
     shared = element_attributes(operand)
     return [cells.take(at * rows + np.arange(rows)).with_attrs(shared) for at in range(count)]
