@@ -49,6 +49,7 @@ class Facets(NamedTuple):
     free_x: bool = False
     free_y: bool = False
     drop: bool = True
+    strips_below: bool = False
     labeller: Callable[[str, Sequence[Level]], Sequence[Label]] = _plain_labels
 
     def cells(self, tables: Sequence[Keys]) -> list[Cell]:

@@ -216,6 +216,12 @@ class VerticalLine(Stroked):
 
 
 @dataclass(frozen=True)
+class Contour(Path):
+    name = "density_2d"
+    defaults = LINE | style(colour="#3366FF")
+
+
+@dataclass(frozen=True)
 class Rug(Stroked):
     name = "rug"
     optional = ("x", "y")

@@ -1,4 +1,4 @@
-"""Statistics of two variables together: counts at points and in cells, and ellipses."""
+"""Statistics of two variables together: counts at points and in cells, contours and ellipses."""
 
 from __future__ import annotations
 
@@ -8,13 +8,17 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from rlite.errors import RError, warn
+from rlite.graphics.charts.surfaces import Surface, contour_lines
 from rlite.graphics.grammar.scales import Axes
 from rlite.graphics.grammar.statistics import Bin, Statistic
-from rlite.graphics.grammar.table import Table, table_of
+from rlite.graphics.grammar.table import Table, stacked, table_of
 from rlite.numerics.arrays import Floats
+from rlite.numerics.pretty import pretty
+from rlite.stats.density import plane_density, scott_bandwidth
 
 _T_DEGREES = 5
 _MOST_ROUNDS = 25
+_DENSITY_GRID = 100
 _MOST_SEGMENTS = 100_000
 
 
@@ -65,6 +69,38 @@ class Cells(Statistic):
         x, y, count = _tally(x, y, group)
         density = count / (count.sum() or np.nan)
         return table_of(x=x, y=y, width=width, height=height, count=count, density=density)
+
+
+@dataclass(frozen=True)
+class Contours(Statistic):
+    """Curves of equal kernel density, at about `bins` round levels for each group."""
+
+    name = "density_2d"
+    required = ("x", "y")
+
+    bins: int = 10
+    adjust: float = 1
+
+    def compute(self, group: Table, axes: Axes) -> Table:
+        x, y = group["x"], group["y"]
+        widths = self.adjust * np.array([scott_bandwidth(v) if len(v) > 1 else 0 for v in (x, y)])
+        if not (widths > 0).all() or not 0 < self.bins <= _DENSITY_GRID:
+            raise RError("Contours need x and y that vary, and `bins` from 1 to 100.")
+        across, up = (np.linspace(*axis.limits(), _DENSITY_GRID) for axis in (axes.x, axes.y))
+        surface = Surface(across, up, plane_density((x, y), (across, up), widths))
+        levels = pretty(0, surface.z.max(), self.bins)[1:]
+        curves = [(level, curve) for level in levels for curve in contour_lines(surface, level)]
+        return stacked(
+            [
+                table_of(x=curve[:, 0], y=curve[:, 1], level=level, piece=float(at))
+                for at, (level, curve) in enumerate(curves, start=1)
+            ]
+        )
+
+    def finish(self, panel: Table) -> Table:
+        """Each curve is a group of its own, so that paths do not join them."""
+        pairs = np.column_stack([panel["group"], panel["piece"]])
+        return panel | {"group": np.unique(pairs, axis=0, return_inverse=True)[1] + 1}
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,10 @@ class PanelGrid:
             for cell, axes in zip(built.cells, built.axes, strict=True)
         ]
         self.rows, self.columns = (max(places) + 1 for places in zip(*taken, strict=True))
-        self.top_strip = max(self._strip_size(cell.above, "x") for cell in built.cells)
+        strip = max(self._strip_size(cell.above, "x") for cell in built.cells)
+        self.top_strip, self.bottom_strip = (
+            (0, strip) if built.plot.facets.strips_below else (strip, 0)
+        )
         self.side_strip = max(self._strip_size(cell.beside, "y") for cell in built.cells)
         # The room for axes under each row, and to the left of each column.
         self.under, self.before = np.zeros(self.rows), np.zeros(self.columns)
@@ -65,6 +68,7 @@ class PanelGrid:
                 self.under[row] = max(self.under[row], self._axis_size(view.across, "x"))
             if view.has_left_axis:
                 self.before[column] = max(self.before[column], self._axis_size(view.up, "y"))
+        self.under += self.bottom_strip
         self.row_gaps = (
             self.under[:-1] + self.theme.setting("panel.spacing.y") + wraps * self.top_strip
         )
@@ -154,10 +158,11 @@ class PanelGrid:
     def _draw_axes(self, page: Page, panel: Panel, view: _View) -> None:
         left, bottom, right, top = panel.rect
         if view.has_bottom_axis and self.built.guide(self.horizontal).kind != "none":
-            x, tip = panel.page_x(view.across.major), bottom - self._tick_length("x")
-            self.theme.shape("axis.line.x.bottom").draw_lines(page, left, bottom, right, bottom)
-            self.theme.shape("axis.ticks.x.bottom").draw_lines(page, x, bottom, x, tip)
-            cell = Rect(left, bottom - self._axis_size(view.across, "x"), right, tip)
+            base = bottom - self.bottom_strip
+            x, tip = panel.page_x(view.across.major), base - self._tick_length("x")
+            self.theme.shape("axis.line.x.bottom").draw_lines(page, left, base, right, base)
+            self.theme.shape("axis.ticks.x.bottom").draw_lines(page, x, base, x, tip)
+            cell = Rect(left, base - self._axis_size(view.across, "x"), right, tip)
             self._axis_text("x").draw(page, cell, view.across.labels, x=x)
         if view.has_left_axis and self.built.guide(self.vertical).kind != "none":
             y, tip = panel.page_y(view.up.major), left - self._tick_length("y")
@@ -168,6 +173,8 @@ class PanelGrid:
 
     def _draw_strips(self, page: Page, rect: Rect, cell: Cell) -> None:
         above = rect._replace(bottom=rect.top, top=rect.top + self.top_strip)
+        if self.bottom_strip:
+            above = rect._replace(bottom=rect.bottom - self.bottom_strip, top=rect.bottom)
         beside = rect._replace(left=rect.right, right=rect.right + self.side_strip)
         for axis, lines, room in ("x", cell.above, above), ("y", cell.beside, beside):
             for at, label in enumerate(reversed(lines) if room.width and room.height else ()):

@@ -101,13 +101,19 @@ def facet_wrap(
     as_table: Unsupported = None,
     drop: bool = True,
     dir: Literal["h", "v"] = "h",
-    strip_position: Literal["top"] = "top",
+    strip_position: Literal["top", "bottom"] = "top",
 ) -> Value:
     """A panel for each combination of some variables, in rows that wrap.
 
     > ggplot(mpg, aes(displ, hwy)) + geom_point() + facet_wrap(~class, scales = "free_y")
     """
-    layout = Facets(rows=nrow, columns=ncol, by_column=dir == "v", drop=drop)
+    layout = Facets(
+        rows=nrow,
+        columns=ncol,
+        by_column=dir == "v",
+        drop=drop,
+        strips_below=strip_position == "bottom",
+    )
     return _facets(ctx, _variables(ctx, facets), scales, labeller, layout)
 
 

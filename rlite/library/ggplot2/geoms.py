@@ -110,11 +110,13 @@ def density(
 @builtin("stat_sum")
 @builtin("geom_bin2d")
 @builtin("geom_bin_2d")
+@builtin("geom_density_2d")
+@builtin("geom_density2d")
 @builtin("stat_ellipse")
 def joint(
     ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
 ) -> Value:
-    """Two variables together: counts at each point, counts in `bins`, or an ellipse at a `level`.
+    """Two variables together: counts at points or in `bins`, contours of density, or an ellipse.
 
     > ggplot(mpg, aes(cty, hwy)) + geom_count() + stat_ellipse()
     """

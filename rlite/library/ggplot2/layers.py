@@ -29,7 +29,7 @@ _GEOMS: dict[str, type[Geom]] = {
         *(geoms.SlopedLine, geoms.HorizontalLine, geoms.VerticalLine, geoms.Text, geoms.BoxedText),
         *(areas.Rectangle, areas.Bar, areas.Tile, areas.Polygon, areas.Ribbon, areas.Area),
         *(areas.DensityCurve, areas.FittedLine, areas.LineRange, areas.PointRange, areas.ErrorBar),
-        *(areas.CrossBar, areas.Boxplot, areas.ViolinShape),
+        *(areas.CrossBar, areas.Boxplot, areas.ViolinShape, geoms.Contour),
     )
 } | {"col": areas.Bar, "raster": areas.Tile, "function": geoms.Path}
 
@@ -53,6 +53,7 @@ _USUAL = {
     "stat_ellipse": _Usual("path", "ellipse"),
     **dict.fromkeys(["geom_count", "stat_sum"], _Usual("point", "sum")),
     **dict.fromkeys(["geom_bin2d", "geom_bin_2d"], _Usual("tile", "bin2d")),
+    **dict.fromkeys(["geom_density_2d", "geom_density2d"], _Usual("density_2d", "density_2d")),
     "stat_ecdf": _Usual("step", "ecdf"),
     **dict.fromkeys(["geom_bar", "stat_count"], _Usual("bar", "count", "stack")),
     **dict.fromkeys(["geom_histogram", "stat_bin"], _Usual("bar", "bin", "stack")),

@@ -277,6 +277,7 @@ _PLAIN = (
     *(Statistic, statistics.Count, statistics.Bin, statistics.Density, statistics.Violin),
     *(statistics.Box, statistics.Ecdf, statistics.Align),
     *(joint_statistics.Sum, joint_statistics.Cells, joint_statistics.Ellipse),
+    joint_statistics.Contours,
 )
 _READERS = {
     **{kind.name: _plain(kind) for kind in _PLAIN},

@@ -143,7 +143,7 @@ def imap(ctx: Context, _x: Vector, _f: Value, dots: Dots, _id: str | None = None
     return map2(ctx, _x, _indices(_x), _f, dots, _id)
 
 
-def _indices(x: Vector) -> Vector:
+def _indices(x: Value) -> Atomic:
     return x.names or Integer.of(np.arange(1, len(x) + 1))
 
 
@@ -331,7 +331,7 @@ def transpose(_l: List) -> List:
     > transpose(list(list(a = 1, b = 2), list(a = 3, b = 4)))$a
     """
     first = _l.at(0) if len(_l) else NULL
-    steps = (first.names or Integer.of(np.arange(1, len(first) + 1))).elements()
+    steps = _indices(first).elements()
     parts = [List.of([_plucked(x, step) for x in _l.items], _l.names) for step in steps]
     return List.of(parts, first.names)
 

@@ -94,6 +94,7 @@ def number(
 @builtin("label_comma")
 @builtin("label_percent")
 @builtin("label_dollar")
+@builtin("label_currency")
 @builtin("number_format")
 @builtin("comma_format")
 @builtin("percent_format")
@@ -103,7 +104,7 @@ def label_number(ctx: Context, dots: Dots = NO_DOTS) -> Value:
 
     > label_percent(accuracy = 0.1)(0.1234)
     """
-    style = ctx.generic.removeprefix("label_").removesuffix("_format")
+    style = ctx.generic.removeprefix("label_").removesuffix("_format").replace("currency", "dollar")
     function = ctx.evaluate(Call("::", [Symbol("scales"), Symbol(style)]))
     assert isinstance(function, Function)
 

@@ -38,6 +38,13 @@ def _headings(frame: List) -> list[tuple[str, str]]:
     return [("Groups", f"{names} [{groups_of_frame(frame).rows.count:,}]")] if names else []
 
 
+def _cells(ctx: Context, x: Value) -> list[str]:
+    """Unlike `format`, a tibble shows the time of day even when all are midnight."""
+    if x.inherits("POSIXct"):
+        return as_character(ctx.apply("format", x, format="%Y-%m-%d %H:%M:%S")).strings()
+    return _formatted(ctx, x)
+
+
 def _formatted(ctx: Context, x: Value) -> list[str]:
     return as_character(ctx.apply("format", x)).strings()
 
@@ -77,7 +84,7 @@ def print_tibble(
         _option(ctx, "max_footer_lines", 7) if max_footer_lines is None else max_footer_lines,
         _option(ctx, "max_extra_cols", 100) if max_extra_cols is None else max_extra_cols,
     )
-    ctx.show(TibbleView(x, _headings(x), settings, lambda column: _formatted(ctx, column)))
+    ctx.show(TibbleView(x, _headings(x), settings, lambda column: _cells(ctx, column)))
     return x
 
 
@@ -126,6 +133,9 @@ def _glimpsed_item(ctx: Context, item: Value) -> str:
 
 @builtin("view", visible=False)
 def view(ctx: Context, x: Value) -> Value:
-    """As `View`, and then pass the table on."""
+    """As `View`, and then pass the table on.
+
+    > view(head(cars))
+    """
     ctx.apply("View", x)
     return x
