@@ -17,7 +17,7 @@ from rlite.interpreter.builtins import Builtin
 from rlite.interpreter.hints import is_in_r
 from rlite.interpreter.machine import Interpreter
 from rlite.interpreter.matching import match_arguments
-from rlite.library.base import unsupported
+from rlite.library.base.language import unsupported
 from rlite.library.manual import every_declaration
 from rlite.session import Session
 from rlite.syntax.parser import statements_in

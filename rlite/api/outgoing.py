@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rlite.api.labels import ZoneName, index_from, text_index_from
-from rlite.library.base.dates import zone_name_of
-from rlite.library.base.time_spans import in_units
+from rlite.library.base.time.dates import zone_name_of
+from rlite.library.base.time.time_spans import in_units
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import doubles

@@ -16,7 +16,7 @@ from rlite.api.labels import index_from
 from rlite.api.outgoing import to_python
 from rlite.errors import did_you_mean
 from rlite.interpreter.running import print_value
-from rlite.library.stats.models import Model as ModelParts
+from rlite.library.stats.modelling.models import Model as ModelParts
 from rlite.render.views import Stack, View, render_html
 from rlite.session import Session
 from rlite.syntax.trees import walk

@@ -8,8 +8,8 @@ import re
 from rlite.documents.pieces import Inline
 from rlite.errors import RError
 from rlite.interpreter.context import Context
-from rlite.library.base.pasting import texts_of
-from rlite.library.base.printing import print_settings
+from rlite.library.base.output.printing import print_settings
+from rlite.library.base.text.pasting import texts_of
 from rlite.values import Double, Value
 from rlite.values.coercion import doubles
 

@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Doubles, LazyDots, Unsupported
-from rlite.library.stats.models import model_in
+from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import chi_squared
 from rlite.stats.box_cox import profile_likelihood

@@ -9,7 +9,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Integers, Unsupported
-from rlite.library.stats.glm import glm_in
+from rlite.library.stats.generalized.glm import glm_in
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Double, List, Value
 from rlite.values.coercion import as_character, doubles

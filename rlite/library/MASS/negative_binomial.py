@@ -9,11 +9,11 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, NO_LAZY_DOTS, Context, Dots, LazyDots, Promise
-from rlite.library.base.printing import print_settings
-from rlite.library.stats.anova import after_na, anova_frame, comparable, further_models
-from rlite.library.stats.families import family_record, link_from
-from rlite.library.stats.glm import GeneralizedModel, glm_fields, glm_in
-from rlite.library.stats.glm_summary import summary_fields
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.generalized.families import family_record, link_from
+from rlite.library.stats.generalized.glm import GeneralizedModel, glm_fields, glm_in
+from rlite.library.stats.generalized.glm_summary import summary_fields
+from rlite.library.stats.linear.anova import after_na, anova_frame, comparable, further_models
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to
 from rlite.render.elements import format_numbers

@@ -16,11 +16,11 @@ from rlite.interpreter.parameters import (
     LazyDots,
     Promise,
 )
-from rlite.library.base.printing import print_settings
-from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.fields import field_numbers
-from rlite.library.stats.model_frames import observe, offset_of
-from rlite.library.stats.responses import not_finite, one_response
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.fields import field_numbers
+from rlite.library.stats.modelling.model_frames import observe, offset_of
+from rlite.library.stats.modelling.responses import not_finite, one_response
 from rlite.render.elements import format_number
 from rlite.render.views import TemplateView
 from rlite.stats.ridge import ridge

@@ -21,14 +21,14 @@ from rlite.interpreter.parameters import (
     Unsupported,
     WrongKindError,
 )
-from rlite.library.base.printing import print_settings
-from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.fields import field_numbers
-from rlite.library.stats.lm import LM_FIELDS, covariance_matrix, lm_record
-from rlite.library.stats.lm_summary import summary_settings
-from rlite.library.stats.model_frames import observe, offset_of, weights_of
-from rlite.library.stats.models import DESCRIPTION, Model, model_in, omission_note
-from rlite.library.stats.responses import naming_bad_values, one_response
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.linear.lm import LM_FIELDS, covariance_matrix, lm_record
+from rlite.library.stats.linear.lm_summary import summary_settings
+from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.fields import field_numbers
+from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
+from rlite.library.stats.modelling.models import DESCRIPTION, Model, model_in, omission_note
+from rlite.library.stats.modelling.responses import naming_bad_values, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to, signif
 from rlite.render.arrays import matrix_view

@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Function, Unsupported
-from rlite.library.stats.stepwise import Direction, step
+from rlite.library.stats.modelling.stepwise import Direction, step
 from rlite.values import NULL, Character, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of

@@ -20,9 +20,9 @@ from rlite.interpreter.parameters import (
     Unsupported,
     choose,
 )
-from rlite.library.base.printing import print_settings
-from rlite.library.stats.fields import field_number, field_numbers
-from rlite.library.stats.intervals import tail_probabilities
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.modelling.fields import field_number, field_numbers
+from rlite.library.stats.modelling.intervals import tail_probabilities
 from rlite.numerics.arrays import Floats, Indices
 from rlite.render.arrays import matrix_view
 from rlite.render.fits import call_lines

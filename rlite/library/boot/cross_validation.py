@@ -9,7 +9,7 @@ import numpy as np
 from rlite.errors import RError, warn, without_cautions
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Function
-from rlite.library.stats.glm import glm_in
+from rlite.library.stats.generalized.glm import glm_in
 from rlite.numerics.arrays import Floats
 from rlite.values import Value
 from rlite.values.coercion import doubles

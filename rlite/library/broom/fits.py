@@ -12,11 +12,11 @@ from rlite.formula.frame import scope_for
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
-from rlite.library.stats.influence import single_cases
-from rlite.library.stats.intervals import check_level
-from rlite.library.stats.lm import LinearModel
-from rlite.library.stats.mlm import response_names
-from rlite.library.stats.models import Model, model_in, restore_excluded
+from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.linear.mlm import response_names
+from rlite.library.stats.modelling.influence import single_cases
+from rlite.library.stats.modelling.intervals import check_level
+from rlite.library.stats.modelling.models import Model, model_in, restore_excluded
 from rlite.library.tibble.columns import make_tibble
 from rlite.numerics.arrays import Floats
 from rlite.stats import influence

@@ -10,7 +10,7 @@ from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
-from rlite.library.stats.coefficient_tables import four_columns
+from rlite.library.stats.modelling.coefficient_tables import four_columns
 from rlite.values import NULL, Atomic, Double, List, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.frames import height, row_labels

@@ -10,7 +10,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
-from rlite.library.stats.nls import nonlinear_in
+from rlite.library.stats.nonlinear.nls import nonlinear_in
 from rlite.library.tibble.columns import make_tibble, stack_frames
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Character, Double, Environment, List, Logical, Value

@@ -12,10 +12,10 @@ from rlite.errors import RError, note, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.car.hypotheses import WhiteAdjustment, chosen_covariance, refuse_aliased
-from rlite.library.stats.anova import anova_frame
-from rlite.library.stats.glm import glm_in
-from rlite.library.stats.models import Model, model_in
-from rlite.library.stats.wald import coefficients_of
+from rlite.library.stats.generalized.glm import glm_in
+from rlite.library.stats.linear.anova import anova_frame
+from rlite.library.stats.modelling.models import Model, model_in
+from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.arrays import Floats, Mask
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import wald_that_zero

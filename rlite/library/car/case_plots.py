@@ -18,7 +18,7 @@ from rlite.interpreter.parameters import (
     Promise,
     Unsupported,
 )
-from rlite.library.base.random_state import random_stream
+from rlite.library.base.vectors.random_state import random_stream
 from rlite.library.car.panels import (
     LINE,
     Labelled,
@@ -29,9 +29,9 @@ from rlite.library.car.panels import (
     package_function,
     scatter,
 )
-from rlite.library.stats.influence import AnyModel, single_cases
-from rlite.library.stats.lm import LinearModel
-from rlite.library.stats.model_frames import numbers_in_use, observe
+from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.modelling.influence import AnyModel, single_cases
+from rlite.library.stats.modelling.model_frames import numbers_in_use, observe
 from rlite.numerics.arrays import Floats, Indices, Mask
 from rlite.stats import influence
 from rlite.stats.quantile_plots import QUARTILES, line_through

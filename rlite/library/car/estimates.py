@@ -10,8 +10,8 @@ from rlite.errors import RError
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings
-from rlite.library.stats.derivatives import derivative
-from rlite.library.stats.samples import Level
+from rlite.library.stats.inference.samples import Level
+from rlite.library.stats.nonlinear.derivatives import derivative
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
 from rlite.stats.inference.result import normal_p_value

@@ -11,10 +11,10 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported, choose
 from rlite.library.sandwich.covariances import model_scores, robust_covariance
-from rlite.library.stats.anova import after_na, anova_frame
-from rlite.library.stats.influence import AnyModel, single_cases
-from rlite.library.stats.models import Model, model_in
-from rlite.library.stats.wald import coefficients_of
+from rlite.library.stats.linear.anova import after_na, anova_frame
+from rlite.library.stats.modelling.influence import AnyModel, single_cases
+from rlite.library.stats.modelling.models import Model, model_in
+from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
 from rlite.stats.comparisons import chi_squared_tests, f_tests

@@ -9,8 +9,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
 from rlite.library.car.panels import LINE, panels, scatter
 from rlite.library.MASS.box_cox import box_cox
-from rlite.library.stats.influence import AnyModel
-from rlite.library.stats.model_frames import numbers_in_use
+from rlite.library.stats.modelling.influence import AnyModel
+from rlite.library.stats.modelling.model_frames import numbers_in_use
 from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.linear_model import LinearFit
 from rlite.values import Character, Value

@@ -11,8 +11,8 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.parameters import Context, Dots
-from rlite.library.stats.models import Model
-from rlite.library.stats.single_terms import scope_terms
+from rlite.library.stats.modelling.models import Model
+from rlite.library.stats.modelling.single_terms import scope_terms
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.design import Design
 from rlite.stats.linear_model import LinearFit

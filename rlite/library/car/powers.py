@@ -8,8 +8,8 @@ from scipy.special import boxcox
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Numeric, Unsupported
-from rlite.library.stats.fields import field_text
-from rlite.library.stats.models import model_in
+from rlite.library.stats.modelling.fields import field_text
+from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.design import Design
 from rlite.stats.box_cox import PowerEstimate, estimate_power
 from rlite.stats.inference.result import chi_squared_result

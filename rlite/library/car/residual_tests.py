@@ -11,14 +11,14 @@ from rlite.errors import RError, warn
 from rlite.formula.memory import function_names
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
-from rlite.library.base.printing import print_settings
-from rlite.library.base.random_state import random_stream
-from rlite.library.stats.anova import anova_frame
-from rlite.library.stats.auxiliary import design_beside
-from rlite.library.stats.fields import field_text
-from rlite.library.stats.influence import AnyModel, single_cases
-from rlite.library.stats.lm import LinearModel
-from rlite.library.stats.models import model_in
+from rlite.library.base.output.printing import print_settings
+from rlite.library.base.vectors.random_state import random_stream
+from rlite.library.stats.linear.anova import anova_frame
+from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.modelling.auxiliary import design_beside
+from rlite.library.stats.modelling.fields import field_text
+from rlite.library.stats.modelling.influence import AnyModel, single_cases
+from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.distributions import student

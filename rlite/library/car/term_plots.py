@@ -22,9 +22,9 @@ from rlite.library.car.panels import (
     panels,
     scatter,
 )
-from rlite.library.stats.influence import AnyModel, kept_names, single_cases
-from rlite.library.stats.model_frames import numbers_in_use
-from rlite.library.stats.models import Model
+from rlite.library.stats.modelling.influence import AnyModel, kept_names, single_cases
+from rlite.library.stats.modelling.model_frames import numbers_in_use
+from rlite.library.stats.modelling.models import Model
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests
 from rlite.stats.generalized_model import GeneralizedFit

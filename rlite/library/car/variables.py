@@ -8,7 +8,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
 from rlite.library.car.panels import LINE, chosen_terms, panels, scatter
-from rlite.library.stats.lm import LinearModel
+from rlite.library.stats.linear.lm import LinearModel
 from rlite.stats.linear_model import LinearFit
 from rlite.values import (
     MISSING,

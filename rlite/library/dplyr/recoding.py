@@ -9,7 +9,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
-from rlite.library.base.factors import relabelled
+from rlite.library.base.frames.factors import relabelled
 from rlite.library.rlang.quosures import evaluate_dots
 from rlite.library.tibble.columns import combine_pieces, common_size, recycled, take
 from rlite.numerics.arrays import Indices, Mask

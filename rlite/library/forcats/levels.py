@@ -9,8 +9,8 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
-from rlite.library.base.factors import factor_of, relabelled, with_levels, with_na_level
-from rlite.library.base.splitting import reorder
+from rlite.library.base.frames.factors import factor_of, relabelled, with_levels, with_na_level
+from rlite.library.base.frames.splitting import reorder
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import evaluate_dots
 from rlite.numerics.arrays import Indices, Mask

@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings
-from rlite.library.base.factors import factor_of, with_na_level
+from rlite.library.base.frames.factors import factor_of, with_na_level
 from rlite.library.forcats.levels import with_other
 from rlite.library.tibble.columns import make_tibble, take
 from rlite.numerics.arrays import Indices, Mask

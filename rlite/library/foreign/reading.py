@@ -4,7 +4,7 @@ from rlite.errors import warn
 from rlite.files.labelled import Variable, is_fully_labelled, labelled_factor, read_variables
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.base.connections import open_input
+from rlite.library.base.files.connections import open_input
 from rlite.values import Character, List, Value
 from rlite.values.coercion import as_integer
 from rlite.values.frames import make_frame

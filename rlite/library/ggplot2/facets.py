@@ -18,7 +18,7 @@ from rlite.library.ggplot2.scales import two_numbers
 from rlite.library.graphics.labels import labels_of
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, unwrapped
-from rlite.library.stats.formulas import environment_of
+from rlite.library.stats.modelling.formulas import environment_of
 from rlite.values import (
     NULL,
     Call,

@@ -17,7 +17,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.ggplot2.parts import Settings
 from rlite.library.rlang.functions import as_function
-from rlite.library.stats.formulas import formula_from
+from rlite.library.stats.modelling.formulas import formula_from
 from rlite.numerics.arrays import Floats
 from rlite.stats.density import BANDWIDTH_RULES
 from rlite.stats.penalized_spline import penalized_spline

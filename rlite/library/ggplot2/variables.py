@@ -11,7 +11,7 @@ from rlite.errors import RError, did_you_mean
 from rlite.graphics.colours import colour_name
 from rlite.graphics.grammar.table import Column, Kind, Level, Meaning, Variable
 from rlite.interpreter.parameters import Context
-from rlite.library.base.factors import factor_of
+from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import family_of, line_types_of, symbols_of
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.colours import colours_of

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
-from rlite.library.base.text_arguments import as_text
+from rlite.library.base.text.text_arguments import as_text
 from rlite.syntax.parser import parse
 from rlite.values import Call, Character, Environment, Value
 from rlite.values.scopes import scope_of

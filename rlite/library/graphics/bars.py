@@ -13,7 +13,7 @@ from rlite.graphics.frame import Frame
 from rlite.graphics.primitives import Paint
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, NO_LAZY_DOTS, Context, Dots, LazyDots, Promise
-from rlite.library.base.factors import factor_of
+from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import Arguments, finite_number, flag, line_types_of, numbers
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.formula_data import formula_data

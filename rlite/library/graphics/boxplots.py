@@ -25,7 +25,7 @@ from rlite.interpreter.parameters import (
     Promise,
     Unsupported,
 )
-from rlite.library.base.factors import factor_of, interaction_of
+from rlite.library.base.frames.factors import factor_of, interaction_of
 from rlite.library.graphics.arguments import Arguments, finite_number, flag, numbers, text
 from rlite.library.graphics.coordinates import columns_of, positions
 from rlite.library.graphics.formula_data import FormulaData, formula_data

@@ -16,7 +16,7 @@ from rlite.interpreter.parameters import (
     Dots,
     Unsupported,
 )
-from rlite.library.base.factors import factor_of
+from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import coordinates, positions
 from rlite.library.graphics.labels import labels_of

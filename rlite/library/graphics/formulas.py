@@ -6,7 +6,7 @@ from rlite.errors import RError
 from rlite.graphics.primitives import draw_xy
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, LazyDots, Promise
-from rlite.library.base.factors import factor_of
+from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.annotations import draw_labels
 from rlite.library.graphics.coordinates import Coordinates, coordinates
 from rlite.library.graphics.formula_data import FormulaData, formula_data

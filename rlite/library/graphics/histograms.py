@@ -10,7 +10,7 @@ from rlite.graphics.frame import Frame
 from rlite.graphics.stem_and_leaf import stem_and_leaf
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Numeric
-from rlite.library.base.pretty import round_values
+from rlite.library.base.vectors.pretty import round_values
 from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import label_of, labels_of

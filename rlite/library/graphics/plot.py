@@ -9,7 +9,7 @@ from rlite.graphics.frame import Frame, fixed_ticks, framed, set_window
 from rlite.graphics.primitives import draw_xy
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, Doubles, Promise
-from rlite.library.base.factors import factor_of
+from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import Arguments, text
 from rlite.library.graphics.bars import draw_barplot
 from rlite.library.graphics.boxplots import draw_boxplot, draw_stripchart, split_by

@@ -13,7 +13,7 @@ from rlite.graphics.frame import Frame
 from rlite.graphics.ticks import tick_labels
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Numeric, Unsupported
-from rlite.library.base.factors import factor_of
+from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import labels_of

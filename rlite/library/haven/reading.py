@@ -12,7 +12,7 @@ from rlite.files.labelled import (
 )
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, LazyDots, Unsupported
-from rlite.library.base.connections import open_input
+from rlite.library.base.files.connections import open_input
 from rlite.library.dplyr.columns import select
 from rlite.library.tibble.columns import make_tibble
 from rlite.values import NULL, Atomic, Character, List, Promise, Value

@@ -9,7 +9,7 @@ from typing import Literal
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.base.pasting import texts_of
+from rlite.library.base.text.pasting import texts_of
 from rlite.render.alignment import Justify
 from rlite.render.kable import Kable, html_table, latex_table, pipe_table, simple_table
 from rlite.render.table import Column

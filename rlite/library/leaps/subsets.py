@@ -18,10 +18,10 @@ from rlite.interpreter.parameters import (
     Unsupported,
     WrongKindError,
 )
-from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.intervals import chosen_coefficients
-from rlite.library.stats.model_frames import observe, offset_of, weights_of
-from rlite.library.stats.responses import naming_bad_values, one_response
+from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.intervals import chosen_coefficients
+from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
+from rlite.library.stats.modelling.responses import naming_bad_values, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import solve

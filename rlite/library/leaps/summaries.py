@@ -9,7 +9,7 @@ import numpy as np
 
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings, Unsupported
-from rlite.library.base.printing import print_settings
+from rlite.library.base.output.printing import print_settings
 from rlite.library.leaps.subsets import (
     Request,
     Selected,

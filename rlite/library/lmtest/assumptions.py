@@ -10,9 +10,9 @@ import numpy as np
 from rlite.errors import RError, caution, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
-from rlite.library.stats.auxiliary import design_beside, row_order
-from rlite.library.stats.htest import as_htest
-from rlite.library.stats.models import Model, model_in
+from rlite.library.stats.inference.htest import as_htest
+from rlite.library.stats.modelling.auxiliary import design_beside, row_order
+from rlite.library.stats.modelling.models import Model, model_in
 from rlite.numerics.design import Design
 from rlite.numerics.distributions import fisher
 from rlite.stats import durbin_watson, specification

@@ -8,9 +8,13 @@ import numpy as np
 
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
-from rlite.library.stats.coefficient_tables import four_columns
-from rlite.library.stats.intervals import chosen_coefficients, interval_matrix, tail_probabilities
-from rlite.library.stats.wald import coefficients_of
+from rlite.library.stats.modelling.coefficient_tables import four_columns
+from rlite.library.stats.modelling.intervals import (
+    chosen_coefficients,
+    interval_matrix,
+    tail_probabilities,
+)
+from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.distributions import student
 from rlite.render.coefficients import wald_headers
 from rlite.stats.hypotheses import wald_table

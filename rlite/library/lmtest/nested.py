@@ -13,9 +13,9 @@ from rlite.formula.rewriting import with_terms
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.control import as_formula
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
-from rlite.library.stats.anova import after_na, anova_frame, comparable, models_heading
-from rlite.library.stats.models import model_in
-from rlite.library.stats.wald import coefficients_of
+from rlite.library.stats.linear.anova import after_na, anova_frame, comparable, models_heading
+from rlite.library.stats.modelling.models import model_in
+from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import wald_that_zero

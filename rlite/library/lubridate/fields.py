@@ -10,7 +10,7 @@ from rlite.errors import RError
 from rlite.files.dates.formatting import MONTHS, WEEKDAYS
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.dates import clock_of
+from rlite.library.base.time.dates import clock_of
 from rlite.library.lubridate.parsing import as_moments
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, Clock, Counts, clock_at, days_since_epoch

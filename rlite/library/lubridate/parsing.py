@@ -12,8 +12,14 @@ from rlite.files.dates.formatting import MONTHS
 from rlite.files.dates.vectors import make_dates, make_times
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Strings
-from rlite.library.base.dates import as_date, as_posixct, iso_datetime, seconds_of, session_zone
-from rlite.library.base.text_arguments import as_text
+from rlite.library.base.text.text_arguments import as_text
+from rlite.library.base.time.dates import (
+    as_date,
+    as_posixct,
+    iso_datetime,
+    seconds_of,
+    session_zone,
+)
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, moment_of
 from rlite.values import NA_REAL, Character, Value

@@ -13,8 +13,14 @@ from rlite.errors import RError
 from rlite.files.dates.vectors import make_spans, make_times
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
-from rlite.library.base.dates import as_date, seconds_of, session_zone, wall_seconds, zone_name_of
-from rlite.library.base.time_spans import in_units
+from rlite.library.base.time.dates import (
+    as_date,
+    seconds_of,
+    session_zone,
+    wall_seconds,
+    zone_name_of,
+)
+from rlite.library.base.time.time_spans import in_units
 from rlite.library.lubridate.fields import days_in
 from rlite.library.lubridate.parsing import as_moments
 from rlite.numerics.arrays import Floats

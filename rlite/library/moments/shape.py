@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
-from rlite.library.stats.htest import as_htest
+from rlite.library.stats.inference.htest import as_htest
 from rlite.stats.inference.result import chi_squared_result
 from rlite.stats.shape import jarque_bera, standardized_moment
 from rlite.values import NA_REAL, Double, Logical, Value

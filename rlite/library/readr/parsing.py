@@ -5,7 +5,7 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Strings
-from rlite.library.base.text_arguments import map_text
+from rlite.library.base.text.text_arguments import map_text
 from rlite.library.readr.columns import Collector
 from rlite.library.readr.reading import collected, problems_table
 from rlite.values import NULL, Character, List, Value

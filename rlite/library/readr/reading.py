@@ -12,8 +12,8 @@ from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
-from rlite.library.base.connections import Input, open_input, text_input
-from rlite.library.base.text_arguments import map_text
+from rlite.library.base.files.connections import Input, open_input, text_input
+from rlite.library.base.text.text_arguments import map_text
 from rlite.library.dplyr.binding import rows_bound
 from rlite.library.dplyr.columns import select
 from rlite.library.readr.columns import Collector, collectors_for, parse_number

@@ -9,7 +9,7 @@ from rlite.files.tables.writing import Column, Style, delimited_text
 from rlite.files.text import encode
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
-from rlite.library.base.connections import write_bytes
+from rlite.library.base.files.connections import write_bytes
 from rlite.library.utils.write_table import is_text, writable_columns
 from rlite.values import Character, Double, Value
 from rlite.values.coercion import as_character

@@ -9,7 +9,7 @@ from rlite.files.tables.options import Defaults, Options
 from rlite.files.workbooks import parse_area, read_sheet, sheet_names
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings
-from rlite.library.base.connections import open_input
+from rlite.library.base.files.connections import open_input
 from rlite.library.tibble.columns import NameRepair, make_tibble, repaired
 from rlite.numerics.calendar import DAY
 from rlite.values import Atomic, Character, Double, List, Value

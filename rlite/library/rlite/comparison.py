@@ -10,9 +10,9 @@ import numpy as np
 from rlite.errors import RError, caution
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, WrongKindError
-from rlite.library.base.printing import print_settings
-from rlite.library.stats.lm_summary import summary_settings
-from rlite.library.stats.models import model_in
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.linear.lm_summary import summary_settings
+from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
 from rlite.render.settings import PrintSettings

@@ -10,10 +10,10 @@ import numpy as np
 from rlite.errors import RError, caution, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, WrongKindError
-from rlite.library.stats.htest import Htest, as_htest
-from rlite.library.stats.lm import LinearModel
-from rlite.library.stats.models import model_in
-from rlite.library.stats.samples import Level, numbers, require_number
+from rlite.library.stats.inference.htest import Htest, as_htest
+from rlite.library.stats.inference.samples import Level, numbers, require_number
+from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.modelling.models import model_in
 from rlite.stats import first_course
 from rlite.stats.first_course import SummaryLine
 from rlite.stats.inference.association import pearson_test_of

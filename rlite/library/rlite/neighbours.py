@@ -12,11 +12,11 @@ from rlite.formula.frame import evaluate_variables, row_names_for, scope_for
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, WrongKindError
-from rlite.library.stats.lm_summary import summary_settings
-from rlite.library.stats.model_frames import Observed, numbers_in_use, observe
-from rlite.library.stats.models import restore_excluded
-from rlite.library.stats.responses import not_finite, require_response
-from rlite.library.stats.samples import numbers
+from rlite.library.stats.inference.samples import numbers
+from rlite.library.stats.linear.lm_summary import summary_settings
+from rlite.library.stats.modelling.model_frames import Observed, numbers_in_use, observe
+from rlite.library.stats.modelling.models import restore_excluded
+from rlite.library.stats.modelling.responses import not_finite, require_response
 from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
 from rlite.render.views import TemplateView

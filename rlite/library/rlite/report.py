@@ -13,11 +13,11 @@ from rlite.files.atomic import write_atomically
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, WrongKindError
-from rlite.library.base.printing import print_settings
-from rlite.library.stats.coefficient_tables import anova_view
-from rlite.library.stats.lm_summary import summary_record, summary_settings, summary_view
-from rlite.library.stats.models import Model, model_in
-from rlite.library.stats.new_data import rows_to_predict
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.linear.lm_summary import summary_record, summary_settings, summary_view
+from rlite.library.stats.modelling.coefficient_tables import anova_view
+from rlite.library.stats.modelling.models import Model, model_in
+from rlite.library.stats.modelling.new_data import rows_to_predict
 from rlite.render.views import TemplateView
 from rlite.report.findings import findings_of
 from rlite.report.layout import fill

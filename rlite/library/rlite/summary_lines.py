@@ -18,9 +18,9 @@ from rlite.library.rlite.measures import (
     estimates_of,
     line_in,
 )
-from rlite.library.stats.intervals import check_level, confint_t
-from rlite.library.stats.lm_summary import summary_settings
-from rlite.library.stats.samples import numbers, require_number
+from rlite.library.stats.inference.samples import numbers, require_number
+from rlite.library.stats.linear.lm_summary import summary_settings
+from rlite.library.stats.modelling.intervals import check_level, confint_t
 from rlite.numerics.design import Design, Numbers
 from rlite.render.coefficients import coefficient_table, wald_headers
 from rlite.render.elements import format_number

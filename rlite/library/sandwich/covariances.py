@@ -10,10 +10,10 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.stats.auxiliary import frame_beside, on_rows_of, row_order
-from rlite.library.stats.influence import AnyModel, kept_names, single_cases
-from rlite.library.stats.lm import covariance_matrix
-from rlite.library.stats.models import Model, restore_excluded
+from rlite.library.stats.linear.lm import covariance_matrix
+from rlite.library.stats.modelling.auxiliary import frame_beside, on_rows_of, row_order
+from rlite.library.stats.modelling.influence import AnyModel, kept_names, single_cases
+from rlite.library.stats.modelling.models import Model, restore_excluded
 from rlite.numerics.arrays import Floats
 from rlite.stats import sandwich
 from rlite.stats.linear_model import LinearFit

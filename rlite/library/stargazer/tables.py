@@ -12,7 +12,7 @@ from rlite.files.atomic import write_atomically
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings
 from rlite.library.knitr.chunk_options import ChunkDefaults
-from rlite.library.stats.models import model_in
+from rlite.library.stats.modelling.models import model_in
 from rlite.render.stargazer import Row, Span, StarTable, figure, stars
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Call, Character, List, Value

@@ -14,9 +14,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.patterns import Pattern
-from rlite.library.base.regex_syntax import UNICODE_CLASSES, compile_pattern
-from rlite.library.base.text_arguments import as_text, map_text
+from rlite.library.base.text.patterns import Pattern
+from rlite.library.base.text.regex_syntax import UNICODE_CLASSES, compile_pattern
+from rlite.library.base.text.text_arguments import as_text, map_text
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.values import Atomic, Character, Integer, List, Logical, Value, check_length
 from rlite.values.coercion import as_character

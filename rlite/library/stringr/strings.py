@@ -10,7 +10,13 @@ from typing import Literal
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
-from rlite.library.base.text_arguments import as_text, lower_case, map_rows, map_text, upper_case
+from rlite.library.base.text.text_arguments import (
+    as_text,
+    lower_case,
+    map_rows,
+    map_text,
+    upper_case,
+)
 from rlite.library.stringr.matching import pattern_of
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.render.alignment import display_width

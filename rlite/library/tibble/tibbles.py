@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
-from rlite.library.base.data_frames import to_frame
+from rlite.library.base.frames.data_frames import to_frame
 from rlite.library.rlang.quosures import as_name, capture_dots, mask_of
 from rlite.library.tibble.columns import (
     NameRepair,

@@ -9,14 +9,14 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
-from rlite.library.base.grids import grid_positions
+from rlite.library.base.frames.grids import grid_positions
 from rlite.library.dplyr.columns import with_columns
 from rlite.library.dplyr.grouping import bound_with_keys, group_tables
 from rlite.library.dplyr.masks import ungrouped_mask, verb_groups
 from rlite.library.dplyr.recoding import first_case
 from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import capture_dots
-from rlite.library.stats.missing import incomplete_rows
+from rlite.library.stats.data.missing import incomplete_rows
 from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repaired, spliced, take
 from rlite.library.tibble.groups import groups_by, groups_of_frame, is_grouped
 from rlite.library.tidyselect.selection import select_dots

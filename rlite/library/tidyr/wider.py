@@ -10,8 +10,8 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
-from rlite.library.base.splitting import apply_to_groups, pieces_of
-from rlite.library.base.text_arguments import as_text
+from rlite.library.base.frames.splitting import apply_to_groups, pieces_of
+from rlite.library.base.text.text_arguments import as_text
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, filled_in
 from rlite.library.tibble.columns import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rlite.interpreter.builtins import builtin
-from rlite.library.base.text_arguments import map_text
+from rlite.library.base.text.text_arguments import map_text
 from rlite.values import Character
 
 _MINOR = re.compile(

@@ -8,7 +8,7 @@ from rlite.errors import RError, warn
 from rlite.files.sources import cannot_open
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
-from rlite.library.base.paths import locate
+from rlite.library.base.files.paths import locate
 from rlite.values import Character, Double, Value
 from rlite.values.frames import make_frame
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from rlite.errors import RError, did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
-from rlite.library.base.saving import variable_name
+from rlite.library.base.files.saving import variable_name
 from rlite.library.bundled import BundledData
 from rlite.library.catalog import package_names
 from rlite.values import Environment

@@ -7,8 +7,8 @@ from rlite.files.connections import store
 from rlite.files.sources import is_url, read_bytes
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.base.connections import warning_first
-from rlite.library.base.paths import locate, timeout_of
+from rlite.library.base.files.connections import warning_first
+from rlite.library.base.files.paths import locate, timeout_of
 
 
 @builtin("download.file", visible=False)

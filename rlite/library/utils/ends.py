@@ -7,8 +7,8 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
-from rlite.library.base.matrix_parts import shape_of
-from rlite.library.base.selection import length_of, pick
+from rlite.library.base.arrays.matrix_parts import shape_of
+from rlite.library.base.vectors.selection import length_of, pick
 from rlite.numerics.arrays import Floats, Indices
 from rlite.syntax.deparse import deparse
 from rlite.values import MISSING, NULL, Character, Function, List, Value

@@ -8,8 +8,8 @@ from rlite.errors import caution, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Promise, Unsupported
 from rlite.interpreter.running import print_value
-from rlite.library.base.search_path import search_path
-from rlite.library.base.variables import exists
+from rlite.library.base.language.variables import exists
+from rlite.library.base.session.search_path import search_path
 from rlite.library.catalog import package_names
 from rlite.library.manual import Page, data_sets, every_declaration, page_of, pages_by_module
 from rlite.render.views import TemplateView, Text, View

@@ -11,8 +11,12 @@ from rlite import R_VERSION, __version__
 from rlite.errors import caution, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, LazyDots, Strings
-from rlite.library.base.packages import attached_packages, available_packages, load_namespace
-from rlite.library.base.versions import numeric_version
+from rlite.library.base.session.packages import (
+    attached_packages,
+    available_packages,
+    load_namespace,
+)
+from rlite.library.base.session.versions import numeric_version
 from rlite.library.catalog import DEFAULT_PACKAGES
 from rlite.values import Character, Value
 from rlite.values.conversion import matrix

@@ -8,9 +8,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
-from rlite.library.base.iteration import call_each
-from rlite.library.base.selection import pick
-from rlite.library.base.sequences import seq_len
+from rlite.library.base.apply.iteration import call_each
+from rlite.library.base.vectors.selection import pick
+from rlite.library.base.vectors.sequences import seq_len
 from rlite.values import Character, Function, List, Value, Vector, check_length
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import doubles

@@ -10,7 +10,7 @@ from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table as read_delimited
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
-from rlite.library.base.connections import declared_encoding, open_input, text_input
+from rlite.library.base.files.connections import declared_encoding, open_input, text_input
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
 from rlite.values.attributes import only_shape
 from rlite.values.coercion import as_character

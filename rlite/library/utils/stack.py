@@ -5,8 +5,8 @@ from __future__ import annotations
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.factors import relabelled
-from rlite.library.base.frame_scopes import subset
+from rlite.library.base.frames.factors import relabelled
+from rlite.library.base.frames.frame_scopes import subset
 from rlite.values import Atomic, Call, Character, List, Promise, Value
 from rlite.values.coercion import as_list
 from rlite.values.combining import concatenate

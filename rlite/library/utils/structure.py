@@ -12,7 +12,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.base.printing import print_settings
+from rlite.library.base.output.printing import print_settings
 from rlite.render.alignment import display_width, trim_to_width
 from rlite.render.structure import Outline
 from rlite.values import Character, Environment, Value

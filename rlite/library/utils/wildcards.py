@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlite.interpreter.builtins import builtin
-from rlite.library.base.text_arguments import map_text
+from rlite.library.base.text.text_arguments import map_text
 from rlite.values import Character
 
 _AS_PATTERN = str.maketrans({"*": ".*", "?": "."} | {mark: "\\" + mark for mark in ".([{"})

@@ -8,7 +8,7 @@ from rlite.errors import RError, warn
 from rlite.files.tables.writing import Column, Style, delimited_text
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.connections import write_text
+from rlite.library.base.files.connections import write_text
 from rlite.values import Atomic, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, as_list
 from rlite.values.frames import height, is_frame, row_labels

@@ -9,7 +9,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.context import Context
 from rlite.library.rlite.large_data.scanning import Rows, Scanner
-from rlite.library.stats.correlation import complete_rows, variables_of
+from rlite.library.stats.multivariate.correlation import complete_rows, variables_of
 from rlite.stats.correlation import covariance_to_correlation
 from rlite.stats.partitioned import Scatter
 from rlite.values import NA_REAL, Call, Symbol, Value

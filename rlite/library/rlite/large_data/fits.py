@@ -10,17 +10,17 @@ import numpy as np
 from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Promise, Unsupported
-from rlite.library.base.printing import print_settings
+from rlite.library.base.output.printing import print_settings
 from rlite.library.rlite.large_data.fitting import DatasetModel, fit_dataset
-from rlite.library.stats.lm import caution_if_constant, lm_fields
-from rlite.library.stats.lm_summary import (
+from rlite.library.stats.linear.lm import caution_if_constant, lm_fields
+from rlite.library.stats.linear.lm_summary import (
     RowSummary,
     check_summary,
     summary_fields,
     summary_settings,
     summary_view,
 )
-from rlite.library.stats.models import model_in, needs_rows
+from rlite.library.stats.modelling.models import model_in, needs_rows
 from rlite.render.fits import QUARTILES
 from rlite.stats.partitioned import MergedFit
 from rlite.values import Double, List, Value

@@ -21,9 +21,9 @@ from rlite.interpreter.parameters import Context, Promise
 from rlite.library.rlite.large_data.opening import some_rows, stacked_rows
 from rlite.library.rlite.large_data.scanning import Pass, Rows, Scanner
 from rlite.library.rlite.large_data.settling import Settler, too_many_levels
-from rlite.library.stats.contrasts import contrasts_chooser
-from rlite.library.stats.formulas import environment_of, expanded, formula_from
-from rlite.library.stats.model_frames import (
+from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.formulas import environment_of, expanded, formula_from
+from rlite.library.stats.modelling.model_frames import (
     Observed,
     na_action_named,
     na_action_of,
@@ -31,8 +31,8 @@ from rlite.library.stats.model_frames import (
     offset_of,
     weights_of,
 )
-from rlite.library.stats.models import Model
-from rlite.library.stats.responses import not_finite, one_response
+from rlite.library.stats.modelling.models import Model
+from rlite.library.stats.modelling.responses import not_finite, one_response
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import Solution, solve

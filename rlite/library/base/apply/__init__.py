@@ -1,0 +1,1 @@
+"""Calling a function on each part of a value."""

@@ -1,0 +1,1 @@
+"""Matrices, arrays and linear algebra."""

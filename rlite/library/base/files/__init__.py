@@ -1,0 +1,1 @@
+"""Connections, files and folders."""

@@ -1,0 +1,1 @@
+"""Data frames, factors and tables."""

@@ -1,0 +1,1 @@
+"""Code, functions, environments and conditions."""

@@ -1,0 +1,1 @@
+"""Options, packages and the process."""

@@ -1,0 +1,163 @@
+"""Making names valid, unique or short, and matching them from their first letters."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Literal
+
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context
+from rlite.library.base.text.text_arguments import as_text
+from rlite.values import Character, Integer, Value
+from rlite.values.attributes import describe
+from rlite.values.names import make_name, make_names, make_unique
+
+_NA = Integer.missing(1)
+_VOWELS = "aeiouàáâãäåèéêëìíîïòóôõöøùúûü"
+
+
+@builtin("make.names", snake_case=("allow_",))
+def make_names_(ctx: Context, names: Value, unique: bool = False, allow_: bool = True) -> list[str]:
+    """Names that can be written without backticks.
+
+    > make.names(c("Body Mass", "2020", "a", "a"), unique = TRUE)
+    """
+    texts = as_text(ctx, names).strings()
+    if not allow_:
+        texts = [make_name(text).replace("_", ".") for text in texts]
+    return make_names(texts, unique)
+
+
+@builtin("make.unique")
+def make_unique_(names: Value, sep: str = ".") -> Character:
+    """The strings, with a count appended to each repeat.
+
+    > make.unique(c("a", "b", "a"))
+    """
+    if not isinstance(names, Character):
+        raise RError("'names' must be a character vector", f"It is {describe(names)}.")
+    pairs = zip(names.tolist(), make_unique(names.strings(), sep), strict=True)
+    return Character.of([None if old is None and new == "NA" else new for old, new in pairs])
+
+
+# The order in which letters are given up: a test of the letter, and whether it must end a word.
+_BY_CLASS: tuple[tuple[Callable[[str], bool], bool], ...] = (
+    (_VOWELS.__contains__, True),
+    (_VOWELS.__contains__, False),
+    (str.islower, True),
+    (str.islower, False),
+    (bool, False),
+)
+
+
+def _shorten(text: str, length: int, use_classes: bool) -> str:
+    """Drop letters from the right, but never the first of a word."""
+    if len(text.strip()) <= length:
+        return text.strip()
+    words = [list(word) for word in text.split()]
+    excess = sum(map(len, words)) - length
+    for droppable, only_last in _BY_CLASS if use_classes else _BY_CLASS[-1:]:
+        for word in reversed(words):
+            for at in range(len(word) - 1, 0, -1):
+                if excess > 0 and (not only_last or at == len(word) - 1) and droppable(word[at]):
+                    del word[at]
+                    excess -= 1
+    return "".join(map("".join, words))
+
+
+def _abbreviations(
+    texts: list[str], length: int, use_classes: bool, strict: bool, both_sides: bool
+) -> dict[str, str]:
+    short: dict[str, str] = {}
+
+    def clashing() -> list[str]:
+        counts = Counter(short.values())
+        return [text for text in texts if counts[short[text]] > 1]
+
+    pending, longest = texts, max(map(len, texts), default=0)
+    while pending:
+        short.update((text, _shorten(text, length, use_classes)) for text in pending)
+        if both_sides:
+            first_owners = {short[text]: text for text in reversed(texts)}
+            later = [text for text in pending if first_owners[short[text]] != text]
+            short.update((text, _shorten(text[::-1], length, use_classes)[::-1]) for text in later)
+        pending, length = [] if strict or length >= longest else clashing(), length + 1
+    return short
+
+
+@builtin("abbreviate")
+def abbreviate(
+    ctx: Context,
+    names_arg: Value,
+    minlength: int = 4,
+    use_classes: bool = True,
+    dot: bool = False,
+    strict: bool = False,
+    method: Literal["left.kept", "both.sides"] = "left.kept",
+    named: bool = True,
+) -> Character:
+    """Strings shortened to `minlength`, or to as little more as keeps them distinct.
+
+    Small vowels go first, then other small letters, then the rest.
+
+    > abbreviate(c("Statistics", "Mathematics"), 5)
+    """
+    texts = as_text(ctx, names_arg).bare()
+    distinct = [text for text in dict.fromkeys(texts.tolist()) if text is not None]
+    short = _abbreviations(distinct, max(minlength, 0), use_classes, strict, method == "both.sides")
+    if dot:
+        short = {text: cut + "." * (cut != text.strip()) for text, cut in short.items()}
+    return Character.of(map(short.get, texts.tolist()), texts if named else None)
+
+
+def _starting_with(prefix: str, table: list[str]) -> list[int]:
+    return [at for at, entry in enumerate(table) if entry.startswith(prefix)]
+
+
+def _numbered(found: list[int | None], nomatch: Integer) -> Integer:
+    otherwise = nomatch.tolist()[0] if len(nomatch) else None
+    return Integer.of([otherwise if at is None else at + 1 for at in found])
+
+
+@builtin("pmatch")
+def pmatch(
+    x: Character, table: Character, nomatch: Integer = _NA, duplicates_ok: bool = False
+) -> Integer:
+    """The position of the entry that each string equals, or else of the only one that it begins.
+
+    An entry is matched once at most, unless `duplicates.ok = TRUE`.
+
+    > pmatch(c("med", "m"), c("mean", "median"))
+    """
+    texts, entries = x.strings(), table.strings()
+    found: list[int | None] = [None] * len(texts)
+    for exact in (True, False):
+        for position, text in enumerate(texts):
+            if not text or found[position] is not None:
+                continue
+            matches = _starting_with(text, entries)
+            if exact:
+                matches = [at for at in matches if entries[at] == text][:1]
+            if len(matches) == 1:
+                found[position] = matches[0]
+                if not duplicates_ok:
+                    entries[matches[0]] = ""
+    return _numbered(found, nomatch)
+
+
+@builtin("charmatch")
+def charmatch(x: Character, table: Character, nomatch: Integer = _NA) -> Integer:
+    """Like `pmatch`, but an entry may be matched many times, and an ambiguous string gives 0.
+
+    > charmatch(c("med", "m", "x"), c("mean", "median"))
+    """
+    entries = table.strings()
+
+    def find(text: str) -> int | None:
+        matches = _starting_with(text, entries)
+        matches = [at for at in matches if entries[at] == text] or matches
+        return None if not matches else matches[0] if len(matches) == 1 else -1
+
+    return _numbered(list(map(find, x.strings())), nomatch)

@@ -1,0 +1,1 @@
+"""Making, summarising and rearranging vectors."""

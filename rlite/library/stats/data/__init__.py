@@ -1,0 +1,1 @@
+"""Summarising and reshaping data."""

@@ -1,0 +1,1 @@
+"""What all models share: formulas, frames, fields and new data."""

@@ -1,0 +1,159 @@
+"""A fitted model's design on new rows, with the checks that make a prediction trustworthy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlite.errors import RError, caution, did_you_mean
+from rlite.formula.frame import (
+    ModelFrame,
+    checked_height,
+    evaluate_variables,
+    row_names_for,
+    scope_for,
+)
+from rlite.formula.memory import BASES, ROW_BY_ROW, SUMMARIES, function_names
+from rlite.formula.terms import names_in
+from rlite.interpreter.parameters import Context
+from rlite.library.stats.modelling.model_frames import Observed, na_action_named, offset_of
+from rlite.library.stats.modelling.models import Model
+from rlite.library.stats.modelling.replaying import Recording
+from rlite.numerics.arrays import Floats
+from rlite.numerics.design import Design
+from rlite.numerics.digits import number_to_text
+from rlite.syntax.deparse import deparse_line
+from rlite.values import NULL, Atomic, Call, Double, Environment, List, Value
+from rlite.values.attributes import is_numeric
+from rlite.values.coercion import as_character, doubles
+from rlite.values.frame_indexing import rows_of
+from rlite.values.frames import height, is_frame
+
+_TRIAL_ROWS = 1000
+# Their levels depend on the rows, but the encoding gives them the fit's, and refuses new ones.
+_FACTOR_MAKERS = frozenset({"factor", "as.factor", "ordered", "relevel", "cut", "C"})
+
+
+class Rows(NamedTuple):
+    """Rows to predict at."""
+
+    design: Design
+    offset: Floats | None
+    frame: ModelFrame
+
+
+def rows_to_predict(
+    ctx: Context, model: Model[Any], newdata: Value | None, na_action: Value = NULL
+) -> Rows:
+    """The design for `newdata`, or with none the fit's own."""
+    observed, terms = model.observed, model.frame.terms
+    if newdata is None:
+        return Rows(model.design, offset_of(model.frame), model.frame)
+    if isinstance(newdata, Atomic) and not newdata.dim:
+        columns = ", ".join(f"{name} = ..." for name in observed.inputs)
+        raise RError("'newdata' must be a data frame", f"Write data.frame({columns}).")
+    scope = scope_for(newdata, observed.env)
+    needed = sorted({*terms.offsets, *terms.predictors})
+    extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}
+    codes = [*(observed.codes[at] for at in needed), *extra_codes.values()]
+    _require_predictors(observed, codes, scope)
+    values = [_as_in_the_fit(ctx, observed, at, scope) for at in needed]
+    values += evaluate_variables(list(extra_codes.values()), scope, ctx.evaluate)
+    names = [*(terms.column_names[at] for at in needed), *extra_codes]
+    rows = checked_height(names, values, height(newdata) if is_frame(newdata) else 1)
+    # The response, and variables that no term uses, need only hold their places.
+    variables: list[Value] = [Double(np.zeros(rows))] * len(terms.variables)
+    for at, value in zip(needed, values, strict=False):
+        variables[at] = value
+    extras = dict(zip(extra_codes, values[len(needed) :], strict=True))
+    row_names = row_names_for(newdata, None, rows)
+    # R pads only the predictions at a fit's own rows.
+    action = "na.omit" if (named := na_action_named(na_action)) == "na.exclude" else named
+    frame = ModelFrame(terms, variables, extras, row_names, None, action)
+    design = model.encoding.design(frame, model.encoding.conformed(frame, model.frame.variables))
+    _caution_about_range(model, needed, scope)
+    return Rows(design, offset_of(frame), frame)
+
+
+def _is_by_row(observed: Observed, value: Value) -> bool:
+    rows = observed.frame.full_height
+    return height(value) == rows > 1 or (isinstance(value, List) and rows in map(len, value.items))
+
+
+def _require_predictors(observed: Observed, codes: list[Value], scope: Environment) -> None:
+    """R would quietly take a predictor that `newdata` lacks from the data of the fit."""
+    for code in codes:
+        for name in names_in(code):
+            if name in scope or not _is_by_row(observed, observed.inputs.get(name, NULL)):
+                continue
+            hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
+            if isinstance(observed.inputs[name], List):
+                hint = (
+                    f"The formula has {deparse_line(code)}, so newdata cannot replace it. "
+                    f"Fit with plain column names and data = {name}."
+                )
+            raise RError(f"object '{name}' not found", hint)
+
+
+def _caution_about_range(model: Model[Any], needed: list[int], scope: Environment) -> None:
+    observed, outside = model.observed, []
+    numeric = (observed.codes[at] for at in needed if at not in model.encoding.levels)
+    offsets = [observed.codes[at] for at in model.frame.terms.offsets]
+    for name in names_in(Call("list", [code for code in numeric if code not in offsets])):
+        old, new = observed.inputs.get(name, NULL), scope.get(name) or NULL
+        if is_numeric(old) and is_numeric(new) and len(old) == observed.frame.full_height:
+            low, high = model.range_of(name)
+            if (doubles(new) < low).any() or (doubles(new) > high).any():
+                outside.append(
+                    f"{name} ran from {number_to_text(low, 7)} to {number_to_text(high, 7)}"
+                )
+    if outside:
+        caution(
+            "predicting outside the range of the data",
+            f"In the fit, {' and '.join(outside)}. The pattern may not hold beyond that.",
+        )
+
+
+def _as_in_the_fit(ctx: Context, observed: Observed, at: int, scope: Environment) -> Value:
+    """A variable on new rows, by the first way that gives some of the fit's own rows their values.
+
+    A term such as `rank(x)` changes with the rows around it, and has no such way.
+    """
+    code, before = observed.codes[at], observed.frame.variables[at]
+    if (ROW_BY_ROW | _FACTOR_MAKERS).issuperset(function_names(code)):
+        return evaluate_variables([code], scope, ctx.evaluate)[0]
+    own_rows, rows = observed.env.child(observed.inputs), observed.frame.full_height
+    # A length may be the n of a mean, which belongs to the fit, or only the end of a loop.
+    for functions in (SUMMARIES | BASES, SUMMARIES | BASES | {"length"}):
+        recording = Recording(ctx, functions, code, own_rows, rows)
+        if _keeps_values(observed, recording.evaluate, before):
+            return recording.evaluate(scope)
+    caution(
+        f"{observed.frame.terms.variable_labels[at]} depends on the other rows too, "
+        "so on new data it does not mean what it meant in the fit",
+        "Make it a column of the data, and fit on that.",
+    )
+    return evaluate_variables([code], scope, ctx.evaluate)[0]
+
+
+def _keeps_values(
+    observed: Observed, evaluate: Callable[[Environment], Value], before: Value
+) -> bool:
+    """Whether the later rows of the fit's data, taken alone, get the values that they had."""
+    rows = observed.frame.full_height
+    later = np.arange(rows // 2, min(rows, rows // 2 + _TRIAL_ROWS))
+    inputs = {
+        name: rows_of(value, later) if _is_by_row(observed, value) else value
+        for name, value in observed.inputs.items()
+    }
+    try:
+        again, expected = evaluate(observed.env.child(inputs)), rows_of(before, later)
+    except RError:
+        return False
+    if not is_numeric(before):
+        return as_character(again).tolist() == as_character(expected).tolist()
+    return len(again) == len(expected) and np.allclose(
+        doubles(again), doubles(expected), equal_nan=True
+    )

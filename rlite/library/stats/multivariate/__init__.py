@@ -1,0 +1,1 @@
+"""Correlation, distances, components and clusters."""

@@ -1,0 +1,1 @@
+"""Smoothers and interpolation."""
