@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, without_cautions
 from rlite.formula.frame import scope_for
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
@@ -56,7 +56,9 @@ def tidy_fit(
     > tidy(lm(dist ~ speed, cars), conf.int = TRUE)
     """
     model = model_in(x)
-    table = doubles(member(ctx.apply("summary", x), "coefficients")).reshape(4, -1).T
+    # The summary's cautions are about R-squared, which this table does not show.
+    with without_cautions():
+        table = doubles(member(ctx.apply("summary", x), "coefficients")).reshape(4, -1).T
     columns = coefficient_columns(single_cases(model).solution.padded(table, NA_REAL))
     if conf_int:
         columns |= interval_columns(ctx, x, conf_level)

@@ -43,6 +43,7 @@ _EXPECTED = {
     "number": "a number",
     "factor": "value in level set",
 }
+_FLAGS = {"0": "FALSE", "1": "TRUE"}
 _CONVERSIONS = {"double": "as.double", "integer": "as.integer", "logical": "as.logical"}
 
 
@@ -129,6 +130,11 @@ def read_csv(
                 failures += [(at + first, number, kind, column.data[at], source) for at in rows]
     tibble = make_tibble(columns, len(table.columns[0]))
     if failures:
+        row, number, kind, text, _ = min(failures)
+        warn(
+            "One or more parsing issues, call `problems()` on your data frame for details",
+            f"Row {row} of column {number} should be {kind}, but is '{text}'.",
+        )
         tibble = tibble.with_attr("problems", problems_table(sorted(failures)))
     if col_select is not None:
         return select(ctx, tibble, LazyDots([col_select], ("",)))
@@ -235,6 +241,8 @@ def collected(
     kind = _temporal_kind(column, settings) if collector.kind == "guess" else collector.kind
     if kind in ("double", "number") and settings.get("decimal_mark") == ",":
         column = as_character(ctx.apply("chartr", ",.", ".,", column))
+    if kind == "logical":
+        column = map_text(Character, lambda text: _FLAGS.get(text, text.upper()), column)
     if kind in _CONVERSIONS:
         return ctx.apply(_CONVERSIONS[kind], column)
     if kind == "number":

@@ -115,6 +115,17 @@ def label_number(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     return as_builtin(labels)
 
 
+@builtin("unit_format")
+def unit_format(ctx: Context, dots: Dots = NO_DOTS, unit: str = "m", sep: str = " ") -> Value:
+    """As `label_number`, with a unit after each number.
+
+    > unit_format(unit = "k", scale = 1e-3)(c(5000, 12000))
+    """
+    return ctx.invoke(
+        "label_number", [*dots.values, Character.of(sep + unit)], [*dots.names, "suffix"]
+    )
+
+
 @builtin("cut_short_scale")
 def cut_short_scale() -> Double:
     """The `scale_cut` that writes thousands as K, millions as M, and so on.

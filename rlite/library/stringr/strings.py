@@ -242,3 +242,12 @@ def str_sort(ctx: Context, x: Value, decreasing: bool = False) -> Value:
     > str_sort(c("b", "a"))
     """
     return ctx.apply("sort", as_text(ctx, x), decreasing=decreasing, na_last=True)
+
+
+@builtin("str_flatten_comma")
+def str_flatten_comma(ctx: Context, string: Value, last: str | None = None) -> Character:
+    """Strings joined by commas. Between only two, `last` loses its comma.
+
+    > str_flatten_comma(names(trees), ", and ")
+    """
+    return str_flatten(ctx, string, ", ", last and last.removeprefix("," * (len(string) == 2)))

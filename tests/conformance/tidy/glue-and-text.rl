@@ -17,3 +17,5 @@ table$c; spec(table); problems(table)
 problems(suppressWarnings(read_csv(I("x,y\n1,2\nb,3"), col_types = "di")))[1:4]
 scales::pvalue(c(0.0001, 0.0234, 0.9999, NA))
 scales::number(c(15, 1500, 2500, 3e6), scale_cut = scales::cut_short_scale())
+read_csv(I("a,b\n0,true\n1,F"), col_types = "ll")
+str_flatten_comma(letters[1:2], ", and "); scales::unit_format(unit = "k", scale = 1e-3)(c(5000, 12000))
