@@ -8,6 +8,8 @@ from importlib.util import LazyLoader, find_spec, module_from_spec
 # scipy names every part of numpy as it loads, which imports these for a quarter of the start-up.
 _RARELY_USED = ("char", "ctypeslib", "f2py", "fft", "ma", "polynomial", "rec", "testing")
 _STACK_BYTES = 120 * 2**20
+# Python's 700 suits small objects. Large vectors in cycles are collected by their size instead.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> int:
@@ -23,6 +25,7 @@ def main() -> int:
     from rlite import cli
 
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     try:
         return cli.main()

@@ -77,6 +77,10 @@ def binary(operator: str, x: Value, y: Value) -> Atomic:
 
 
 def arithmetic(operator: str, x: Value, y: Value) -> Atomic:
+    if type(x) is Double and type(y) is Double and not x.attrs and not y.attrs:
+        left_data, right_data = x.data, y.data
+        if len(left_data) == len(right_data) or len(left_data) == 1 or len(right_data) == 1:
+            return Double(ARITHMETIC[operator](left_data, right_data))
     left, right = _number(x, "binary"), _number(y, "binary")
     attrs = _result_attributes(left, right) if left.attrs or right.attrs else NO_ATTRIBUTES
     left, right = _recycle(left, right)

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar
-
-import numpy as np
 
 from rlite.values.conversion import to_r
 from rlite.values.vectors import NO_ATTRIBUTES, NULL, Attributes, Character, List, Value
 
 S = TypeVar("S")
+
+
+@lru_cache(maxsize=256)
+def _attributes(names: tuple[str, ...], classes: tuple[str, ...]) -> Attributes:
+    """Shared by all records of one kind, since loops make them by the thousand."""
+    attrs: dict[str, Value] = {"names": Character.of(names)}
+    if classes:
+        attrs["class"] = Character.of(classes)
+    return attrs
 
 
 class Record(List, Generic[S]):
@@ -30,10 +38,7 @@ class Record(List, Generic[S]):
         self.edited: frozenset[str] = frozenset()
         self._fields = self._first_fields = fields
         self._known: dict[str, Value] = {}
-        attrs: dict[str, Value] = {"names": Character(np.array(list(fields), dtype=object))}
-        if classes:
-            attrs["class"] = Character(np.array(classes, dtype=object))
-        self.attrs = attrs
+        self.attrs = _attributes(tuple(fields), classes)
 
     def __getattr__(self, name: str) -> list[Value]:
         # Python asks only while the `items` slot is still empty.

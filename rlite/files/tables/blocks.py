@@ -29,7 +29,7 @@ from rlite.values import NA_INTEGER, NA_REAL, Atomic, Double, Integer, Logical
 from rlite.values.vectors import MAX_INTEGER
 
 # Small enough that a block is still in the processor's cache when it is converted and copied.
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 22
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _REST_OF_RECORD = re.compile(rb'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n')
 _IRREGULAR = ("\r", "\0", '\\"')

@@ -56,9 +56,8 @@ class PanelGrid:
         ]
         self.rows, self.columns = (max(places) + 1 for places in zip(*taken, strict=True))
         strip = max(self._strip_size(cell.above, "x") for cell in built.cells)
-        self.top_strip, self.bottom_strip = (
-            (0, strip) if built.plot.facets.strips_below else (strip, 0)
-        )
+        self.bottom_strip = strip if built.plot.facets.strips_below else 0.0
+        self.top_strip = strip - self.bottom_strip
         self.side_strip = max(self._strip_size(cell.beside, "y") for cell in built.cells)
         # The room for axes under each row, and to the left of each column.
         self.under, self.before = np.zeros(self.rows), np.zeros(self.columns)

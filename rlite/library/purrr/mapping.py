@@ -331,7 +331,8 @@ def transpose(_l: List) -> List:
     > transpose(list(list(a = 1, b = 2), list(a = 3, b = 4)))$a
     """
     first = _l.at(0) if len(_l) else NULL
-    steps = _indices(first).elements()
+    indices = _indices(first)
+    steps = [indices.at(at) for at in range(len(indices))]
     parts = [List.of([_plucked(x, step) for x in _l.items], _l.names) for step in steps]
     return List.of(parts, first.names)
 
