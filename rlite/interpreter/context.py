@@ -76,7 +76,13 @@ class Context:
         return MISSING if at is None else expression_of(self.arguments[at])
 
     def label(self, parameter: str) -> str:
-        return deparse_line(self.expression(parameter))
+        code = self.expression(parameter)
+        if not isinstance(code, Call) or code.compiled is None or code.attrs:
+            return deparse_line(code)
+        # A test in a loop labels the same code each time.
+        label: str = code.compiled.get("label") or deparse_line(code)
+        code.compiled["label"] = label
+        return label
 
     def supplied(self, parameter: str) -> bool:
         return self.expression(parameter) is not MISSING

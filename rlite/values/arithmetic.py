@@ -204,11 +204,12 @@ def caution_if_by_row(x: Value, length: int) -> None:
 
 def _result_attributes(x: Value, y: Value) -> Attributes:
     """The attributes of each operand that is as long as the result; the first one's win."""
-    length = max(len(x), len(y)) if len(x) and len(y) else 0
+    x_length, y_length = len(x), len(y)
+    length = max(x_length, y_length) if x_length and y_length else 0
     if "dim" in x.attrs or "dim" in y.attrs:
         _check_conformable(x, y, length)
-    attrs = dict(x.attrs) if len(x) == length else {}
-    if len(y) == length:
+    attrs = dict(x.attrs) if x_length == length else {}
+    if y_length == length:
         attrs = {**attrs, **y.attrs, **attrs}
     if "dim" in attrs:
         attrs.pop("names", None)

@@ -31,7 +31,7 @@ def box(operand: Operand) -> Value:
 
 def unbox(operand: Operand) -> Operand:
     """The bare scalar for a vector of one number with no attributes, or else the operand."""
-    if isinstance(operand, Atomic) and not operand.attrs and len(operand) == 1:
+    if isinstance(operand, Atomic) and not operand.attrs and len(operand.data) == 1:
         element: float = operand.data.item()
         if operand.rank <= Double.rank and element != operand.na:
             return bool(element) if isinstance(operand, Logical) else element

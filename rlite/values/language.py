@@ -41,7 +41,7 @@ class Call(Value):
     `function(x, y = 2) body` is a call of `function` on a named `List` of defaults and the body.
     """
 
-    __slots__ = ("function", "args", "arg_names", "position", "compiled")
+    __slots__ = ("function", "head", "args", "arg_names", "position", "compiled")
     typeof = "language"
 
     def __init__(
@@ -53,6 +53,8 @@ class Call(Value):
         attrs: Attributes = NO_ATTRIBUTES,
     ) -> None:
         self.function = Symbol(function) if isinstance(function, str) else function
+        # The name of the function called, or "" if it is not given by a plain name.
+        self.head = self.function.name if isinstance(self.function, Symbol) else ""
         self.args = tuple(args)
         self.arg_names = ("",) * len(self.args) if arg_names is None else tuple(arg_names)
         self.position = position
@@ -69,11 +71,6 @@ class Call(Value):
 
     def __repr__(self) -> str:
         return f"Call({self.function!r}, {self.args!r}, {self.arg_names!r})"
-
-    @property
-    def head(self) -> str:
-        """The name of the function called, or "" if it is not given by a plain name."""
-        return self.function.name if isinstance(self.function, Symbol) else ""
 
     @property
     def names(self) -> Character | None:

@@ -221,10 +221,11 @@ class Atomic(Vector):
     def of(cls, elements: ArrayLike | Iterable[Any] | None, names: Names = None) -> Self:
         """A vector of one Python value, or of several. In Python data, `None` is NA."""
         if not isinstance(elements, np.ndarray):
-            if isinstance(elements, str) or not isinstance(elements, Iterable):
-                elements = (elements,)
-            elements = [cls.na if element is None else element for element in elements]
-        vector = cls.kind(np.asarray(elements, dtype=cls.dtype).ravel("F"))
+            several: Any = elements
+            if isinstance(elements, str) or not hasattr(elements, "__iter__"):
+                several = (elements,)
+            elements = [cls.na if element is None else element for element in several]
+        vector = cls.kind(np.asarray(elements, cls.dtype).ravel("F"))
         return vector if names is None else vector.with_names(names)
 
     @classmethod

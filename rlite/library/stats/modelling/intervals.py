@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from rlite.errors import RError, did_you_mean
@@ -46,8 +48,13 @@ def chosen_coefficients(names: Character, parm: Atomic | None) -> Indices:
 
 def interval_matrix(bounds: Floats, names: Character, level: float) -> Value:
     """Lower and upper bounds under their percentages."""
+    return matrix(bounds, names, _percentages(level))
+
+
+@lru_cache(maxsize=16)
+def _percentages(level: float) -> Character:
     percents = format_numbers(100 * tail_probabilities(level), PrintSettings(digits=3, scipen=99))
-    return matrix(bounds, names, [f"{percent.strip()} %" for percent in percents])
+    return Character.of(f"{percent.strip()} %" for percent in percents)
 
 
 def _wald(
