@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from rlite.api.calling import as_typed, entering
 from rlite.api.dask_frames import DaskTable, is_dask_frame
 from rlite.api.incoming import Data, Table, common_index, to_value, to_vector
-from rlite.api.results import symbols_in
 from rlite.errors import RError, did_you_mean
 from rlite.formula.terms import names_in
 from rlite.session import Session
 from rlite.syntax.parser import parse
+from rlite.syntax.trees import symbols_in
 from rlite.values import Call, Logical, Symbol, Value
 from rlite.values.names import make_unique
 

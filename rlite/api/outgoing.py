@@ -12,13 +12,12 @@ from rlite.api.labels import ZoneName, index_from, text_index_from
 from rlite.library.base.time.dates import zone_name_of
 from rlite.library.base.time.time_spans import in_units
 from rlite.numerics.arrays import Floats
+from rlite.numerics.calendar import DAY
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.factors import codes_of, is_factor, levels_of
 from rlite.values.frames import is_frame, row_names_of
 from rlite.values.lazy import RowNumbers
-
-_SECONDS_IN_DAY = 86_400
 
 
 def to_python(value: Value, wrap: Callable[[Value], object]) -> Any:
@@ -96,7 +95,7 @@ def _elements(x: Atomic) -> Any:
     if is_factor(x):
         return _categorical(x)
     if x.inherits("Date"):
-        return _ticks(np.floor(doubles(x)) * _SECONDS_IN_DAY, 1).view("datetime64[s]")
+        return _ticks(np.floor(doubles(x)) * DAY, 1).view("datetime64[s]")
     if x.inherits("POSIXct"):
         return _times(x)
     if x.inherits("difftime"):

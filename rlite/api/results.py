@@ -19,8 +19,8 @@ from rlite.interpreter.running import print_value
 from rlite.library.stats.modelling.models import Model as ModelParts
 from rlite.render.views import Stack, View, render_html
 from rlite.session import Session
-from rlite.syntax.trees import walk
-from rlite.values import Call, List, Symbol, Value
+from rlite.syntax.trees import symbols_in
+from rlite.values import Call, List, Value
 from rlite.values.frames import row_names_of
 from rlite.values.records import Record
 
@@ -288,10 +288,6 @@ def from_r(session: Session, value: Value) -> Any:
 
     with entering(session):
         return to_python(value, wrap)
-
-
-def symbols_in(code: Value) -> set[str]:
-    return {part.name for part, _ in walk(code) if isinstance(part, Symbol)}
 
 
 def _series(numbers: Any) -> pd.Series[float]:

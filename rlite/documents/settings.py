@@ -17,6 +17,7 @@ Fields: TypeAlias = Mapping[str, object]
 _LABEL = re.compile(r"[\s,]*(?:[^,=]*(?:,|$)|[^\s,=]+\s+(?=[\w.]+\s*=))?")
 _LABEL_OPTION = re.compile(r"""(?:^|[\s,])label *[=:] *["']?([^,"'\n]+)""")
 _OPTIONS_IN_R = re.compile(r"\s*[\w.]+\s*=")
+_CHUNK_FIELDS = ("fig_width", "fig_height", "code_fold")
 _CODE_FOLDING = {"hide": True, "show": "show", "none": False}
 # Without these a document would say less than its author meant it to.
 _LACKING = ("bibliography", "includes", "runtime", "server", "jupyter")
@@ -59,8 +60,7 @@ class TitleBlock(NamedTuple):
     def chunk_defaults(self) -> list[Option]:
         fields = self.fields
         given = {
-            **{name: fields[name] for name in ("fig_width", "fig_height") if name in fields},
-            **({"code_fold": fields["code_fold"]} if "code_fold" in fields else {}),
+            **{name: fields[name] for name in _CHUNK_FIELDS if name in fields},
             **_section(fields, "execute"),
             **_section(_section(fields, "knitr"), "opts_chunk"),
         }

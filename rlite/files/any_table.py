@@ -8,7 +8,7 @@ from rlite.errors import RError
 from rlite.files.labelled import Format, is_fully_labelled, labelled_factor, read_variables
 from rlite.files.sources import Content, read_content
 from rlite.files.tables.options import Defaults, Options
-from rlite.files.tables.reader import Table, read_table
+from rlite.files.tables.reader import Table, column_names, read_table
 from rlite.values import Atomic, Environment, List
 from rlite.values.frames import is_frame, make_frame
 from rlite.values.names import make_unique
@@ -39,9 +39,7 @@ def read_frame(path: str | os.PathLike[str], sheet: str | int | None = None) -> 
 
 
 def _frame(table: Table) -> List:
-    header = [""] * len(table.columns) + (table.header or [])
-    header = header[len(header) - len(table.columns) :]
-    names = make_unique([name or f"V{at + 1}" for at, name in enumerate(header)])
+    names = make_unique(column_names(table.header, len(table.columns)))
     return make_frame(zip(names, table.columns, strict=True))
 
 

@@ -40,9 +40,7 @@ def estimates_view(estimates: Value, settings: PrintSettings) -> View | None:
     """A vector or a matrix of coefficients in one common format."""
     if not len(estimates):
         return None
-    texts = format_numbers(doubles(estimates), settings)
-    width = max(map(len, texts))
-    cells = Character.of([text.rjust(width) for text in texts]).with_attrs(estimates.attrs)
+    cells = Character.of(format_numbers(doubles(estimates), settings)).with_attrs(estimates.attrs)
     spaced = settings._replace(quote=False, gap=2)
     return matrix_view(cells, spaced) if estimates.dim else named_values(cells, spaced)
 
@@ -82,8 +80,7 @@ def correlation_view(correlation: Value, settings: PrintSettings) -> View | None
     if names is None or len(names) < 2:
         return None
     texts = format_numbers(round_to(doubles(correlation), 2), settings, nsmall=2)
-    width = max(map(len, texts))
-    cells = np.array([text.rjust(width) for text in texts], dtype=object).reshape(-1, len(names))
+    cells = np.array(texts, dtype=object).reshape(-1, len(names))
     cells[np.triu_indices(len(names))] = ""
     labels = names.strings()
     return matrix_view(

@@ -52,10 +52,7 @@ def render(path: str, fields: dict[str, object], expand: Expand, own: Path | Non
 
 @functools.lru_cache(maxsize=8)
 def _environment(expand: Expand, own: Path | None) -> jinja2.Environment:
-    folders: list[Path | str] = [
-        *([own] if own else []),
-        resource_folder("templates"),
-    ]
+    folders: list[Path | str] = [*([own] if own else []), resource_folder("templates")]
     cache = cache_folder()
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders),

@@ -36,6 +36,11 @@ def walk(code: Value) -> Iterator[tuple[Value, int]]:
             pending += [(child, depth + 1) for child in reversed(part.items)]
 
 
+def symbols_in(code: Value) -> set[str]:
+    """Every name in some code, those of its functions among them."""
+    return {part.name for part, _ in walk(code) if isinstance(part, Symbol)}
+
+
 @v_args(inline=True)
 class TreeBuilder(Transformer[Token, Value]):
     """One method for each kind of rule. A token's `value` is its constant or its symbol."""

@@ -22,7 +22,7 @@ from rlite.files.sources import Content, after_lines, read_content, stored_conte
 from rlite.files.tables.columns import Kind, conform
 from rlite.files.tables.layout import SAMPLE_ROWS, survey
 from rlite.files.tables.options import Defaults, Options, Remarks
-from rlite.files.tables.reader import read_table
+from rlite.files.tables.reader import column_names, read_table
 from rlite.values import Atomic, Character, Logical
 from rlite.values.frames import make_frame
 from rlite.values.lazy import RowNumbers
@@ -54,7 +54,7 @@ class Lines:
             content = whole[:header] + whole[start:end]
         kinds = self._forced_kinds if self.kinds else None
         names, columns = read_table(content, self.place, self.options, kinds)
-        return list(zip(_names(names, len(columns)), columns, strict=True))
+        return list(zip(column_names(names, len(columns)), columns, strict=True))
 
     def batches(self) -> Iterator[Batch]:
         # Opening the dataset has already said what the reader has to say.
@@ -73,7 +73,7 @@ class Lines:
     def _forced_kinds(self, header: list[str] | None, width: int) -> list[Kind]:
         """Text must be read as text. Numbers are read faster by guessing, and widened after."""
         kinds = self.kinds or {}
-        is_text = (kinds.get(name) == "character" for name in _names(header, width))
+        is_text = (kinds.get(name) == "character" for name in column_names(header, width))
         return ["character" if flag else "guess" for flag in is_text]
 
 
@@ -106,11 +106,6 @@ class DelimitedFiles:
 
 def _empty(kind: Kind) -> Atomic:
     return Character.missing(0) if kind == "character" else conform(Logical.missing(0), kind)
-
-
-def _names(header: list[str] | None, width: int) -> list[str]:
-    padded = ([""] * width + (header or []))[-width:]
-    return [name or f"V{at + 1}" for at, name in enumerate(padded)]
 
 
 def _pieces(file: File, options: Options) -> Iterator[Lines]:

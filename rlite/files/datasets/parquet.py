@@ -13,6 +13,7 @@ from rlite.errors import RError
 from rlite.files.arrow import from_arrow
 from rlite.files.datasets.discovery import File
 from rlite.files.datasets.partitions import Batch, require_same_columns
+from rlite.files.parquet import reading_parquet
 from rlite.values import Atomic
 from rlite.values.frames import make_frame
 from rlite.values.lazy import RowNumbers
@@ -113,8 +114,8 @@ def _spans(footer: parquet.FileMetaData) -> Iterator[tuple[range, int]]:
 
 @contextmanager
 def _opened(file: File) -> Iterator[parquet.ParquetFile]:
-    try:
-        with parquet.ParquetFile(file.path, buffer_size=_BUFFER_BYTES, pre_buffer=False) as stored:
-            yield stored
-    except (pa.ArrowException, OSError) as error:
-        raise RError(f"cannot read {file.name} as a Parquet file", str(error)) from None
+    with (
+        reading_parquet(file.name),
+        parquet.ParquetFile(file.path, buffer_size=_BUFFER_BYTES, pre_buffer=False) as stored,
+    ):
+        yield stored

@@ -71,7 +71,7 @@ def read_workspace(content: Content, source: str, global_env: Environment) -> di
             f"{source} was not written by save(). If saveRDS() wrote it, use readRDS().",
         )
     variables = _Reader(content, 5, source, global_env).read()
-    return dict(variables.pairs()) if isinstance(variables, List) else {}
+    return _by_name(variables)
 
 
 class _Reader:
@@ -93,7 +93,7 @@ class _Reader:
             version, _, _ = self._integer(), self._integer(), self._integer()
             if version >= 3:
                 self._bytes(self._integer())
-            return self._item(self._integer())
+            return self._next()
         except (struct.error, ValueError, IndexError, RecursionError):
             raise RError(
                 "error reading from connection", f"{self._source} is damaged or cut short."
@@ -196,9 +196,8 @@ class _Reader:
                 return Integer(self._array(np.int32))
             case Code.DOUBLE:
                 data = self._array(np.float64)
-                data[is_na_real(data)] = (
-                    NA_REAL  # R stores a signalling NaN, and rlite a quiet one.
-                )
+                # R stores a signalling NaN, and rlite a quiet one.
+                data[is_na_real(data)] = NA_REAL
                 return Double(data)
             case Code.CHARACTER:
                 return Character.of([self._string() for _ in range(self._length())])

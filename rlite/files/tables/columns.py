@@ -226,9 +226,8 @@ def _point_out_strays(cells: Cells, name: str, notation: Notation, remarks: Rema
     """Warn of the few cells that keep a column from being numbers."""
     present = _present(cells, notation)
     if present and all(_WITH_UNIT.fullmatch(cells.texts[at]) for at in present):
-        if (
-            notation.keep_leading_zeros
-        ):  # Readers that keep text as written leave units to the script.
+        # Readers that keep text as written leave units to the script.
+        if notation.keep_leading_zeros:
             return
         remarks.caution(
             f"column '{name}' is text, because values such as '{cells.texts[present[0]]}' "

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from rlite.errors import RError
+from rlite.files.compression import ZIP_SIGNATURE
 from rlite.files.progress import Progress
 from rlite.files.sources import Content, after_lines
 from rlite.files.spreadsheet_formulas import without_text_marks
@@ -39,7 +40,7 @@ LARGE_BYTES = 1 << 17
 _END_BYTES = 1 << 16
 _MANY_ROWS = 5000
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "an Excel workbook or a zip archive. Try readxl::read_excel()",
+    ZIP_SIGNATURE: "an Excel workbook or a zip archive. Try readxl::read_excel()",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Use readxl::read_excel()",
     b"<stata_dta>": "a Stata file. Use haven::read_dta()",
     b"$FL2": "an SPSS file. Use haven::read_sav()",
@@ -56,6 +57,12 @@ class Table(NamedTuple):
     header: list[str] | None
     # There is one more column than names in the header if the first holds row names.
     columns: list[Atomic]
+
+
+def column_names(header: list[str] | None, width: int) -> list[str]:
+    """A name for every column. One that the header does not name is V and its number."""
+    padded = [""] * width + (header or [])
+    return [name or f"V{at + 1}" for at, name in enumerate(padded[len(padded) - width :])]
 
 
 def read_table(
@@ -78,8 +85,8 @@ def read_table(
     if not columns:
         raise RError("no lines available in input", f"{source} holds no table.")
 
-    names = [""] * len(columns) + without_text_marks(layout.header or [])
-    names = [name or f"V{at + 1}" for at, name in enumerate(names[-len(columns) :])]
+    header = layout.header and without_text_marks(layout.header)
+    names = column_names(header, len(columns))
     wanted += ["guess"] * (len(columns) - len(wanted))
     if layout.dialect.separator == ";" != options.defaults.separator and options.separator is None:
         _refuse_two_way_numbers(layout, names, remarks)
@@ -89,7 +96,7 @@ def read_table(
         else conform(column, kind)
         for column, name, kind in zip(columns, names, wanted, strict=False)
     ]
-    table = Table(layout.header and without_text_marks(layout.header), typed)
+    table = Table(header, typed)
     if not options.width and set(wanted) == {"guess"}:
         table = _without_empty_margins(table, remarks)
     point_out_odd_rows(table, [record.fields for record in layout.sample], remarks)
@@ -139,11 +146,8 @@ def _text(data: bytes) -> str:
 def _notation(layout: Layout, options: Options) -> Notation:
     possible = ".," if options.decimal is None else options.decimal * (options.decimal in ".,")
     cells = (cell for record in layout.sample for cell in record.fields)
-    if (
-        options.decimal is None
-        and layout.dialect.separator == ","
-        and any(map(_DECIMAL.fullmatch, cells))
-    ):
+    is_open = options.decimal is None and layout.dialect.separator == ","
+    if is_open and any(map(_DECIMAL.fullmatch, cells)):
         possible = "."  # Beside numbers like 2.5, "1,2" is a list.
     return Notation(
         options.missing_cells,
@@ -188,7 +192,9 @@ def _split_blocks(
             return None
         remarks.assume("ignored separators at the ends of rows")
     first = columns[0]
-    if options.max_rows and options.max_rows < len(first[0] if isinstance(first, Cells) else first):
+    if options.max_rows and options.max_rows < len(
+        first.codes if isinstance(first, Cells) else first
+    ):
         return None
     if empty_rows:
         remarks.assume(f"skipped {counted(empty_rows, 'empty row')}")

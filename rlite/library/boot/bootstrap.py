@@ -101,8 +101,7 @@ def boot(
     samples = doubles(drawn).astype(np.intp).reshape((R, rows), order="F") - 1
 
     def of(sample: Indices) -> Value:
-        arguments = [data, Integer.of(sample + 1), *dots.values]
-        return ctx.invoke(statistic, arguments, ["", "", *dots.names])
+        return ctx.forward(statistic, data, Integer.of(sample + 1), dots=dots)
 
     original, replicates = of(np.arange(rows)), [doubles(of(sample)) for sample in samples]
     if any(len(one) != len(original) for one in replicates):

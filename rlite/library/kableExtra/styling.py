@@ -21,7 +21,7 @@ def kbl(ctx: Context, x: Value, dots: Dots) -> Value:
 
     > kableExtra::kbl(head(cars, 3), caption = "Three cars")
     """
-    return ctx.invoke("kable", [x, *dots.values], ["", *dots.names])
+    return ctx.forward("kable", x, dots=dots)
 
 
 @builtin(
@@ -67,4 +67,4 @@ def kable_theme(
     if html_font is not None:
         warn("'html_font' has no effect: a table has the font of its page")
     options = Character.of(lightable_options or ["basic"])
-    return ctx.invoke("kable_styling", [kable_input, options, *dots.values], ["", "", *dots.names])
+    return ctx.forward("kable_styling", kable_input, options, dots=dots)

@@ -161,10 +161,8 @@ def _frame(rows: Rows, terms: Terms | None = None) -> ModelFrame:
         formula = member(recipe, "formula")
         assert isinstance(formula, Call)
         terms = Terms(formula, bool(doubles(member(recipe, "keep.order")).item()))
-    variables, names = (
-        rows.evaluate(_items(rows, "variables")),
-        member(recipe, "extras").name_list(),
-    )
+    variables = rows.evaluate(_items(rows, "variables"))
+    names = member(recipe, "extras").name_list()
     extras = dict(zip(names, rows.evaluate(_items(rows, "extras")), strict=True))
     count = checked_height([*terms.column_names, *names], [*variables, *extras.values()], 0)
     subset = extras.pop("(subset)", None)

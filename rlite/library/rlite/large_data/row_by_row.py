@@ -25,19 +25,8 @@ from rlite.values.coercion import as_character, doubles
 from rlite.values.factors import is_factor, levels_of
 from rlite.values.frames import height
 
-_KNOWN = ROW_BY_ROW - {"c", "ns", "bs"} | {
-    "factor",
-    "==",
-    "!=",
-    "<",
-    ">",
-    "<=",
-    ">=",
-    "&",
-    "|",
-    "!",
-    "is.na",
-}
+_CONDITIONS = {"==", "!=", "<", ">", "<=", ">=", "&", "|", "!", "is.na"}
+_KNOWN = ROW_BY_ROW - {"c", "ns", "bs"} | {"factor"} | _CONDITIONS
 _SAMPLE_ROWS = 8
 
 
