@@ -21,6 +21,7 @@ from rlite.interpreter.parameters import (
     choose,
 )
 from rlite.library.base.output.printing import print_settings
+from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.modelling.fields import field_number, field_numbers
 from rlite.library.stats.modelling.intervals import tail_probabilities
 from rlite.numerics.arrays import Floats, Indices
@@ -128,14 +129,11 @@ def print_bootstrap(ctx: Context, x: List, digits: int | None = None) -> Value:
 def plot_bootstrap(ctx: Context, x: Value, index: int = 1) -> None:
     """Draw the histogram and the normal quantile plot of one statistic's replicates."""
     original, replicates, _ = _one_statistic(x, index)
-    before = ctx.apply("par", mfrow=[1, 2])
-    try:
+    with temporary_par(ctx, mfrow=[1, 2]):
         ctx.apply("hist", replicates, freq=False, main="Histogram of t", xlab="t*")
         ctx.apply("abline", v=original, lty=2)
         ctx.apply("qqnorm", replicates, main="", xlab="Quantiles of Standard Normal", ylab="t*")
         ctx.apply("abline", replicates.mean(), replicates.std(ddof=1), lty=2)
-    finally:
-        ctx.apply("par", before)
 
 
 def _one_statistic(x: Value, index: int) -> tuple[float, Floats, Indices]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.parameters import Context, Dots
+from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.modelling.models import Model
 from rlite.library.stats.modelling.single_terms import scope_terms
 from rlite.numerics.arrays import Floats, Indices
@@ -59,12 +60,9 @@ def panels(ctx: Context, count: int, layout: Indices | None, title: Value) -> It
         return
     rows = math.ceil(math.sqrt(min(count, _MOST_PANELS))) if count > 2 else 1
     shape = [rows, math.ceil(min(count, _MOST_PANELS) / rows)] if layout is None else layout
-    before = ctx.apply("par", mfrow=shape, oma=[0.0, 0.0, 1.5, 0.0], mar=[4.6, 4.1, 1.6, 1.1])
-    try:
+    with temporary_par(ctx, mfrow=shape, oma=[0.0, 0.0, 1.5, 0.0], mar=[4.6, 4.1, 1.6, 1.1]):
         yield
         ctx.apply("mtext", title, side=3, outer=True, cex=1.2, line=-0.2)
-    finally:
-        ctx.apply("par", before)
 
 
 def scatter(

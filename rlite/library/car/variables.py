@@ -8,6 +8,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
 from rlite.library.car.panels import LINE, chosen_terms, panels, scatter
+from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.linear.lm import LinearModel
 from rlite.stats.linear_model import LinearFit
 from rlite.values import (
@@ -135,8 +136,7 @@ def influence_index_plot(
     > car::influenceIndexPlot(lm(dist ~ speed, cars), vars = c("Cook", "hat"))
     """
     chosen = ctx.apply("match.arg", vars_ or list(_MEASURES), list(_MEASURES), several_ok=True)
-    before = ctx.apply("par", mfrow=[len(chosen), 1], mar=[2, 4, 0.5, 1], oma=[2, 0, 4, 0])
-    try:
+    with temporary_par(ctx, mfrow=[len(chosen), 1], mar=[2, 4, 0.5, 1], oma=[2, 0, 4, 0]):
         for name in as_character(chosen).strings():
             function, label = _MEASURES[name]
             measure = ctx.apply(function, model)
@@ -146,8 +146,6 @@ def influence_index_plot(
             for at in np.argsort(-np.abs(values))[:2].tolist():
                 ctx.apply("text", at + 1, values[at], measure.name_list()[at], pos=4, xpd=True)
         ctx.apply("title", main, outer=True)
-    finally:
-        ctx.apply("par", before)
 
 
 @builtin("spreadLevelPlot")

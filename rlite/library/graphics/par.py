@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -242,6 +243,16 @@ def par(ctx: Context, dots: Dots, no_readonly: bool = False) -> Value:
     is_query = not any(name for name, _ in items)
     ctx.set_visible(is_query)
     return next(iter(old.values())) if is_query and len(old) == 1 else List.named(old)
+
+
+@contextmanager
+def temporary_par(ctx: Context, **settings: object) -> Iterator[None]:
+    """Set some parameters for the plots of a block, and afterwards restore them."""
+    before = ctx.apply("par", **settings)
+    try:
+        yield
+    finally:
+        ctx.apply("par", before)
 
 
 def _set_or_warn(ctx: Context, canvas: Canvas, name: str, value: Value) -> None:

@@ -25,6 +25,7 @@ from rlite.interpreter.parameters import (
 from rlite.library.graphics.arguments import Arguments, limits_of
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import labels_of
+from rlite.library.graphics.par import temporary_par
 from rlite.numerics.arrays import Floats
 from rlite.numerics.pretty import pretty
 from rlite.values import List, Value
@@ -149,8 +150,7 @@ def filled_contour(
     bands = {"breaks": levels, "col": col or ctx.apply(color_palette or "", len(levels) - 1)}
     across, up = (np.linspace(axis[0], axis[-1], _FINE_GRID) for axis in (surface.x, surface.y))
     heights = RegularGridInterpolator((surface.x, surface.y), surface.z)(np.ix_(across, up))
-    before = ctx.apply("par", mar=[5.1, 4.1, 4.1, 7.1])
-    try:
+    with temporary_par(ctx, mar=[5.1, 4.1, 4.1, 7.1]):
         settings = {"xlab": "", "ylab": "", "axes": plot_axes is None} | dict(dots.items())
         ctx.apply("image", across, up, heights, **bands, **settings)
         for addition in filter(None, (plot_title, plot_axes)):
@@ -161,8 +161,6 @@ def filled_contour(
         ctx.apply("rect", *key, col=bands["col"], xpd=True)
         every = slice(None, None, len(levels) // 8 + 1)
         ctx.apply("text", key[2], edges[every], levels[every], pos=4, xpd=True)
-    finally:
-        ctx.apply("par", before)
 
 
 @builtin("persp", method="default", visible=False)

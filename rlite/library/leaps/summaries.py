@@ -10,6 +10,7 @@ import numpy as np
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings, Unsupported
 from rlite.library.base.output.printing import print_settings
+from rlite.library.graphics.par import temporary_par
 from rlite.library.leaps.subsets import (
     Request,
     Selected,
@@ -121,14 +122,11 @@ def plot(
     across, up = (np.arange(1.0, extent + 1) for extent in shades.shape)
     colours = col or ctx.apply("gray", np.linspace(0, 0.9, 10))
     settings = {"xlab": "", "ylab": scale, "main": main, "col": colours, "axes": False}
-    before = ctx.apply("par", mar=np.array([7.1, 5.1, 4.1, 2.1]))
-    try:
+    with temporary_par(ctx, mar=np.array([7.1, 5.1, 4.1, 2.1])):
         ctx.apply("image", across, up, shades, **settings | dict(dots.items()))
         ctx.apply("axis", 1, at=across, labels=labels or x.shown_names, las=2)
         ctx.apply("axis", 2, at=up, labels=signif(scores[order], 2), las=2)
         ctx.apply("box")
-    finally:
-        ctx.apply("par", before)
 
 
 @builtin("leaps")

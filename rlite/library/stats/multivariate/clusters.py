@@ -10,6 +10,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Integers
 from rlite.library.base.arrays.matrices import numbers_of, numeric_matrix
+from rlite.library.graphics.par import temporary_par
 from rlite.numerics.arrays import Floats
 from rlite.stats.clusters import Linkage, Tree, cluster
 from rlite.stats.distances import pairwise_distances
@@ -199,8 +200,7 @@ def heatmap(
         cells /= np.nanstd(cells, axis, ddof=1, keepdims=True)
     upward = rows[::-1] if symm else rows
     below, right = (5, 5) if margins is None or len(margins) != 2 else margins.tolist()
-    before = ctx.apply("par", mar=[below, 1, 3, right])
-    try:
+    with temporary_par(ctx, mar=[below, 1, 3, right]):
         # The trees share the plot with the cells, in a strip on the left and one on top.
         across, up = np.arange(len(columns) + 1) + 0.5, np.arange(len(rows) + 1) + 0.5
         strips = 0.2 * len(columns) * bool(by_row), 0.2 * len(rows) * bool(by_column)
@@ -219,8 +219,6 @@ def heatmap(
         if by_column:
             places, depths = _unit_branches(by_column)
             ctx.apply("lines", places, up[-1] + strips[1] * depths)
-    finally:
-        ctx.apply("par", before)
     indices = {"rowInd": Integer.of(rows + 1), "colInd": Integer.of(columns + 1)}
     return {**indices, "Rowv": None, "Colv": None}
 

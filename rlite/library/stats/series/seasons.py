@@ -10,6 +10,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Function, Numeric
 from rlite.library.base.objects import MONTHS
+from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.modelling.fields import field_text
 from rlite.library.stats.series.time_series import Clock, as_series
 from rlite.stats.filters import seasonal_decomposition
@@ -76,15 +77,12 @@ def plot_decomposition(ctx: Context, x: List, dots: Dots = NO_DOTS) -> None:
 
     > plot(decompose(co2))
     """
-    before = ctx.apply("par", mfrow=[4, 1], mar=[2, 5, 0.5, 2], oma=[2, 0, 4, 0])
-    try:
+    with temporary_par(ctx, mfrow=[4, 1], mar=[2, 5, 0.5, 2], oma=[2, 0, 4, 0]):
         for name in ("x", "trend", "seasonal", "random"):
             titles = {"xlab": "", "ylab": "observed" if name == "x" else name}
             ctx.apply("plot", member(x, name), **titles | dict(dots.items()))
         kind = field_text(x, "type")
         ctx.apply("title", f"Decomposition of {kind} time series", outer=True)
-    finally:
-        ctx.apply("par", before)
 
 
 @builtin("monthplot", visible=False)
@@ -118,11 +116,8 @@ def lag_plot(
     if not 0 < lags < len(values) or Clock.of(x).length != len(values):
         raise RError("'lags' must be positive and less than the length of a single series")
     kind = "b" if (len(values) <= 150 if do_lines is None else do_lines) else "p"
-    before = ctx.apply("par", mfrow=ctx.apply("n2mfrow", lags), mar=[4, 4, 1, 1])
-    try:
+    with temporary_par(ctx, mfrow=ctx.apply("n2mfrow", lags), mar=[4, 4, 1, 1]):
         for lag in range(1, lags + 1):
             settings = {"type": kind, "xlab": f"lag {lag}", "ylab": ctx.label("x")}
             ctx.apply("plot", values[lag:], values[:-lag], **settings | dict(dots.items()))
             ctx.apply("abline", 0, 1, lty=2, col="gray")
-    finally:
-        ctx.apply("par", before)
