@@ -6,21 +6,18 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.incomplete import beta_ratio, inverse_beta_ratio
-from rlite.numerics.distributions.saddle_point import log_binomial_term
-from rlite.numerics.distributions.search import continuous_quantile
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Condition,
     Reals,
-    both_tails,
-    certain,
-    from_log,
-    is_far,
+    choose,
     only_if,
     patch,
     quietly,
-    with_ends,
 )
+from rlite.numerics.distributions.incomplete import beta_ratio, inverse_beta_ratio
+from rlite.numerics.distributions.saddle_point import log_binomial_term
+from rlite.numerics.distributions.search import continuous_quantile
+from rlite.numerics.distributions.tails import both_tails, certain, from_log, is_far, with_ends
 
 
 def _is_limit(a: Reals, b: Reals) -> Condition:
@@ -29,12 +26,12 @@ def _is_limit(a: Reals, b: Reals) -> Condition:
 
 def _atom(a: Reals, b: Reals) -> Floats:
     """Where a limit has its mass. NaN if both shapes are 0, which splits it between 0 and 1."""
-    return np.where((a == np.inf) & (b == np.inf), 0.5, 1 / (1 + np.divide(b, a)))
+    return choose((a == np.inf) & (b == np.inf), 0.5, 1 / (1 + np.divide(b, a)))
 
 
 def _log_limit_density(x: Floats, a: Floats, b: Floats) -> Floats:
-    at_mass = np.where(a + b == 0, (x == 0) | (x == 1), x == _atom(a, b))
-    return np.where(at_mass, np.inf, -np.inf)
+    at_mass = choose(a + b == 0, (x == 0) | (x == 1), x == _atom(a, b))
+    return choose(at_mass, np.inf, -np.inf)
 
 
 def _log_peaked_density(x: Floats, a: Floats, b: Floats) -> Floats:
@@ -46,7 +43,7 @@ def density(x: Reals, a: Reals, b: Reals, *, log: bool = False) -> Floats:
     height = special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - special.betaln(a, b)
     height = patch(height, (a > 2) & (b > 2), _log_peaked_density, x, a, b)
     height = patch(height, _is_limit(a, b), _log_limit_density, x, a, b)
-    height = np.where((x < 0) | (x > 1), -np.inf, height)
+    height = choose((x < 0) | (x > 1), -np.inf, height)
     return only_if((a >= 0) & (b >= 0), from_log(height, log))
 
 
@@ -54,7 +51,7 @@ def density(x: Reals, a: Reals, b: Reals, *, log: bool = False) -> Floats:
 def cdf(q: Reals, a: Reals, b: Reals, *, lower_tail: bool = True, log: bool = False) -> Floats:
     def limit(q: Floats, a: Floats, b: Floats) -> Floats:
         half = np.log(0.5) if log else 0.5
-        return np.where(a + b == 0, half, certain(q >= _atom(a, b), lower_tail, log))
+        return choose(a + b == 0, half, certain(q >= _atom(a, b), lower_tail, log))
 
     p = patch(beta_ratio(q, 1 - q, a, b, lower_tail, log), _is_limit(a, b), limit, q, a, b)
     p = patch(p, (q < 0) | (q >= 1), lambda q: certain(q > 0, lower_tail, log), q)
@@ -71,6 +68,6 @@ def quantile(p: Reals, a: Reals, b: Reals, *, lower_tail: bool = True, log: bool
         lambda p, a, b: continuous_quantile(cdf, p, a, b, lower_tail=lower_tail, log=log),
         *(p, a, b),
     )
-    limit = np.where(a + b == 0, (1 + np.sign(lower - upper)) / 2, _atom(a, b))
-    x = np.where(_is_limit(a, b), limit, np.where(x == np.nextafter(0, 1), 0.0, x))
+    limit = choose(a + b == 0, (1 + np.sign(lower - upper)) / 2, _atom(a, b))
+    x = choose(_is_limit(a, b), limit, choose(x == np.nextafter(0, 1), 0.0, x))
     return only_if((a >= 0) & (b >= 0), with_ends(x, p, 0.0, 1.0, lower_tail, log))

@@ -4,28 +4,23 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Mask
-from rlite.numerics.distributions.counts import (
-    is_count,
-    last_count,
-    on_counts,
-    rough_quantile,
-)
-from rlite.numerics.distributions.incomplete import beta_ratio
-from rlite.numerics.distributions.saddle_point import (
-    log_binomial_term,
-)
-from rlite.numerics.distributions.search import discrete_quantile
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Condition,
     Reals,
-    certain,
+    choose,
     only_if,
     patch,
     quietly,
 )
+from rlite.numerics.distributions.counts import is_count, last_count, on_counts, rough_quantile
+from rlite.numerics.distributions.incomplete import beta_ratio
+from rlite.numerics.distributions.saddle_point import log_binomial_term
+from rlite.numerics.distributions.search import discrete_quantile
+from rlite.numerics.distributions.tails import certain
 
 
-def _is_valid(size: Reals, prob: Reals) -> Mask:
+def _is_valid(size: Reals, prob: Reals) -> Condition:
     return is_count(size) & (prob >= 0) & (prob <= 1)
 
 
@@ -48,7 +43,7 @@ def cdf(
     successes = last_count(q)
     failures = np.rint(size) - successes
     p = beta_ratio(prob, 1 - prob, successes + 1, failures, not lower_tail, log)
-    p = np.where((q < 0) | (failures <= 0), certain(q >= 0, lower_tail, log), p)
+    p = choose((q < 0) | (failures <= 0), certain(q >= 0, lower_tail, log), p)
     return only_if(_is_valid(size, prob), p)
 
 

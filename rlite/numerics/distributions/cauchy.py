@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    both_tails,
+    choose,
     only_if,
     quietly,
 )
+from rlite.numerics.distributions.tails import both_tails
 
 
 @quietly
@@ -31,7 +32,7 @@ def cdf(
     z = np.divide(q - location if lower_tail else location - q, scale)
     p = np.arctan2(1, -z) / np.pi
     if log:
-        p = np.where(z > 0, np.log1p(-np.arctan2(1, z) / np.pi), np.log(p))
+        p = choose(z > 0, np.log1p(-np.arctan2(1, z) / np.pi), np.log(p))
     return only_if(scale > 0, p)
 
 
@@ -46,8 +47,6 @@ def quantile(
 ) -> Floats:
     lower, upper = both_tails(p, lower_tail, log)
     smaller = np.minimum(lower, upper)
-    distance = np.where(
-        smaller > 0.25, np.tan(np.pi * (0.5 - smaller)), 1 / np.tan(np.pi * smaller)
-    )
-    distance = np.where(smaller == 0.25, 1.0, distance)
+    distance = choose(smaller > 0.25, np.tan(np.pi * (0.5 - smaller)), 1 / np.tan(np.pi * smaller))
+    distance = choose(smaller == 0.25, 1.0, distance)
     return only_if(scale >= 0, location + scale * np.copysign(distance, lower - upper))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Reals,
+)
 from rlite.numerics.distributions import gamma
-from rlite.numerics.distributions.tails import Reals
 
 
 def density(x: Reals, df: Reals, *, log: bool = False) -> Floats:

@@ -5,28 +5,26 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.incomplete import gamma_ratio, inverse_gamma_ratio
-from rlite.numerics.distributions.saddle_point import log_poisson_term
-from rlite.numerics.distributions.search import continuous_quantile
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    both_tails,
-    certain,
-    from_log,
-    is_far,
+    choose,
+    floats,
     only_if,
     patch,
     quietly,
-    with_ends,
 )
+from rlite.numerics.distributions.incomplete import gamma_ratio, inverse_gamma_ratio
+from rlite.numerics.distributions.saddle_point import log_poisson_term
+from rlite.numerics.distributions.search import continuous_quantile
+from rlite.numerics.distributions.tails import both_tails, certain, from_log, is_far, with_ends
 
 
 @quietly
 def density(x: Reals, shape: Reals, scale: Reals = 1.0, *, log: bool = False) -> Floats:
     small = shape < 1
-    height = log_poisson_term(np.where(small, shape, shape - 1), np.divide(x, scale))
-    height = height + np.where(small, np.log(shape) - np.log(x), -np.log(scale))
-    height = np.where(x < 0, -np.inf, np.where(small & (x == 0), np.inf, height))
+    height = log_poisson_term(choose(small, shape, shape - 1), floats(x) / scale)
+    height = height + choose(small, np.log(shape) - np.log(x), -np.log(scale))
+    height = choose(x < 0, -np.inf, choose(small & (x == 0), np.inf, height))
     return only_if((shape >= 0) & (scale > 0), from_log(height, log))
 
 
@@ -34,7 +32,7 @@ def density(x: Reals, shape: Reals, scale: Reals = 1.0, *, log: bool = False) ->
 def cdf(
     q: Reals, shape: Reals, scale: Reals = 1.0, *, lower_tail: bool = True, log: bool = False
 ) -> Floats:
-    x = np.divide(q, scale)
+    x = floats(q) / scale
     settled = (x <= 0) | (x == np.inf) | ((shape == 0) & (x > 0))
     p = gamma_ratio(x, shape, lower_tail, log)
     p = patch(p, settled, lambda x: certain(x > 0, lower_tail, log), x)
@@ -52,5 +50,5 @@ def quantile(
         p,
         shape,
     )
-    x = np.where((shape == 0) | (shape == np.inf), shape, x)
+    x = choose((shape == 0) | (shape == np.inf), shape, x)
     return with_ends(only_if(scale >= 0, x * scale), p, 0.0, np.inf, lower_tail, log)

@@ -5,26 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.counts import (
-    is_count,
-    last_count,
-    on_counts,
-    rough_quantile,
-)
-from rlite.numerics.distributions.saddle_point import (
-    log_binomial_term,
-)
-from rlite.numerics.distributions.search import discrete_quantile
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    certain,
+    choose,
     floats,
-    from_log,
-    log_complement,
+    on_arrays,
     only_if,
     patch,
     quietly,
 )
+from rlite.numerics.distributions.counts import is_count, last_count, on_counts, rough_quantile
+from rlite.numerics.distributions.saddle_point import log_binomial_term
+from rlite.numerics.distributions.search import discrete_quantile
+from rlite.numerics.distributions.tails import certain, from_log, log_complement
 
 
 def _urn(white: Reals, black: Reals, drawn: Reals) -> tuple[Floats, Floats, Floats]:
@@ -51,6 +44,7 @@ def density(x: Reals, white: Reals, black: Reals, drawn: Reals, *, log: bool = F
     return only_if(valid, on_counts(x, mass, log))
 
 
+@on_arrays
 def _log_lower_tail(x: Floats, white: Floats, black: Floats, drawn: Floats) -> Floats:
     """Sum the terms from x downwards, for x below the mean, until they no longer matter."""
     total, term = np.ones(x.shape), np.ones(x.shape)
@@ -82,12 +76,12 @@ def cdf(
     # Many white balls is few black ones, so only a lower tail is ever summed.
     swap = x * (white + black) > drawn * white
     inside = (x >= np.maximum(0, drawn - black)) & (x < np.minimum(white, drawn))
-    few, others = np.where(swap, black, white), np.where(swap, white, black)
+    few, others = choose(swap, black, white), choose(swap, white, black)
     tail = patch(
-        np.nan, inside, _log_lower_tail, np.where(swap, drawn - x - 1, x), few, others, drawn
+        np.nan, inside, _log_lower_tail, choose(swap, drawn - x - 1, x), few, others, drawn
     )
-    p = from_log(np.where(swap == lower_tail, log_complement(tail), tail), log)
-    p = np.where(inside, p, certain(x >= np.minimum(white, drawn), lower_tail, log))
+    p = from_log(choose(swap == lower_tail, log_complement(tail), tail), log)
+    p = choose(inside, p, certain(x >= np.minimum(white, drawn), lower_tail, log))
     return only_if(~np.isnan(x + drawn), p)
 
 

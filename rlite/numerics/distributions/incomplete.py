@@ -12,8 +12,13 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Reals,
+    floats,
+    patch,
+)
 from rlite.numerics.distributions.saddle_point import log_binomial_term, log_poisson_term
-from rlite.numerics.distributions.tails import LOG_HALF, LOG_TINY, Reals, floats, patch
+from rlite.numerics.distributions.tails import LOG_HALF, LOG_TINY
 
 _FRACTION_DEPTH = 40
 

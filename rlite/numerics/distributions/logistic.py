@@ -6,13 +6,12 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    log_complement,
     only_if,
     quietly,
-    with_ends,
 )
+from rlite.numerics.distributions.tails import log_complement, with_ends
 
 
 @quietly

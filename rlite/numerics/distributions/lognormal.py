@@ -5,19 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions import normal
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    from_log,
+    choose,
     only_if,
     quietly,
 )
+from rlite.numerics.distributions import normal
+from rlite.numerics.distributions.tails import from_log
 
 
 @quietly
 def density(x: Reals, mean: Reals = 0.0, sd: Reals = 1.0, *, log: bool = False) -> Floats:
     height = normal.density(np.log(x), mean, sd, log=True) - np.log(x)
-    return only_if(sd >= 0, from_log(np.where(x <= 0, -np.inf, height), log))
+    return only_if(sd >= 0, from_log(choose(x <= 0, -np.inf, height), log))
 
 
 @quietly

@@ -9,27 +9,21 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions import poisson
-from rlite.numerics.distributions.counts import (
-    last_count,
-    on_counts,
-    rough_quantile,
-)
-from rlite.numerics.distributions.incomplete import beta_ratio
-from rlite.numerics.distributions.saddle_point import (
-    log_binomial_term,
-    log_poisson_term,
-)
-from rlite.numerics.distributions.search import discrete_quantile
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Condition,
     Reals,
-    certain,
+    choose,
     floats,
     only_if,
     patch,
     quietly,
 )
+from rlite.numerics.distributions import poisson
+from rlite.numerics.distributions.counts import last_count, on_counts, rough_quantile
+from rlite.numerics.distributions.incomplete import beta_ratio
+from rlite.numerics.distributions.saddle_point import log_binomial_term, log_poisson_term
+from rlite.numerics.distributions.search import discrete_quantile
+from rlite.numerics.distributions.tails import certain
 
 
 @quietly
@@ -50,7 +44,7 @@ def density(x: Reals, size: Reals, mean: Reals, *, log: bool = False) -> Floats:
     failures = np.rint(x)
     mass = log_binomial_term(size, failures, *_chances(size, mean)) - np.log1p(failures / size)
     mass = patch(mass, size == np.inf, log_poisson_term, failures, mean)
-    mass = np.where(size == 0, np.log(floats(failures == 0)), mass)
+    mass = choose(size == 0, np.log(floats(failures == 0)), mass)
     return only_if(_is_valid(size, mean), on_counts(x, mass, log))
 
 
@@ -66,7 +60,7 @@ def cdf(
         q,
         mean,
     )
-    p = np.where((q < 0) | (q == np.inf) | (size == 0), certain(q >= 0, lower_tail, log), p)
+    p = choose((q < 0) | (q == np.inf) | (size == 0), certain(q >= 0, lower_tail, log), p)
     return only_if(_is_valid(size, mean), p)
 
 
@@ -74,9 +68,9 @@ def cdf(
 def quantile(
     p: Reals, size: Reals, mean: Reals, *, lower_tail: bool = True, log: bool = False
 ) -> Floats:
-    mean = only_if(_is_valid(size, mean), np.where(size == 0, 0.0, mean))
+    mean = only_if(_is_valid(size, mean), choose(size == 0, 0.0, mean))
     guess = rough_quantile(p, mean, np.nan_to_num(mean + mean * mean / size), lower_tail, log)
-    support = 0.0, np.where(mean == 0, 0.0, np.inf)
+    support = 0.0, choose(mean == 0, 0.0, np.inf)
     return discrete_quantile(
         cdf, p, size, mean, guess=guess, support=support, lower_tail=lower_tail, log=log
     )

@@ -5,17 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Reals,
+    choose,
+    only_if,
+    quietly,
+)
 from rlite.numerics.distributions import chi_squared
 from rlite.numerics.distributions.poisson_mixture import log_mixture, mixture_tail
 from rlite.numerics.distributions.search import continuous_quantile
-from rlite.numerics.distributions.tails import (
-    Reals,
-    certain,
-    from_log,
-    only_if,
-    quietly,
-    with_ends,
-)
+from rlite.numerics.distributions.tails import certain, from_log, with_ends
 
 
 def _log_density(j: Floats, x: Floats, df: Floats) -> Floats:
@@ -24,7 +23,7 @@ def _log_density(j: Floats, x: Floats, df: Floats) -> Floats:
 
 def _log_tail(lower_tail: bool, j: Floats, q: Floats, df: Floats) -> Floats:
     tail = chi_squared.cdf(q, df + 2 * j, lower_tail=lower_tail, log=True)
-    return np.where(df + j == 0, certain(q >= 0, lower_tail, True), tail)
+    return choose(df + j == 0, certain(q >= 0, lower_tail, True), tail)
 
 
 @quietly

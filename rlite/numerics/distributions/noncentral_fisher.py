@@ -5,16 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Reals,
+    only_if,
+    quietly,
+)
 from rlite.numerics.distributions import fisher
 from rlite.numerics.distributions.poisson_mixture import log_mixture, mixture_tail
 from rlite.numerics.distributions.search import continuous_quantile
-from rlite.numerics.distributions.tails import (
-    Reals,
-    from_log,
-    only_if,
-    quietly,
-    with_ends,
-)
+from rlite.numerics.distributions.tails import from_log, with_ends
 
 
 def _log_density(j: Floats, x: Floats, df1: Floats, df2: Floats) -> Floats:

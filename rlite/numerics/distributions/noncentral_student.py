@@ -7,20 +7,21 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from rlite.numerics.arrays import Floats, Mask
-from rlite.numerics.distributions import normal
-from rlite.numerics.distributions.search import continuous_quantile
-from rlite.numerics.distributions.studentizing import log_density_of_log
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Condition,
     Reals,
+    choose,
     floats,
-    from_log,
-    log_complement,
+    on_arrays,
     only_if,
     patch,
     quietly,
-    with_ends,
 )
+from rlite.numerics.distributions import normal
+from rlite.numerics.distributions.search import continuous_quantile
+from rlite.numerics.distributions.studentizing import log_density_of_log
+from rlite.numerics.distributions.tails import from_log, log_complement, with_ends
 
 # Trapezoid nodes, dense at the peak and spreading out as sinh does to cover a slow tail.
 _STEP = 0.04
@@ -49,18 +50,20 @@ def _log_average(
     return np.concatenate([block_average(*block) for block in blocks])
 
 
+@on_arrays
 def _log_density(x: Floats, df: Floats, ncp: Floats) -> Floats:
     return _log_average(lambda z, log_s: normal.density(z, log=True) + log_s, x, df, ncp)
 
 
+@on_arrays
 def _log_lower_tail(q: Floats, df: Floats, ncp: Floats) -> Floats:
-    side = np.where(q > ncp, -1.0, 1.0)
+    side = choose(q > ncp, -1.0, 1.0)
     tail = _log_average(lambda z, _: special.log_ndtr(z), side * q, df, side * ncp)
-    return np.where(side < 0, log_complement(tail), tail)
+    return choose(side < 0, log_complement(tail), tail)
 
 
-def _needs_integral(t: Reals, df: Reals, ncp: Reals) -> Mask:
-    return np.asarray(np.isfinite(t) & np.isfinite(df + ncp) & (df > 0))
+def _needs_integral(t: Reals, df: Reals, ncp: Reals) -> Condition:
+    return np.isfinite(t) & np.isfinite(df + ncp) & (df > 0)
 
 
 @quietly

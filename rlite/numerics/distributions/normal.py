@@ -8,7 +8,13 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.tails import Reals, floats, only_if, quietly
+from rlite.numerics.cases import (
+    Reals,
+    choose,
+    floats,
+    only_if,
+    quietly,
+)
 
 _LOG_ROOT_TWO_PI = 0.9189385332046727418
 _PEAK = 1 / math.sqrt(2 * math.pi)
@@ -20,7 +26,7 @@ def _is_positive_number(x: Reals) -> bool:
 
 @quietly
 def density(x: Reals, mean: Reals = 0.0, sd: Reals = 1.0, *, log: bool = False) -> Floats:
-    z = np.subtract(x, mean) / sd
+    z = (floats(x) - mean) / sd
     half_square = 0.5 * z * z
     height = (
         -(_LOG_ROOT_TWO_PI + half_square + np.log(sd)) if log else _PEAK * np.exp(-half_square) / sd
@@ -28,19 +34,19 @@ def density(x: Reals, mean: Reals = 0.0, sd: Reals = 1.0, *, log: bool = False) 
     if _is_positive_number(sd):
         return floats(height)
     nothing = -np.inf if log else 0.0
-    height = np.where(sd == 0, np.where(x == mean, np.inf, nothing), height)
-    return only_if(sd >= 0, np.where(sd == np.inf, nothing, height))
+    height = choose(sd == 0, choose(x == mean, np.inf, nothing), height)
+    return only_if(sd >= 0, choose(sd == np.inf, nothing, height))
 
 
 @quietly
 def cdf(
     q: Reals, mean: Reals = 0.0, sd: Reals = 1.0, *, lower_tail: bool = True, log: bool = False
 ) -> Floats:
-    distance = np.subtract(q, mean)
+    distance = floats(q) - mean
     z = distance / sd
     if not _is_positive_number(sd):
-        z = np.where((sd == 0) & (distance == 0), np.inf, z)
-        z = only_if(sd >= 0, np.where(np.isinf(distance), distance, z))
+        z = choose((sd == 0) & (distance == 0), np.inf, z)
+        z = only_if(sd >= 0, choose(np.isinf(distance), distance, z))
     z = z if lower_tail else -z
     return floats(special.log_ndtr(z) if log else special.ndtr(z))
 
@@ -54,4 +60,4 @@ def quantile(
     x = mean + sd * z
     if _is_positive_number(sd) and isinstance(mean, float) and math.isfinite(mean):
         return floats(x)
-    return np.where(np.isinf(z), z, only_if(sd >= 0, x))
+    return choose(np.isinf(z), z, only_if(sd >= 0, x))

@@ -8,17 +8,16 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.numerics.arrays import Floats, Mask
-from rlite.numerics.distributions.saddle_point import (
-    log_poisson_term,
-)
-from rlite.numerics.distributions.search import first_count
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
+    choose,
     floats,
-    from_log,
-    log_complement,
+    on_arrays,
     patch,
 )
+from rlite.numerics.distributions.saddle_point import log_poisson_term
+from rlite.numerics.distributions.search import first_count
+from rlite.numerics.distributions.tails import from_log, log_complement
 
 # Enough strides on each side of the largest term for the rest to fall below rounding.
 _STRIDES = np.arange(-70.0, 71.0)
@@ -41,9 +40,10 @@ def log_mixture(log_term: Callable[..., Floats], mean: Reals, *parameters: Reals
 
     def log_sum(peak: Floats, *columns: Floats) -> Floats:
         counts = peak + _stride(peak) * _STRIDES
-        terms = np.where(counts < 0, -np.inf, weighted(np.maximum(counts, 0), *columns))
+        terms = choose(counts < 0, -np.inf, weighted(np.maximum(counts, 0), *columns))
         return floats(np.logaddexp.reduce(terms, axis=1) + np.log(_stride(peak[:, 0])))
 
+    @on_arrays
     def in_blocks(*columns: Floats) -> Floats:
         table = np.array([first_count(is_falling, columns[0], *columns), *columns])
         blocks = np.split(table[..., np.newaxis], range(_BLOCK, table.shape[1], _BLOCK), axis=1)

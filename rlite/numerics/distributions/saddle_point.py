@@ -9,21 +9,31 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.tails import Reals, floats, patch
+from rlite.numerics.cases import (
+    Reals,
+    choose,
+    floats,
+    on_arrays,
+    patch,
+)
 
 LOG_TWO_PI = 1.8378770664093456
 
 _STIRLING_SERIES = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
 _SERIES_START = 16
+_MANY = 64
 
 
 def _stirling_series(n: Reals) -> Floats:
-    inverse_square, total = 1 / np.square(n), floats(0.0)
-    for coefficient in reversed(_STIRLING_SERIES):
-        total = total * inverse_square + coefficient
-    return total / n
+    inverse_square = 1 / np.square(n)
+    total = _STIRLING_SERIES[-1] * inverse_square
+    for coefficient in _STIRLING_SERIES[-2:0:-1]:
+        total += coefficient
+        total *= inverse_square
+    return floats((total + _STIRLING_SERIES[0]) / n)
 
 
+@on_arrays
 def _stirling_recurrence(n: Floats) -> Floats:
     """Step up to where the series holds, in extended precision because each step cancels."""
     steps = n.astype(np.longdouble)[:, np.newaxis] + np.arange(_SERIES_START)
@@ -35,15 +45,18 @@ _SMALL_HALVES = np.r_[np.inf, _stirling_recurrence(np.arange(1, 2 * _SERIES_STAR
 
 
 def _small_stirling_error(n: Floats) -> Floats:
-    distinct, places = (n, slice(None)) if n.size < 64 else np.unique(n, return_inverse=True)
-    halves = (2 * distinct).astype(np.intp)
-    errors = patch(_SMALL_HALVES[halves], halves != 2 * distinct, _stirling_recurrence, distinct)
-    return errors[places]
+    distinct, places = np.unique(n, return_inverse=True) if n.size > _MANY else (n, None)
+    errors = _stirling_recurrence(distinct)
+    return errors if places is None else errors[places]
 
 
 def stirling_error(n: Reals) -> Floats:
     """log(n!) less Stirling's approximation to it."""
-    return patch(_stirling_series(n), (n >= 0) & (n < _SERIES_START), _small_stirling_error, n)
+    small = (n >= 0) & (n < _SERIES_START)
+    halves = choose(small, 2 * n, 0.0)
+    places = np.intp(halves)
+    errors = choose(small, _SMALL_HALVES[places], _stirling_series(n))
+    return patch(errors, halves != places, _small_stirling_error, n)
 
 
 def _deviance_series(x: Floats, mean: Floats) -> Floats:
@@ -55,20 +68,24 @@ def _deviance_series(x: Floats, mean: Floats) -> Floats:
     return total
 
 
+def _log_quotient(x: Floats, mean: Floats) -> Floats:
+    return np.log(x) - np.log(mean)
+
+
 def deviance(x: Reals, mean: Reals) -> Floats:
     """x log(x / mean) + mean - x, which nearly cancels when x is close to the mean."""
-    log_ratio = np.log(np.divide(x, mean))
-    log_ratio = patch(log_ratio, np.isinf(log_ratio), lambda x, m: np.log(x) - np.log(m), x, mean)
+    log_ratio = np.log(floats(x) / mean)
+    log_ratio = patch(log_ratio, abs(log_ratio) == np.inf, _log_quotient, x, mean)
     close = np.abs(x - mean) < 0.1 * (x + mean)
-    direct = np.where(x > mean, x * (log_ratio - 1) + mean, x * log_ratio + mean - x)
+    direct = choose(x > mean, x * (log_ratio - 1) + mean, x * log_ratio + mean - x)
     return patch(direct, close, _deviance_series, x, mean)
 
 
 def log_poisson_term(count: Reals, mean: Reals) -> Floats:
     """log(mean^count exp(-mean) / count!)."""
     term = -stirling_error(count) - deviance(count, mean) - 0.5 * (LOG_TWO_PI + np.log(count))
-    term = np.where((count < 0) | np.isinf(count + mean), -np.inf, term)
-    return np.where(count == 0, -mean, term)
+    term = choose((count < 0) | (abs(count + mean) == np.inf), -np.inf, term)
+    return choose(count == 0, -mean, term)
 
 
 def log_binomial_term(successes: Reals, failures: Reals, p: Reals, q: Reals) -> Floats:
@@ -76,13 +93,13 @@ def log_binomial_term(successes: Reals, failures: Reals, p: Reals, q: Reals) -> 
     n = successes + failures
     exponent = stirling_error(n) - stirling_error(successes) - stirling_error(failures)
     exponent = exponent - deviance(successes, n * p) - deviance(failures, n * q)
-    share = np.divide(successes, n)
-    log_rest = np.where(share < 0.99, np.log1p(-share), np.log(np.divide(failures, n)))
+    share = floats(successes) / n
+    log_rest = choose(share < 0.99, np.log1p(-share), np.log(floats(failures) / n))
     term = exponent - 0.5 * (LOG_TWO_PI + np.log(successes) + log_rest)
     term = patch(term, successes == 0, _log_power, n, q, p)
     term = patch(term, failures == 0, _log_power, n, p, q)
-    return np.where((successes < 0) | (failures < 0), -np.inf, term)
+    return choose((successes < 0) | (failures < 0), -np.inf, term)
 
 
 def _log_power(n: Floats, p: Floats, q: Floats) -> Floats:
-    return np.where(p > q, special.xlog1py(n, -q), special.xlogy(n, p))
+    return choose(p > q, special.xlog1py(n, -q), special.xlogy(n, p))

@@ -7,14 +7,11 @@ from collections.abc import Callable
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Mask
-from rlite.numerics.distributions.tails import (
-    LOG_HALF,
+from rlite.numerics.cases import (
     Reals,
-    log_complement,
-    log_upper_tail,
     only_if,
-    with_ends,
 )
+from rlite.numerics.distributions.tails import LOG_HALF, log_complement, log_upper_tail, with_ends
 
 Cdf = Callable[..., Floats]
 

@@ -6,8 +6,10 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Reals,
+)
 from rlite.numerics.distributions.tabulated import Tabulated
-from rlite.numerics.distributions.tails import Reals
 
 _MOST_PAIRS = 2000
 

@@ -6,20 +6,23 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Reals,
+    choose,
+    floats,
+    only_if,
+    patch,
+    quietly,
+)
 from rlite.numerics.distributions import normal
 from rlite.numerics.distributions.incomplete import beta_ratio
 from rlite.numerics.distributions.saddle_point import LOG_TWO_PI, deviance, stirling_error
 from rlite.numerics.distributions.search import continuous_quantile
 from rlite.numerics.distributions.tails import (
     LOG_HALF,
-    Reals,
     both_tails,
-    floats,
     from_log,
     log_complement,
-    only_if,
-    patch,
-    quietly,
     with_ends,
 )
 
@@ -29,8 +32,8 @@ _HUGE = 1e100
 
 def _log_kernel(x: Reals, df: Reals) -> Floats:
     """log(1 + x^2 / df)."""
-    return np.where(
-        np.abs(x) > _HUGE, 2 * np.log(np.abs(x)) - np.log(df), np.log1p(x * floats(x) / df)
+    return choose(
+        np.abs(x) > _HUGE, 2 * np.log(np.abs(x)) - np.log(df), np.log1p(np.square(x) / df)
     )
 
 
@@ -52,7 +55,7 @@ def _log_cdf(q: Reals, df: Reals) -> Floats:
     tail = LOG_HALF + beta_ratio(1 / (1 + ratio), 1 / (1 + 1 / ratio), df / 2, 0.5, True, True)
     tail = patch(tail, np.abs(q) > _HUGE, _log_power_tail, q, df)
     tail = patch(tail, df == np.inf, special.log_ndtr, -np.abs(q))
-    return only_if(df > 0, np.where(q > 0, log_complement(tail), tail))
+    return only_if(df > 0, choose(q > 0, log_complement(tail), tail))
 
 
 def cdf(q: Reals, df: Reals, *, lower_tail: bool = True, log: bool = False) -> Floats:

@@ -5,14 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.saddle_point import (
-    LOG_TWO_PI,
-    stirling_error,
-)
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
     floats,
 )
+from rlite.numerics.distributions.saddle_point import LOG_TWO_PI, stirling_error
 
 
 def log_density_of_log(log_s: Floats, df: Reals) -> Floats:

@@ -7,17 +7,13 @@ from collections.abc import Callable
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.counts import (
-    is_count,
-    last_count,
-)
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    both_tails,
     floats,
     quietly,
-    with_ends,
 )
+from rlite.numerics.distributions.counts import is_count, last_count
+from rlite.numerics.distributions.tails import both_tails, with_ends
 
 
 class Tabulated:

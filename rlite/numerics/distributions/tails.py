@@ -3,49 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rlite.numerics.arrays import Floats, Mask
-
-Reals: TypeAlias = float | Floats
-Condition: TypeAlias = bool | np.bool_ | Mask
+from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import (
+    Condition,
+    Reals,
+    choose,
+    floats,
+    only_if,
+)
 
 LOG_HALF = math.log(0.5)
 # Below this, a probability loses digits to underflow on the way through a special function.
 LOG_TINY = -600.0
 
-# Infinities and NaN are ordinary answers here.
-quietly = np.errstate(all="ignore")
-
-
-def floats(x: ArrayLike) -> Floats:
-    return np.asarray(x, dtype=np.float64)
-
-
-def patch(
-    result: ArrayLike, where: Condition, rule: Callable[..., ArrayLike], *arguments: Reals
-) -> Floats:
-    """`result`, with `rule(*arguments)` in the places marked, and evaluated only there."""
-    if not np.count_nonzero(where):
-        return floats(result)
-    marked, patched, *spread = np.broadcast_arrays(where, result, *arguments)
-    patched = patched.astype(np.float64)
-    patched[marked] = rule(*(argument[marked] for argument in spread))
-    return patched
-
-
-def only_if(valid: Condition, result: Reals) -> Floats:
-    """`result` where the parameters are valid, and NaN elsewhere."""
-    return np.where(valid, result, np.nan)
-
 
 def log_complement(log_p: Reals) -> Floats:
     """log(1 - p) from log(p), accurate at both ends (Mächler, 2012)."""
-    return np.where(log_p > LOG_HALF, np.log(-np.expm1(log_p)), np.log1p(-np.exp(log_p)))
+    return choose(log_p > LOG_HALF, np.log(-np.expm1(log_p)), np.log1p(-np.exp(log_p)))
 
 
 def from_log(log_p: Reals, log: bool) -> Floats:
@@ -61,7 +38,8 @@ def from_log_upper(log_upper: Reals, lower_tail: bool, log: bool) -> Floats:
 
 def certain(below: Condition, lower_tail: bool, log: bool) -> Floats:
     """The probability asked for, when all the mass is known to be below the point, or above."""
-    return np.where(below == lower_tail, 0.0 if log else 1.0, -np.inf if log else 0.0)
+    sure, never = (0.0, -np.inf) if log else (1.0, 0.0)
+    return choose(below, sure, never) if lower_tail else choose(below, never, sure)
 
 
 def is_probability(p: Reals, log: bool) -> Condition:
@@ -88,8 +66,8 @@ def with_ends(
 ) -> Floats:
     """The quantiles `x`, with the ends of the support where `p` is 0 or 1."""
     at_zero, at_one = (lowest, highest) if lower_tail else (highest, lowest)
-    x = np.where(p == (-np.inf if log else 0), at_zero, x)
-    return only_if(is_probability(p, log), np.where(p == (0 if log else 1), at_one, x))
+    x = choose(p == (-np.inf if log else 0), at_zero, x)
+    return only_if(is_probability(p, log), choose(p == (0 if log else 1), at_one, x))
 
 
 def is_far(p: Reals, log: bool) -> Condition:

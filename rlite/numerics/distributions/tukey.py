@@ -8,18 +8,17 @@ import numpy as np
 from scipy import special
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions import normal
-from rlite.numerics.distributions.search import continuous_quantile
-from rlite.numerics.distributions.studentizing import log_density_of_log
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    both_tails,
     floats,
     only_if,
     patch,
     quietly,
-    with_ends,
 )
+from rlite.numerics.distributions import normal
+from rlite.numerics.distributions.search import continuous_quantile
+from rlite.numerics.distributions.studentizing import log_density_of_log
+from rlite.numerics.distributions.tails import both_tails, with_ends
 
 _STEP = 0.125
 _NODES = _STEP * np.arange(-68, 69)

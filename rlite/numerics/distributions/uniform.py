@@ -5,18 +5,18 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.distributions.tails import (
+from rlite.numerics.cases import (
     Reals,
-    both_tails,
-    certain,
+    choose,
     only_if,
     quietly,
 )
+from rlite.numerics.distributions.tails import both_tails, certain
 
 
 @quietly
 def density(x: Reals, low: Reals = 0.0, high: Reals = 1.0, *, log: bool = False) -> Floats:
-    height = np.where((x < low) | (x > high), 0.0, 1 / np.subtract(high, low))
+    height = choose((x < low) | (x > high), 0.0, 1 / np.subtract(high, low))
     return only_if((low < high) & ~np.isnan(x), np.log(height) if log else height)
 
 
@@ -26,7 +26,7 @@ def cdf(
 ) -> Floats:
     p = (q - low if lower_tail else high - q) / np.subtract(high, low)
     outside = (q <= low) | (q >= high)
-    p = np.where(outside, certain(q >= high, lower_tail, log), np.log(p) if log else p)
+    p = choose(outside, certain(q >= high, lower_tail, log), np.log(p) if log else p)
     return only_if((low <= high) & np.isfinite(high - low), p)
 
 

@@ -28,6 +28,8 @@ from rlite.values import Double
 
 
 def _warn_if_fractional(name: str, counts: Double) -> None:
+    if len(counts) == 1 and counts.data.item().is_integer():
+        return
     fractional = counts.data[is_fractional(counts.data)]
     if fractional.size:
         warn(f"non-integer {name} = {fractional[0]:f}", "A count must be a whole number.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Annotated, TypeAlias
 
@@ -11,7 +10,8 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.parameters import Context
 from rlite.library.base.vectors.random_state import random_stream
-from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.arrays import Floats
+from rlite.numerics.cases import Condition, anywhere
 from rlite.values import (
     Atomic,
     Double,
@@ -54,26 +54,26 @@ ZERO, ONE = Double.of(0.0), Double.of(1.0)
 
 
 def _columns(arguments: tuple[Double, ...], length: int) -> list[Floats]:
-    return [x.data if len(x.data) in (1, length) else x.recycled(length).data for x in arguments]
+    """Each argument at the full length, or as a scalar if it is one number."""
+    return [x.data[0] if x.data.size == 1 else x.recycled(length).data for x in arguments]
 
 
 def elementwise(function: Callable[..., Floats], *arguments: Double, **options: bool) -> Double:
     """`function` of the recycled arguments, with the attributes of the first of the longest."""
-    lengths = [len(argument.data) for argument in arguments]
+    lengths = [argument.data.size for argument in arguments]
     length = max(lengths)
     if 0 in lengths:
         return arguments[0] if lengths[0] == 0 else Double(np.empty(0))
     columns = _columns(arguments, length)
-    result = function(*[x[0] if x.size == 1 else x for x in columns], **options).reshape(length)
-    missing: Mask | np.bool_ = np.False_
+    result = function(*columns, **options)
+    missing: Condition = np.False_
     for column in columns:
-        if column.size > 1 or math.isnan(column[0]):
-            missing = missing | np.isnan(column)
-    if np.count_nonzero(missing | np.isnan(result)):
+        missing = missing | (column != column)
+    if anywhere(missing | (result != result)):
         if (np.isnan(result) & ~missing).any():
             warn("NaNs produced", "A probability or a parameter is outside its range.")
         result = restore_na(np.where(missing, np.nan, result), *columns)
-    return Double(result, arguments[lengths.index(length)].attrs)
+    return Double(np.array(result, copy=None, ndmin=1), arguments[lengths.index(length)].attrs)
 
 
 def central_or_not(
@@ -95,7 +95,7 @@ def draw(ctx: Context, variate: Callable[..., Floats], n: int, *parameters: Doub
     if not all(map(len, parameters)):
         warn("NAs produced", "A parameter is empty.")
         return Double.missing(n)
-    draws = Double(variate(random_stream(ctx), n, *_columns(parameters, n)))
+    draws = Double(variate(random_stream(ctx), n, *map(np.atleast_1d, _columns(parameters, n))))
     if not draws.has_na():
         return draws
     warn("NAs produced", "A parameter is missing or outside its range.")
