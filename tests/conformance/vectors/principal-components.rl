@@ -6,3 +6,10 @@ predict(p, USArrests[1:2, 4:1])
 summary(prcomp(USArrests, rank. = 2))
 prcomp(mtcars[1:4], scale = TRUE)$rotation
 prcomp(iris[1:4])
+princomp(~ Murder + Assault, USArrests, cor = TRUE)
+p <- prcomp(~ Murder + Rape, USArrests, subset = UrbanPop > 50, scale = TRUE)
+p$call
+p$sdev
+prcomp(~ Ozone + Wind, airquality[1:7, ], na.action = na.exclude)$x
+princomp(~ Ozone + Wind, airquality[1:7, ], na.action = na.exclude)$scores
+tryCatch(prcomp(~ Species + Sepal.Length, iris), error = conditionMessage)

@@ -1,5 +1,7 @@
 """Distances between rows."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from rlite.errors import RError
@@ -42,17 +44,18 @@ def dist(
         "call": ctx.matched_call(),
         "class": "dist",
     }
-    return Double(distances, {name: to_r(item) for name, item in attrs.items() if item is not None})
+    return Double(distances, _attributes(attrs))
 
 
 @builtin("as.dist", method="default")
-def as_dist(ctx: Context, m: Value, diag: bool = False, upper: bool = False) -> Value:
+def as_dist(ctx: Context, m: Value, diag: bool | None = None, upper: bool | None = None) -> Value:
     """The lower triangle of a square matrix, as distances.
 
     > as.dist(1 - cor(mtcars[1:4]))
     """
     if m.inherits("dist"):
-        return m
+        given = {"Diag": diag, "Upper": upper}
+        return m.with_attrs({**m.attrs, **_attributes(given)})
     square = numeric_matrix(ctx, m)
     numbers = numbers_of(square)
     if numbers.shape[0] != numbers.shape[1]:
@@ -62,11 +65,15 @@ def as_dist(ctx: Context, m: Value, diag: bool = False, upper: bool = False) -> 
         "Size": len(numbers),
         "call": ctx.matched_call(),
         "class": "dist",
-        "Diag": diag,
-        "Upper": upper,
+        "Diag": bool(diag),
+        "Upper": bool(upper),
     }
     below = numbers.T[~np.tri(len(numbers), dtype=bool)].astype(float)
-    return Double(below, {name: to_r(item) for name, item in attrs.items() if item is not None})
+    return Double(below, _attributes(attrs))
+
+
+def _attributes(given: Mapping[str, object]) -> dict[str, Value]:
+    return {name: to_r(item) for name, item in given.items() if item is not None}
 
 
 @builtin("as.matrix", method="dist")

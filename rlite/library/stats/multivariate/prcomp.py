@@ -1,22 +1,26 @@
-"""Principal components."""
+"""Principal components from the singular value decomposition."""
 
 import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
 from rlite.library.base.arrays.linear_algebra import finite_matrix
 from rlite.library.base.arrays.margins import scale
 from rlite.library.base.arrays.matrices import numbers_of, numeric_matrix
 from rlite.library.base.arrays.products import matrix_product
+from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.modelling.formulas import frame_of
+from rlite.library.stats.modelling.models import restore_excluded
 from rlite.numerics.rounding import round_to
-from rlite.render.settings import PrintSettings
 from rlite.values import MISSING, NULL, Atomic, Call, List, Logical, Value
-from rlite.values.coercion import doubles
+from rlite.values.attributes import describe, is_numeric
+from rlite.values.coercion import as_list, doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.indexing import member
 from rlite.values.matching import match_positions
 
+IMPORTANCE = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")
 _FALSE = Logical.of(False)
 
 
@@ -61,16 +65,34 @@ def prcomp(
 
 
 @builtin("prcomp", method="formula")
-def prcomp_formula(ctx: Context, formula: Call, data: Value = NULL, dots: Dots = NO_DOTS) -> Value:
+@builtin("princomp", method="formula")
+def components_of_formula(
+    ctx: Context,
+    formula: Call,
+    data: Value | None = None,
+    subset: Promise | None = None,
+    na_action: Value | None = None,
+    dots: Dots = NO_DOTS,
+) -> Value:
     """The principal components of the variables in a one-sided formula, from complete rows.
 
     > prcomp(~ speed + dist, cars, scale. = TRUE)
     """
     if len(formula.args) != 1:
         raise RError("response not allowed in formula")
-    frame = ctx.apply("model.frame", formula, data=data)
+    frame = frame_of(ctx, formula, data=data, subset=subset, na_action=na_action)
+    for name, variable in frame.pairs():
+        if not is_numeric(variable):
+            hint = f"'{name}' is {describe(variable)}."
+            raise RError("PCA applies only to numerical variables", hint)
     variables = ctx.apply("as.matrix", frame, rownames_force=True)
-    return ctx.forward("prcomp", variables, dots=dots)
+    result = as_list(ctx.forward(ctx.generic, variables, dots=dots))
+    fields = {**dict(result.pairs()), "call": ctx.matched_call()}
+    if omission := frame.attrs.get("na.action"):
+        for name in fields.keys() & {"x", "scores"}:
+            fields[name] = restore_excluded(omission, fields[name])
+        fields["na.action"] = omission
+    return List.named(fields).with_class(*result.classes)
 
 
 @builtin("predict", method="prcomp")
@@ -96,7 +118,7 @@ def predict_components(ctx: Context, object_: List, newdata: Value | None = None
 
 
 @builtin("summary", method="prcomp")
-def summarise_components(object_: List) -> Value:
+def summarize_components(object_: List) -> Value:
     """The share of the variance that each component accounts for.
 
     > summary(prcomp(cars))
@@ -106,7 +128,7 @@ def summarise_components(object_: List) -> Value:
     count = numbers_of(_rotation(object_)).shape[1]
     importance = matrix(
         np.array([deviations, round_to(shares, 5), round_to(shares.cumsum(), 5)]),
-        ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"],
+        IMPORTANCE,
         (_labels(count) + [""] * len(deviations))[: len(deviations)],
     )
     return List.named({**dict(object_.pairs()), "importance": importance}).with_class(
@@ -137,7 +159,7 @@ def print_component_summary(ctx: Context, x: List, digits: int | None = None) ->
     kept, count = numbers_of(_rotation(x)).shape[1], len(x.get("sdev") or NULL)
     which = f"first k={kept} (out of {count}) " if kept < count else ""
     ctx.write(f"Importance of {which}components:\n")
-    settings = PrintSettings.from_options(ctx.options).for_summary(digits)
+    settings = print_settings(ctx).for_summary(digits)
     shown = ctx.apply("[", member(x, "importance"), MISSING, np.arange(kept) + 1, drop=False)
     ctx.apply("print", shown, digits=settings.digits)
     return x
