@@ -43,7 +43,8 @@ def _operator(compiler: Compiler, call: Call, mode: Mode) -> Code:
     if len(call.args) == 1 and call.head in ("-", "+", "!") and not has_dots:
         return compiler.shown(_unary(compiler, call), mode)
     if len(call.args) == 2 and call.head != "!" and not has_dots:
-        return compiler.shown(_binary(compiler, call), mode)
+        form = _binary if call.head in _SCALAR else _logical
+        return compiler.shown(form(compiler, call), mode)
     return compiler.call(call)
 
 
@@ -55,10 +56,8 @@ def _shortcut(expression: Value) -> tuple[str, Operand | None]:
 
 
 def _binary(compiler: Compiler, call: Call) -> Code:
-    machine, on_scalars = compiler.machine, _SCALAR.get(call.head)
+    machine, on_scalars = compiler.machine, _SCALAR[call.head]
     left, right = (compiler.compile(operand) for operand in call.args)
-    if on_scalars is None:
-        return lambda env: _on_values(machine, call, env, box(left(env)), box(right(env)))
     (left_name, left_constant), (right_name, right_constant) = map(_shortcut, call.args)
 
     def run(env: Environment) -> Operand:
@@ -79,6 +78,19 @@ def _binary(compiler: Compiler, call: Call) -> Code:
                     return result
             except (ArithmeticError, ValueError):
                 pass
+        return _on_values(machine, call, env, box(x), box(y))
+
+    return run
+
+
+def _logical(compiler: Compiler, call: Call) -> Code:
+    machine, is_and = compiler.machine, call.head == "&"
+    left, right = (compiler.compile(operand) for operand in call.args)
+
+    def run(env: Environment) -> Operand:
+        x, y = left(env), right(env)
+        if type(x) is bool and type(y) is bool:
+            return x & y if is_and else x | y
         return _on_values(machine, call, env, box(x), box(y))
 
     return run

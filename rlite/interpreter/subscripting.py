@@ -6,10 +6,10 @@ Plain vectors skip dispatch, and reading part of a draft does not end its privac
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from rlite.errors import RError
-from rlite.interpreter.calls import Code, invoke
+from rlite.interpreter.calls import Code, find_method, invoke
 from rlite.interpreter.compiler import Compiler, Form, failing, located
 from rlite.interpreter.drafts import Draft, cell_offset
 from rlite.interpreter.machine import Interpreter
@@ -139,10 +139,10 @@ def _peek_subscript(compiler: Compiler, call: Call) -> Peek:
                     return part
                 whole = whole.resolve()
             x = box(whole)
-            if "class" in x.attrs:
+            if "class" in x.attrs and (operator != "$" or find_method(env, "$", x.classes)):
                 return _dispatch(machine, call, env, x, keys)
             if isinstance(x, Environment) and operator == "$":
-                held = x.frame.get(as_character(box(keys[0])).data[0])
+                held = x.frame.get(_name_in(keys))
                 if isinstance(held, Draft):
                     return held
             return _part_of_plain(x, operator, keys)
@@ -154,13 +154,19 @@ def _peek_subscript(compiler: Compiler, call: Call) -> Peek:
 
 def _part_of_plain(x: Value, operator: str, keys: Sequence[Operand]) -> Operand:
     if operator == "$":
-        return member(x, as_character(box(keys[0])).data[0])
+        return member(x, _name_in(keys))
     is_bare = not x.attrs or not (x.classes or (operator == "[" and _keeps_a_label(x, len(keys))))
     if isinstance(x, Atomic) and is_bare and (at := cell_offset(x, keys)) >= 0:
         number: float = x.data.item(at)
         return number if isinstance(x, Double) else unbox(x.at(at))
     indices = [box(key) for key in keys]
     return subset(x, indices) if operator == "[" else element(x, indices)
+
+
+def _name_in(keys: Sequence[Any]) -> str:
+    """The name after `$`, which `compile_keys` has made one string."""
+    name: str = keys[0].data[0]
+    return name
 
 
 def _keeps_a_label(x: Value, keys: int) -> bool:

@@ -23,10 +23,10 @@ def box(operand: Operand) -> Value:
     if isinstance(operand, Value):
         return operand
     if isinstance(operand, float):
-        return Double(np.array([operand]))
+        return Double(np.array((operand,)))
     if isinstance(operand, bool):
-        return Logical(np.array([operand], dtype=np.int8))
-    return Integer(np.array([operand], dtype=np.int32))
+        return Logical(np.array((operand,), np.int8))
+    return Integer(np.array((operand,), np.int32))
 
 
 def unbox(operand: Operand) -> Operand:

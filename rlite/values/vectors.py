@@ -337,14 +337,15 @@ class Character(Atomic):
         return found
 
     def has_na(self) -> bool:
+        # Searching a list reads every string, which is the quicker way only for a few.
+        if len(self.data) < 100:
+            return None in self.data.tolist()
         return bool(np.count_nonzero(self.is_na()))
 
     def strings(self, na: str = "NA") -> list[str]:
         """The elements, with NA spelled out."""
         strings = self.tolist()
-        # Searching a list reads every string, which is the quicker way only for a few.
-        has_na = None in strings if len(strings) < 100 else self.has_na()
-        return [na if text is None else text for text in strings] if has_na else strings
+        return [na if text is None else text for text in strings] if self.has_na() else strings
 
 
 class List(Vector):

@@ -69,7 +69,7 @@ def _wald(
         chosen_coefficients(names, parm),
     )
     errors = np.sqrt(doubles(covariance)[:: len(names) + 1])
-    bounds = restore_na(estimates[:, None] + np.outer(errors, multipliers), estimates[:, None])
+    bounds = restore_na(estimates[:, None] + errors[:, None] * multipliers, estimates[:, None])
     return interval_matrix(bounds[chosen], names.take(chosen), level)
 
 
@@ -84,7 +84,8 @@ def confint_t(
     df = doubles(ctx.apply("df.residual", object))
     if len(df) != 1:
         raise RError("'object' must be a fit with residual degrees of freedom")
-    return _wald(ctx, object, parm, level, student.quantile(tail_probabilities(level), df))
+    ends = [student.quantile(tail, df.item()) for tail in tail_probabilities(level).tolist()]
+    return _wald(ctx, object, parm, level, np.array(ends))
 
 
 @builtin("confint", method="default")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -16,7 +17,6 @@ from rlite.stats.polynomials import Recurrence, orthogonal_polynomials
 from rlite.values import NULL, Call, Double, Integer, List, Logical, Value, check_length
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
-from rlite.values.grouping import groups_of
 
 
 @builtin("poly")
@@ -37,9 +37,10 @@ def poly(
     """
     if any(dots.names):
         raise RError(f"unused argument ({max(dots.names)})")
-    others = dots.values
+    others = list(dots.values)
     if len(others) == 1 and len(others[0]) == 1 and not (coefs and coefs.names is None):
-        degree, others = int(np.nan_to_num(doubles(others[0]).item())), []
+        given = doubles(others.pop()).item()
+        degree = check_length(given) if given >= 1 else 0
     if degree < 1:
         raise RError("'degree' must be at least 1")
     check_length(degree * len(x))
@@ -56,7 +57,7 @@ def poly(
     )
     powers = _powers(len(variables), degree)
     columns = [
-        np.prod([basis[:, p - 1] for basis, p in zip(bases, own, strict=True) if p], axis=0)
+        reduce(np.multiply, [basis[:, p - 1] for basis, p in zip(bases, own, strict=True) if p])
         for own in powers
     ]
     result = matrix(np.array(columns).T, None, [".".join(map(str, own)) for own in powers])
@@ -87,7 +88,7 @@ def _basis(x: Floats, degree: int, coefs: Value | None, raw: bool) -> tuple[Floa
     if not np.isfinite(x).all():
         hint = "Drop the incomplete rows first, with na.omit(), or use raw = TRUE."
         raise RError("missing values are not allowed in 'poly'", hint)
-    if all(degree >= len(groups_of(Double(part)).first) for part in (x[: 100 * degree], x)):
+    if all(degree >= len(np.unique(part)) for part in (x[: 100 * degree], x)):
         raise RError("'degree' must be less than number of unique points")
     basis, (centres, norms) = orthogonal_polynomials(x, degree)
     return basis, List.named({"alpha": Double(centres), "norm2": Double(norms)})
