@@ -11,3 +11,6 @@ d$mean <- tapply(d$y, d$g, mean)[d$g]
 str(d)
 data.frame(x)
 as.data.frame(x)
+x - x[, "a"]
+na.omit(cbind(now = x[, "b"], before = lag(x[, "b"], -1)))
+ts.union(x, lag(x), dframe = TRUE)

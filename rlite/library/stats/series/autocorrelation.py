@@ -10,9 +10,15 @@ import numpy as np
 from rlite.errors import RError, caution
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
+from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.inference.htest import CHI_SQUARED_FIELDS, Htest, as_htest
 from rlite.library.stats.inference.samples import numbers, require_same_length
 from rlite.library.stats.multivariate.correlation import Variables, variables_of
+from rlite.library.stats.series.clocks import (
+    Clock,
+    common_clock,
+    values_on,
+)
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to
 from rlite.render.arrays import array_view
@@ -52,7 +58,9 @@ def acf(
         return pacf(ctx, x, lag_max, plot, na_action, dots)
     series = _series(ctx, x, na_action)
     values, lags = _by_lag(series, lag_max, type, demean)
-    result = _result(values, type, series.rows, lags / _frequency(x), ctx.label("x"), series.names)
+    result = _result(
+        values, type, series.rows, lags / Clock.of(x).frequency, ctx.label("x"), series.names
+    )
     return _deliver(ctx, result, plot, dots)
 
 
@@ -74,7 +82,7 @@ def pacf(
         raise RError("partial autocorrelations of several series are not supported")
     last = _last_lag(series, lag_max, least=1)
     values = autocorrelation.partial_autocorrelations(series.columns[0], last).reshape(-1, 1, 1)
-    lags = np.arange(1, last + 1).reshape(-1, 1, 1) / _frequency(x)
+    lags = np.arange(1, last + 1).reshape(-1, 1, 1) / Clock.of(x).frequency
     result = _result(values, "partial", series.rows, lags, ctx.label("x"), None)
     return _deliver(ctx, result, plot, dots)
 
@@ -90,23 +98,27 @@ def ccf(
     na_action: Function | None = None,
     dots: Dots = NO_DOTS,
 ) -> Value:
-    """The correlation of `x`, shifted by each lag, with `y`. Both cover the same times.
+    """The correlation of `x`, shifted by each lag, with `y`. Series meet at their shared times.
 
     > ccf(longley$GNP, longley$Unemployed, lag.max = 3, plot = FALSE)
     """
-    require_same_length(x, y, "x", "y")
-    if (
-        "tsp" in x.attrs.keys() & y.attrs
-        and (doubles(x.attrs["tsp"]) != doubles(y.attrs["tsp"])).any()
-    ):
-        raise RError("'x' and 'y' must cover the same times")
-    series = _series(ctx, matrix(np.column_stack((numbers(x, "x"), numbers(y, "y")))), na_action)
+    if "tsp" not in x.attrs or "tsp" not in y.attrs:
+        require_same_length(x, y, "x", "y")
+        x, y = (each.with_attr("tsp", Clock.of(x).tsp()) for each in (x, y))
+    clock = common_clock([x, y], union=False)
+    if clock.length < 1:
+        raise RError("non-intersecting series")
+    shared = [
+        values_on(Double(numbers(each, name), each.attrs), clock).data
+        for each, name in ((x, "x"), (y, "y"))
+    ]
+    series = _series(ctx, matrix(np.column_stack(shared)), na_action)
     values, lags = (
         np.append(table[:0:-1, 1, 0], table[:, 0, 1]).reshape(-1, 1, 1)
         for table in _by_lag(series, lag_max, type, demean=True)
     )
     names = Character.of(f"{ctx.label('x')} & {ctx.label('y')}")
-    result = _result(values, type, series.rows, lags / _frequency(x), "X", names)
+    result = _result(values, type, series.rows, lags / Clock.of(x).frequency, "X", names)
     return _deliver(ctx, result, plot, dots)
 
 
@@ -155,7 +167,7 @@ def print_acf(ctx: Context, x: List, digits: int = 3) -> Value:
 
     > print(acf(faithful$waiting, lag.max = 5, plot = FALSE), digits = 2)
     """
-    settings = PrintSettings.from_options(ctx.options)
+    settings = print_settings(ctx)
     kind, series = ("".join(_strings(x, name)) for name in ("type", "series"))
     values, lags = _arrays(x)
     if kind != "covariance":
@@ -174,7 +186,7 @@ def _several_series(
     values: Floats, lags: Floats, names: list[str], settings: PrintSettings
 ) -> View:
     value_texts = format_numbers(values.ravel("F"), settings)
-    lag_texts = format_numbers(lags.ravel("F"), settings)
+    lag_texts = format_numbers(lags.ravel("F"), settings.with_digits(3))
     cells = [f"{value} ({lag})" for value, lag in zip(value_texts, lag_texts, strict=True)]
     table = shaped(Character.of(cells), values.shape, ([""] * len(values), names, names))
     return array_view(table, settings._replace(quote=False))
@@ -213,10 +225,6 @@ def _last_lag(series: Variables, lag_max: float | None, least: int) -> int:
     if not last >= least:
         raise RError(f"'lag.max' must be at least {least}", f"The series has {series.rows} values.")
     return int(last)
-
-
-def _frequency(x: Value) -> float:
-    return float(doubles(x.attrs["tsp"])[-1]) if "tsp" in x.attrs else 1.0
 
 
 def _result(

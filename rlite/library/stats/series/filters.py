@@ -6,12 +6,11 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
+from rlite.interpreter.parameters import Doubles
 from rlite.library.base.arrays.matrices import numbers_of
-from rlite.library.stats.series.time_series import Clock, as_series
-from rlite.numerics.arrays import Floats
-from rlite.stats.filters import autoregression, moving_sums, settling_time
-from rlite.values import NA_REAL, NULL, Atomic, Function, List, Promise, Value, check_length
+from rlite.library.stats.series.clocks import Clock, as_series
+from rlite.stats.filters import autoregression, moving_sums
+from rlite.values import NA_REAL, Atomic, Promise, Value, check_length
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.conversion import shaped, to_r
@@ -78,45 +77,3 @@ def embed(x: Atomic, dimension: int = 1) -> Value:
     check_length(rows * width * dimension)
     starts = np.add.outer(np.arange(dimension)[::-1], np.arange(width) * count)
     return shaped(x.take(np.add.outer(starts, np.arange(rows)).ravel()), (rows, starts.size))
-
-
-@builtin("arima.sim")
-def simulate_series(
-    ctx: Context,
-    model: List,
-    n: int,
-    rand_gen: Function | None = None,
-    innov: Doubles | None = None,
-    n_start: int | None = None,
-    dots: Dots = NO_DOTS,
-) -> Value:
-    """A random series with the coefficients `ar` and `ma`, such as correlated errors.
-
-    `order` may ask for it to be summed. `...` goes to `rand.gen`, by default `rnorm`.
-
-    > arima.sim(list(ar = 0.7), 10, sd = 2)
-    """
-    if unknown := set(model.name_list()) - {"ar", "ma", "order"}:
-        raise RError(f"'model' has the unknown element '{min(unknown)}'", "It takes ar, ma, order.")
-    ar, ma, order = (doubles(model.get(name) or NULL) for name in ("ar", "ma", "order"))
-    if n < 1 or not np.isfinite([*ar, *ma, *order]).all():
-        raise RError("'n' must be strictly positive", "The coefficients must be finite.")
-    if len(order) and (len(order) != 3 or (order[0], order[2]) != (len(ar), len(ma))):
-        raise RError("inconsistent specification of 'ar' or 'ma' order")
-    burn_in = len(ar) + len(ma) + settling_time(ar) if n_start is None else max(n_start, 0)
-
-    def draws(count: int) -> Floats:
-        arguments = [to_r(check_length(count)), *dots.values]
-        return np.resize(
-            doubles(ctx.invoke(rand_gen or "rnorm", arguments, ["", *dots.names])), count
-        )
-
-    series = np.append(draws(burn_in), draws(n) if innov is None else np.resize(innov, n))
-    series = np.convolve(series, [1, *ma])[: len(series)]
-    series[: len(ma)] = 0
-    if len(ar):
-        series = autoregression(series, ar, np.zeros(len(ar)))
-    series = series[burn_in:]
-    for _ in range(check_length(order[1]) if len(order) else 0):
-        series = np.append(0, series.cumsum())
-    return as_series(to_r(series), Clock(1, len(series), 1))

@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Function, Numer
 from rlite.library.base.objects import MONTHS
 from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.modelling.fields import field_text
-from rlite.library.stats.series.time_series import Clock, as_series
+from rlite.library.stats.series.clocks import Clock, as_series
 from rlite.stats.filters import seasonal_decomposition
 from rlite.values import Double, List, Value
 from rlite.values.coercion import doubles
@@ -25,8 +25,9 @@ from rlite.values.vectors import with_na
 def aggregate_series(
     ctx: Context,
     x: Numeric,
-    nfrequency: float = 1.0,
+    nfrequency: float | None = None,
     FUN: Function | None = None,
+    ndeltat: float = 1.0,
     dots: Dots = NO_DOTS,
 ) -> Value:
     """A series at a lower frequency, by default of yearly sums.
@@ -34,15 +35,15 @@ def aggregate_series(
     > aggregate(AirPassengers, FUN = mean)
     """
     clock = Clock.of(x)
-    if not nfrequency > 0 or clock.frequency % nfrequency:
+    if nfrequency is None:
+        nfrequency = 1 / ndeltat if ndeltat else 0
+    if not (size := clock.steps_per_value(nfrequency)):
         raise RError(f"cannot change frequency from {clock.frequency:g} to {nfrequency:g}")
-    size = round(clock.frequency / nfrequency)
     count = clock.length // size
     if not count:
         raise RError("'ts' object must have one or more observations")
     blocks = doubles(x).reshape(-1, clock.length)[:, : count * size].reshape(-1, size)
-    arguments = [to_r(blocks), to_r(1), FUN or to_r("sum"), *dots.values]
-    totals = doubles(ctx.invoke("apply", arguments, ["", "", "", *dots.names]))
+    totals = doubles(ctx.forward("apply", to_r(blocks), to_r(1), FUN or to_r("sum"), dots=dots))
     if len(totals) != len(blocks):
         raise RError("'FUN' must give one number for each period")
     values = matrix(totals.reshape(-1, count).T, None, x.dimnames[-1]) if x.dim else Double(totals)

@@ -5,7 +5,7 @@ import numpy as np
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.objects import MONTHS
-from rlite.library.stats.series.time_series import Clock, without_times
+from rlite.library.stats.series.clocks import Clock, without_times
 from rlite.numerics.digits import number_to_text
 from rlite.render.views import TemplateView
 from rlite.values import Atomic, Character, Value
@@ -33,7 +33,7 @@ def print_series(
     )
     if clock.frequency not in _SEASONS or not is_calendar:
         ends = {"start": _written(clock, clock.start), "end": _written(clock, clock.end)}
-        ctx.show(TemplateView("time_series", **ends, frequency=number_to_text(clock.frequency, 7)))
+        ctx.show(TemplateView("time_series", **ends, frequency=number_to_text(clock.frequency, 15)))
     if isinstance(values, Atomic) and len(dim := values.dim or ()) == 2 and dim[1] > 1:
         labels = _dates(clock) if is_calendar else as_character(ctx.apply("format", clock.times()))
         ctx.apply("print", shaped(values, dim, (labels, values.dimnames[1])), digits=digits)
