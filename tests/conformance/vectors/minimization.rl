@@ -12,3 +12,6 @@ ll <- function(p) sum(dnorm(cars$dist, p[1]+p[2]*cars$speed, exp(p[3]), log = TR
 unlist(optim(c(1, 1, 1), ll, control = list(fnscale = -1)))
 unlist(optim(c(1, 1, 3), ll, method = "BFGS", control = list(fnscale = -1)))
 unlist(optim(c(1, 1, 1), ll, control = list(fnscale = -1, maxit = 50)))
+optim(c(a = 1), function(p) (p - 2)^2 + 1, method = "Brent", lower = 0, upper = 5, hessian = TRUE)
+likelihood <- function(rate) sum(dexp(precip, rate, log = TRUE))
+optim(1, likelihood, method = "Brent", lower = 0, upper = 2, control = list(fnscale = -1, trace = 0))$par

@@ -106,12 +106,16 @@ _UNARY: Mapping[str, Callable[[Value, Value], Value]] = {
     "sin": lambda u, du: _times(Call("cos", [u]), du),
     "cos": lambda u, du: _negative(_times(Call("sin", [u]), du)),
     "tan": lambda u, du: _over(du, _power(Call("cos", [u]), _TWO)),
+    "asin": lambda u, du: _over(du, Call("sqrt", [_minus(_ONE, _power(u, _TWO))])),
+    "acos": lambda u, du: _negative(_UNARY["asin"](u, du)),
     "atan": lambda u, du: _over(du, _plus(_ONE, _power(u, _TWO))),
     "sinh": lambda u, du: _times(Call("cosh", [u]), du),
     "cosh": lambda u, du: _times(Call("sinh", [u]), du),
     "tanh": lambda u, du: _over(du, _power(Call("cosh", [u]), _TWO)),
     "pnorm": lambda u, du: _times(Call("dnorm", [u]), du),
     "dnorm": lambda u, du: _negative(_times(_times(u, Call("dnorm", [u])), du)),
+    "gamma": lambda u, du: _times(du, _times(Call("gamma", [u]), Call("digamma", [u]))),
+    "digamma": lambda u, du: _times(du, Call("trigamma", [u])),
     "lgamma": lambda u, du: _times(du, Call("digamma", [u])),
 }
 

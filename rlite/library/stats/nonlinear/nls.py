@@ -99,7 +99,11 @@ def nls(
 
     def mean(parameters: Floats) -> Floats:
         bound = _with_parameters(scope, sizes, parameters)
-        return np.resize(doubles(ctx.evaluate(formula.args[1], bound)), len(response))
+        curve = doubles(ctx.evaluate(formula.args[1], bound))
+        if len(curve) not in (1, len(response)):
+            hint = f"The response has {len(response)} values, and the right side {len(curve)}."
+            raise RError("variable lengths differ", hint)
+        return np.resize(curve, len(response))
 
     def show(fit: NonlinearFit) -> None:
         parameters = " ".join(f"{number:.7g}" for number in fit.parameters)

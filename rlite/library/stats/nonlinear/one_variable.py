@@ -7,10 +7,11 @@ from collections.abc import Callable
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Doubles, LazyDots, Unsupported
+from rlite.library.stats.nonlinear.objectives import on_numbers, value_at
 from rlite.numerics.arrays import Floats
 from rlite.numerics.roots import LOOSE_TOLERANCE, find_root
 from rlite.values import NULL, Function, Integer, List, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import as_character
 from rlite.values.conversion import to_r
 
 # R's words for QUADPACK's complaints, by a phrase from scipy's.
@@ -39,19 +40,24 @@ def optimize(
 
     > optimize(function(x) (x - 1)^2, c(0, 3))$minimum
     """
-    from scipy.optimize import fminbound
+    function, sign = on_numbers(ctx, f, dots), -1 if maximum else 1
+    best = lowest_between(lambda x: sign * function(x), *_ends(interval, lower, upper), tol)
+    objective = value_at(ctx, f, best, dots)
+    return to_r({"maximum" if maximum else "minimum": best, "objective": objective})
 
-    function, sign = _on_numbers(ctx, f, dots), -1 if maximum else 1
+
+def lowest_between(
+    function: Callable[[float], float], lower: float, upper: float, tolerance: float
+) -> float:
+    from scipy.optimize import fminbound
 
     def cost(x: float) -> float:
         if math.isfinite(value := function(x)):
-            return sign * value
+            return value
         warn("NA/Inf replaced by maximum positive value")
         return sys.float_info.max
 
-    best = float(fminbound(cost, *_ends(interval, lower, upper), xtol=tol, disp=0))
-    objective = ctx.invoke(f, [best, *dots.promises], ("", *dots.names))
-    return to_r({"maximum" if maximum else "minimum": best, "objective": objective})
+    return float(fminbound(cost, lower, upper, xtol=tolerance, disp=0))
 
 
 @builtin("uniroot")
@@ -70,7 +76,7 @@ def uniroot(
 
     > uniroot(function(x) x^2 - 2, c(0, 3))$root
     """
-    function = _on_numbers(ctx, f, dots)
+    function = on_numbers(ctx, f, dots)
     visited: dict[float, float] = {}
 
     def recorded(x: float) -> float:
@@ -112,7 +118,7 @@ def integrate(
     """
     from scipy.integrate import quad
 
-    function = _on_numbers(ctx, f, dots)
+    function = on_numbers(ctx, f, dots)
 
     def height(x: float) -> float:
         if not math.isfinite(value := function(x)):
@@ -150,19 +156,6 @@ def print_integral(ctx: Context, x: List, digits: int | None = None) -> Value:
     else:
         ctx.write(f"failed with message ‘{message}’\n")
     return x
-
-
-def _on_numbers(ctx: Context, f: Function, dots: LazyDots) -> Callable[[float], float]:
-    def call(x: float) -> float:
-        result = doubles(ctx.invoke(f, [float(x), *dots.promises], ("", *dots.names)))
-        if len(result) != 1:
-            raise RError(
-                f"invalid function value in '{ctx.generic}'",
-                f"The function gave {len(result)} numbers where one is needed.",
-            )
-        return float(result[0])
-
-    return call
 
 
 def _ends(interval: Floats | None, lower: float | None, upper: float | None) -> tuple[float, float]:

@@ -9,6 +9,8 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Doubles, LazyDots
+from rlite.library.stats.nonlinear.objectives import on_vectors
+from rlite.library.stats.nonlinear.one_variable import lowest_between
 from rlite.numerics.arrays import Floats
 from rlite.numerics.minimization import (
     Minimum,
@@ -20,6 +22,7 @@ from rlite.numerics.minimization import (
 from rlite.values import Double, Function, Integer, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
+from rlite.values.vectors import NA_INTEGER
 
 _EPSILON = sys.float_info.epsilon
 _CONTROLS = {
@@ -46,33 +49,27 @@ class _Problem:
         dots: LazyDots,
         control: dict[str, Floats],
     ) -> None:
-        self.ctx, self.names, self.dots = ctx, par.names, dots
-        self.fn, self.gr = functions
+        fn, gr = functions
+        self.names = par.names
+        self.fn = on_vectors(ctx, fn, par.names, dots, "objective function")
+        self.gr = on_vectors(ctx, gr, par.names, dots, "gradient") if gr else None
         self.unit = float(control["fnscale"][0])
         self.scales = np.resize(control["parscale"], len(par))
         self.steps = np.resize(control["ndeps"], len(par))
         self.lower, self.upper = np.full(len(par), -np.inf), np.full(len(par), np.inf)
 
     def value(self, point: Floats) -> float:
-        return float(self._call(self.fn, point, 1)[0]) / self.unit
+        return float(self.fn(point * self.scales)[0]) / self.unit
 
     def gradient(self, point: Floats) -> Floats:
         if self.gr is None:
             return central_differences(self.value, point, self.steps, self.lower, self.upper)
-        return self._call(self.gr, point, len(point)) * self.scales / self.unit
+        return self.gr(point * self.scales) * self.scales / self.unit
 
     def hessian(self, point: Floats) -> Value:
         scaled = central_differences(self.gradient, point, self.steps / self.scales)
         second = scaled * self.unit / np.outer(self.scales, self.scales)
         return matrix((second + second.T) / 2, self.names, self.names)
-
-    def _call(self, function: Function, point: Floats, length: int) -> Floats:
-        par, dots = Double(point * self.scales).with_names(self.names), self.dots
-        result = doubles(self.ctx.invoke(function, [par, *dots.promises], ("", *dots.names)))
-        if len(result) != length:
-            what = "objective function" if function is self.fn else "gradient"
-            raise RError(f"{what} in optim evaluates to length {len(result)} not {length}")
-        return result
 
 
 @builtin("optim")
@@ -82,7 +79,7 @@ def optim(
     fn: Function,
     gr: Function | None = None,
     dots: LazyDots = NO_LAZY_DOTS,
-    method: Literal["Nelder-Mead", "BFGS", "L-BFGS-B"] = "Nelder-Mead",
+    method: Literal["Nelder-Mead", "BFGS", "L-BFGS-B", "Brent"] = "Nelder-Mead",
     lower: Doubles | None = None,
     upper: Doubles | None = None,
     control: List | None = None,
@@ -99,9 +96,11 @@ def optim(
     if not len(par) or not np.isfinite(par.data).all():
         raise RError("non-finite value supplied by optim")
     bounds = [bound for bound in (lower, upper) if bound is not None and np.isfinite(bound).any()]
-    if bounds and method != "L-BFGS-B":
+    if bounds and method not in ("L-BFGS-B", "Brent"):
         warn("bounds can only be used with method L-BFGS-B (or Brent)")
         method = "L-BFGS-B"
+    if method == "Brent":
+        par = par.bare()
     settings = _settings(control, {"maxit": 500.0} if method == "Nelder-Mead" else {})
     problem = _Problem(ctx, par, (fn, gr), dots, settings)
     start, message = par.data / problem.scales, None
@@ -116,7 +115,10 @@ def optim(
         for limits, given in ((problem.lower, lower), (problem.upper, upper)):
             if given is not None and len(given):
                 limits[:] = np.resize(given, len(par)) / problem.scales
-        found, message = _within_bounds(problem, start, settings)
+        if method == "Brent":
+            found = _on_interval(problem, settings["reltol"][0])
+        else:
+            found, message = _within_bounds(problem, start, settings)
     result = {
         "par": Double(found.point * problem.scales, par.attrs),
         "value": found.value * problem.unit,
@@ -130,6 +132,8 @@ def optim(
 def _settings(control: List | None, defaults: dict[str, float]) -> dict[str, Floats]:
     settings = {name: np.array([value]) for name, value in (_CONTROLS | defaults).items()}
     for name, value in control.pairs() if control else ():
+        if name == "trace" and not doubles(value).any():
+            continue
         if name not in settings:
             raise RError(
                 f"rlite's optim() lacks the control '{name}'", f"It has {', '.join(settings)}."
@@ -138,6 +142,17 @@ def _settings(control: List | None, defaults: dict[str, float]) -> dict[str, Flo
         if not len(numbers) or np.isnan(numbers).any() or ("scale" in name and not numbers.all()):
             raise RError(f"invalid '{name}' in 'control'")
     return settings
+
+
+def _on_interval(problem: _Problem, tolerance: float) -> Minimum:
+    if len(problem.lower) != 1:
+        raise RError('method = "Brent" is only available for one-dimensional optimization')
+    lower, upper = float(problem.lower[0]), float(problem.upper[0])
+    if not -math.inf < lower < upper < math.inf:
+        raise RError("'lower' and 'upper' must be finite values", "They must also be in order.")
+    best = lowest_between(lambda x: problem.value(np.array([x])), lower, upper, tolerance)
+    point = np.array([best])
+    return Minimum(point, problem.value(point), NA_INTEGER, NA_INTEGER, 0)
 
 
 def _within_bounds(

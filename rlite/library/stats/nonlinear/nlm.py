@@ -14,29 +14,17 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Doubles, LazyDots, Unsupported
+from rlite.library.stats.nonlinear.objectives import on_vectors
 from rlite.numerics.arrays import Floats
 from rlite.numerics.minimization import central_differences, polished_minimum
 from rlite.values import Double, Function, Integer, List
 from rlite.values.coercion import doubles
 
 
-def _as_python(
-    ctx: Context, function: Function, like: Double, dots: LazyDots, length: int
-) -> Callable[[Floats], Floats]:
-    def call(point: Floats) -> Floats:
-        named = Double(point.copy()).with_names(like.names)
-        result = doubles(ctx.invoke(function, [named, *dots.promises], ("", *dots.names)))
-        if len(result) != length:
-            raise RError(f"the function evaluates to length {len(result)} not {length}")
-        return result
-
-    return call
-
-
 def _objective(
     ctx: Context, function: Function, start: Double, dots: LazyDots
 ) -> Callable[[Floats], float]:
-    call = _as_python(ctx, function, start, dots, 1)
+    call = on_vectors(ctx, function, start.names, dots, "objective function")
     if not len(start) or not np.isfinite(start.data).all():
         raise RError("missing value in parameter")
     if not math.isfinite(call(start.data)[0]):
@@ -110,7 +98,7 @@ def nlminb(
     if not (low <= high).all():
         raise RError("a lower bound is above its upper bound")
     first = Double(np.clip(start.data, low, high), start.attrs)
-    slope = _as_python(ctx, gradient, start, dots, len(start)) if gradient else None
+    slope = on_vectors(ctx, gradient, start.names, dots, "gradient") if gradient else None
     function = _objective(ctx, objective, first, dots)
     found = polished_minimum(function, slope, first.data, (low, high), int(rounds[0]))
     return {
