@@ -1,15 +1,13 @@
-"""Files whose columns are set by position, and counting the fields of other files."""
+"""Files whose columns are set by position."""
 
 from __future__ import annotations
 
-import csv
 from itertools import accumulate
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Integers
-from rlite.library.utils.read_table import one_character
-from rlite.values import Integer, Value
+from rlite.values import Value
 from rlite.values.coercion import as_character
 
 
@@ -41,18 +39,3 @@ def read_fixed_width(
     ]
     settings = {"quote": "", **dict(dots.items())}
     return ctx.apply("read.table", text=lines[:header] + rows, header=header, sep=sep, **settings)
-
-
-@builtin("count.fields")
-def count_fields(ctx: Context, file: Value, sep: str = "", skip: int = 0) -> Integer:
-    """The number of fields in each row of a file that is not blank.
-
-    > count.fields(textConnection(c("a,b", "1,2,3")), sep = ",")
-    """
-    lines = as_character(ctx.apply("readLines", file, warn=False)).strings()[max(skip, 0) :]
-    if not one_character(sep, "sep"):
-        lines = [" ".join(line.split()) for line in lines]
-    try:
-        return Integer.of([len(row) for row in csv.reader(lines, delimiter=sep or " ") if row])
-    except (csv.Error, ValueError) as error:
-        raise RError("cannot split the file into fields", str(error)) from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.render.settings import PrintSettings
+from rlite.library.base.output.printing import print_settings
 from rlite.values import Value
 from rlite.values.records import Record
 
@@ -77,7 +77,7 @@ def txt_progress_bar(
     if not char:
         raise RError("'char' must have a non-zero width")
     if math.isnan(width):
-        columns = PrintSettings.from_options(ctx.options).width
+        columns = print_settings(ctx).width
         width = (columns - 10 if style == 3 else columns) // len(char)
     if not 0 <= width <= _WIDEST:
         raise RError("invalid 'width' argument", f"Give 0 to {_WIDEST} characters.")

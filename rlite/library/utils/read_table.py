@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlite.errors import RError, warn
-from rlite.files.tables.columns import Cells, Kind, Notation, plain_column, text_column
+from rlite.files.tables.columns import Kind
 from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table as read_delimited
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings, Unsupported
 from rlite.library.base.files.connections import declared_encoding, open_input, text_input
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
-from rlite.values.attributes import only_shape
 from rlite.values.coercion import as_character
 from rlite.values.factors import as_factor
 from rlite.values.frames import make_frame
@@ -142,7 +141,8 @@ def read_table(
         )
         if wanted != "NULL"
     ]
-    if not ctx.supplied("row_names") and columns and columns[0][0] == "row.names":
+    is_header_short = table.header is not None and len(table.header) < len(names)
+    if is_header_short and classes[0] != "NULL" and not ctx.supplied("row_names"):
         row_names = Integer.of(1)
     return _with_row_names(columns, row_names, len(table.columns[0]))
 
@@ -225,28 +225,3 @@ def _with_row_names(columns: list[tuple[str, Value]], given: Atomic | None, heig
             "short makes row names of the first column; row.names = NULL keeps it as a column.",
         )
     return make_frame(columns, labels)
-
-
-@builtin("type.convert", method="default")
-def type_convert(
-    x: Value, na_strings: Strings | None = None, as_is: bool | None = None, dec: str = "."
-) -> Value:
-    """Text as logical, integer or double values if all of it allows. Lists are done by element.
-
-    Other text stays as it is, or becomes a factor if `as.is` is FALSE.
-
-    > type.convert(c("1", "2", "NA"), as.is = TRUE)
-    """
-    if as_is is None:
-        warn("'as.is' should be specified by the caller; using TRUE")
-    if isinstance(x, List):
-        items = [type_convert(item, na_strings, as_is is not False, dec) for item in x.items]
-        return x.like(items, x.attrs)
-    notation = Notation(("NA",) if na_strings is None else na_strings, dec)
-    absent = "\0"
-    notation = notation._replace(missing=(*notation.missing, absent))
-    cells = Cells.of(as_character(x).strings(absent))
-    column = plain_column(cells, notation) or text_column(cells, notation)
-    if isinstance(column, Character) and as_is is False:
-        return as_factor(column)
-    return column.with_attrs(only_shape(x.attrs))

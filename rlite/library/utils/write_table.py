@@ -111,7 +111,7 @@ def _cells(ctx: Context, column: Value, decimal: str) -> Character:
     if column.has_na():
         cells = Character(cells.data.copy())
         cells.data[column.is_na()] = None
-    if decimal != ".":
+    if decimal != "." and not column.inherits("POSIXct"):
         cells = Character.of([cell and cell.replace(".", decimal) for cell in cells.tolist()])
     return cells
 

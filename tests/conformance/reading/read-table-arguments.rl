@@ -21,3 +21,7 @@ tryCatch(read.csv(text = "x\n1\na", colClasses = "numeric"), error = conditionMe
 scan(text = "a 'b c'\nd", what = "", quiet = TRUE); scan(text = "1,,3", sep = ",", quiet = TRUE)
 str(scan(text = "skip\na 1\nb 2", what = list(name = "", n = 0L), skip = 1, quiet = TRUE))
 scan(text = "1 2 3 4", n = 2, quiet = TRUE)
+read.csv(text = "row.names,x\na,1\nb,2")
+count.fields(textConnection(c("a 'b c' d", "1 2 # x")))
+count.fields(textConnection("a,\"b,c\""), sep = ",", quote = "")
+count.fields(textConnection(c("a,b", "", "#c", "\"u", "v\",2")), sep = ",", blank.lines.skip = FALSE)

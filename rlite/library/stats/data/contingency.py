@@ -15,6 +15,7 @@ from rlite.library.base.frames.data_frames import to_frame
 from rlite.library.base.frames.factors import factor_of, with_na_level, without_levels
 from rlite.library.base.frames.splitting import apply_to_groups
 from rlite.library.base.frames.tables import make_table
+from rlite.library.base.vectors.selection import without_na
 from rlite.library.stats.modelling.formulas import frame_of
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
@@ -24,6 +25,7 @@ from rlite.values import (
     Character,
     Double,
     Function,
+    Integer,
     List,
     Promise,
     Symbol,
@@ -34,7 +36,8 @@ from rlite.values.attributes import class_of, describe, is_numeric
 from rlite.values.coercion import as_double, as_list, doubles
 from rlite.values.combining import concatenate
 from rlite.values.conversion import from_array, shaped
-from rlite.values.factors import drop_unused_levels, levels_of
+from rlite.values.factors import drop_unused_levels, is_factor, levels_of
+from rlite.values.frames import is_frame
 from rlite.values.partitions import Partition, crossed
 from rlite.values.reductions import sum_groups
 
@@ -59,14 +62,17 @@ def xtabs(
     """
     if formula is None and data is None:
         raise RError("must supply either 'formula' or 'data'")
+    if formula is not None and is_frame(formula) and data is None:
+        data = formula
     formula = ctx.apply("as.formula", formula or Character.of("~ ."))
     data = to_frame(ctx, data) if data and data.dim else data
     variables = frame_of(ctx, formula, data=data, subset=subset, na_action=na_action).pairs()
     response = variables.pop(0)[1] if len(formula) == 3 else None
     if not variables:
         raise RError("nothing to tabulate")
-    factors = [factor_of(ctx, variable, name) for name, variable in variables]
-    factors = [without_levels(x, exclude or Character.of(() if addNA else "NaN")) for x in factors]
+    if not addNA and not ctx.supplied("exclude"):
+        exclude = Character.of([None, "NaN"])
+    factors = [_classifying(ctx, name, x, exclude or Character.of(())) for name, x in variables]
     factors = [drop_unused_levels(x) if drop_unused_levels_ else x for x in factors]
     factors = [with_na_level(x) if addNA and x.has_na() else x for x in factors]
     cells = crossed(factors)
@@ -91,6 +97,14 @@ def print_xtabs(ctx: Context, x: Value, dots: Dots) -> Value:
     table = x.without_attrs("call").with_class("table")
     ctx.forward("print", table, dots=dots)
     return x
+
+
+def _classifying(ctx: Context, name: str, variable: Value, excluded: Atomic) -> Integer:
+    """A variable as a factor. NA is a level unless it is excluded, or the levels were settled."""
+    factor = factor_of(ctx, variable, name)
+    if is_factor(variable):
+        return without_levels(factor, without_na(excluded))
+    return without_levels(with_na_level(factor) if factor.has_na() else factor, excluded)
 
 
 def _cell_sums(column: Value, cells: Partition, na_rm: bool) -> Atomic:

@@ -86,6 +86,8 @@ def na_fail(object: Value) -> Value:
 
     > nrow(na.fail(cars))
     """
+    for part in object.items if isinstance(object, List) and not is_frame(object) else ():
+        na_fail(part)
     if len(rows := np.flatnonzero(incomplete_rows(object))):
         raise RError(
             "missing values in object", f"The first of {len(rows)} is in row {rows[0] + 1}."

@@ -17,6 +17,7 @@ from rlite.values.coercion import as_double, as_integer, doubles, element_attrib
 from rlite.values.factors import is_factor
 from rlite.values.frames import is_frame
 from rlite.values.ordering import order_by
+from rlite.values.vectors import is_na_real
 
 # Lets a probability stray past 0 or 1 by a rounding error.
 _SLACK = 100 * np.finfo(np.float64).eps
@@ -61,7 +62,7 @@ def weighted_mean(x: Double, w: Doubles | None = None, na_rm: bool = False) -> D
     kept = (weights != 0) & ~x.is_na() if na_rm else weights != 0
     values, weights = x.data[kept], weights[kept]
     mean = NA_REAL
-    if not np.isnan(values).any() and not np.isnan(weights).any():
+    if not is_na_real(values).any() and not is_na_real(weights).any():
         mean = np.divide(summation.total(values * weights), summation.total(weights))
     return Double.of(mean).with_attrs(element_attributes(x))
 

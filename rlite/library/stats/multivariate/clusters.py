@@ -146,10 +146,10 @@ def outline_groups(
     > tree <- hclust(dist(USArrests)); plot(tree); rect.hclust(tree, 3)
     """
     found = _tree_in(tree)
-    if (k is None) == (h is None):
-        raise RError("specify exactly one of 'k' and 'h'")
-    if k is None:
+    if k is None and h is not None:
         k = max(int((found.heights > h).sum()) + 1, 2)
+    elif k is None or h is not None:
+        raise RError("specify exactly one of 'k' and 'h'")
     if not 2 <= k <= len(found.merges):
         raise RError(f"k must be between 2 and {len(found.merges)}")
     groups = cutree(tree, np.array([k]))

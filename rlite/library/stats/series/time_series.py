@@ -14,7 +14,6 @@ from rlite.library.stats.series.clocks import (
     as_series,
     rows_at,
     time_from,
-    without_times,
 )
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Atomic, Double, Logical, Value
@@ -182,7 +181,7 @@ def diff_series(ctx: Context, x: Atomic, lag: int = 1, differences: int = 1) -> 
 
     > diff(ts(c(1, 4, 9), start = 2020))
     """
-    changes, clock = diff(ctx, without_times(x), lag, differences), Clock.of(x)
+    changes, clock = diff(ctx, x.without_attrs("tsp", "class"), lag, differences), Clock.of(x)
     first = clock.start + lag * differences / clock.frequency
     later = Clock(first, height(changes), clock.frequency)
     return as_series(changes, later) if len(changes) else changes

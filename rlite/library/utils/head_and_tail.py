@@ -10,6 +10,7 @@ from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.base.arrays.matrix_parts import shape_of
 from rlite.library.base.vectors.selection import length_of, pick
 from rlite.numerics.arrays import Floats, Indices
+from rlite.render.alignment import align
 from rlite.syntax.deparse import deparse
 from rlite.values import MISSING, NULL, Character, Function, List, Value
 from rlite.values.attributes import set_attribute
@@ -57,22 +58,23 @@ def _end(ctx: Context, x: Value, n: Floats | None, last: bool, keep_numbers: boo
         return pick(ctx, x, spans[0])
     indices = [*(span + 1 for span in spans), *[MISSING] * (len(shape) - len(spans))]
     part = ctx.apply("[", x, *indices, drop=False)
-    return _numbered(part, spans) if keep_numbers and len(shape) == 2 and not is_frame(x) else part
+    return _numbered(part, spans) if keep_numbers and len(shape) >= 2 and not is_frame(x) else part
 
 
 def _span(extent: int, count: float, last: bool) -> Indices:
     if math.isnan(count):
         return np.arange(extent)
-    kept = int(max(extent + count, 0) if count < 0 else min(count, extent))
-    return np.arange(extent - kept, extent) if last else np.arange(kept)
+    kept = max(extent + count, 0) if count < 0 else min(count, extent)
+    return np.arange(int(extent - kept), extent) if last else np.arange(int(kept))
 
 
 def _numbered(part: Value, spans: list[Indices]) -> Value:
-    """A piece of a matrix, labelled with its place in the whole wherever it has no names."""
+    """A piece of an array, labelled with its place in the whole wherever it has no names."""
     labels: list[Value] = [names or NULL for names in part.dimnames]
-    for axis, (span, pattern) in enumerate(zip(spans, ("[{},]", "[,{}]"), strict=False)):
+    patterns = ["[{},]", "[,{}]", *["{}"] * len(spans)]
+    for axis, (span, pattern) in enumerate(zip(spans, patterns, strict=False)):
         if labels[axis] is NULL and len(span):
             texts = [pattern.format(at + 1) for at in span.tolist()]
-            labels[axis] = Character.of([text.rjust(len(texts[-1])) for text in texts])
+            labels[axis] = Character.of(align(texts, "right") if axis < 2 else texts)
     titles = part.axis_titles
     return set_attribute(part, "dimnames", List.of(labels, titles))
