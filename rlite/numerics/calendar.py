@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ Zone: TypeAlias = tzinfo | None
 DAY = 86400
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _THURSDAY = 4
+_UTC_NAME = np.array("UTC", object)
+_FEW = 500
 # Clocks change on the quarter hour, so one look-up serves every moment within a quarter.
 _QUARTER_HOUR = 900
 # Beyond these seconds a count of days no longer fits the calendar arithmetic.
@@ -57,14 +60,41 @@ def weekday_of(days: Counts) -> Counts:
 
 def days_since_epoch(year: Counts, month: Counts | int, day: Counts | int) -> Counts:
     """Months and days past their range carry over: 31 February is in March."""
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days: Counts = months.astype("datetime64[D]").view(np.int64) + day - 1
-    return days
+    return _first_days((year - 1970) * 12 + month - 1) + (day - 1)
 
 
 def is_real_date(year: Counts, month: Counts, day: Counts) -> Mask:
-    length = days_since_epoch(year, month + 1, 1) - days_since_epoch(year, month, 1)
+    months = (year - 1970) * 12 + month
+    length = _first_days(months) - _first_days(months - 1)
     return (month >= 1) & (month <= 12) & (day >= 1) & (day <= length)
+
+
+def by_table(function: Callable[[Counts], NDArray[Any]], counts: Counts) -> NDArray[Any]:
+    """`function` of each count, from a table of their range if that is much the shorter."""
+    if np.size(counts) > _FEW:
+        lowest, highest = counts.min(), counts.max()
+        if int(highest) - int(lowest) < counts.size // 4:
+            return function(np.arange(lowest, highest + 1)).take(counts - lowest)
+    return function(counts)
+
+
+def _first_days(months: Counts) -> Counts:
+    """The day on which each month since 1970 starts."""
+    return by_table(
+        lambda x: x.astype("datetime64[M]").astype("datetime64[D]").view(np.int64), months
+    )
+
+
+def _months_of(days: Counts) -> Counts:
+    return by_table(lambda x: x.view("datetime64[D]").astype("datetime64[M]").view(np.int64), days)
+
+
+def days_at(seconds: Floats, zone: Zone) -> Floats:
+    """The day since 1970 that the zone's calendar shows at each moment, or NaN."""
+    known = np.abs(seconds) < _FARTHEST
+    if zone is not UTC:
+        seconds = seconds + _zone_rules(np.where(known, seconds, 0), zone)[0]
+    return np.where(known, np.floor(seconds / DAY), np.nan)
 
 
 def clock_at(seconds: Floats, zone: Zone = UTC) -> Clock:
@@ -72,12 +102,13 @@ def clock_at(seconds: Floats, zone: Zone = UTC) -> Clock:
     seconds = np.where(known, seconds, 0)
     offset, is_summer, abbreviation = _zone_rules(seconds, zone)
     whole = np.floor(seconds)
-    days, time = np.divmod(whole.astype(np.int64) + offset, DAY)
-    months = days.view("datetime64[D]").astype("datetime64[M]")
-    year, month = np.divmod(months.view(np.int64), 12)
-    day = days - months.astype("datetime64[D]").view(np.int64) + 1
-    hour, minute, second = time // 3600, time // 60 % 60, time % 60 + (seconds - whole)
-    fields = (year + 1970, month + 1, day, hour, minute, second)
+    # numpy divides by a constant several times faster than it finds the remainder.
+    wall = whole.astype(np.int64) + offset
+    minutes, hours, days = wall // 60, wall // 3600, wall // DAY
+    months = _months_of(days)
+    years = months // 12
+    date = years + 1970, months - years * 12 + 1, days - _first_days(months) + 1
+    fields = *date, hours - days * 24, minutes - hours * 60, wall - minutes * 60 + (seconds - whole)
     return Clock(known, days, *fields, offset, is_summer, abbreviation)
 
 
@@ -95,7 +126,7 @@ def moment_of(wall: Floats, zone: Zone) -> Floats:
 def _zone_rules(seconds: Floats, zone: Zone) -> tuple[Counts, Mask, NDArray[np.object_]]:
     if zone is UTC:
         shape = len(seconds)
-        return np.zeros(shape, np.int64), np.zeros(shape, bool), np.full(shape, "UTC", object)
+        return np.zeros(shape, np.int64), np.zeros(shape, bool), np.broadcast_to(_UTC_NAME, shape)
     quarters = np.clip(seconds, *_ZONE_RANGE) // _QUARTER_HOUR
     quarters, codes = np.unique(quarters, return_inverse=True)
     moments = [

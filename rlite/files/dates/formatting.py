@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from rlite.numerics.calendar import DAY, Clock, Counts, clock_at
+from rlite.numerics.calendar import DAY, Clock, Counts, by_table, clock_at
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -99,7 +99,9 @@ def _field(clock: Clock, piece: str) -> list[str]:
     if code in _NUMBERS:
         field, layout = _NUMBERS[code]
         layout = "d" if piece.startswith("%-") else layout
-        return [format(number, layout) for number in field(clock).tolist()]
+        spell = np.frompyfunc(f"%{layout}".__mod__, 1, 1)
+        texts: list[str] = by_table(spell, field(clock)).tolist()
+        return texts
     if code in _WORDS:
         field, words = _WORDS[code]
         return [words[index] for index in field(clock).tolist()]

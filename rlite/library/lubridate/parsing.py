@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from rlite.errors import RError, warn
 from rlite.files.dates.formatting import MONTHS
@@ -22,9 +25,11 @@ from rlite.library.base.time.dates import (
 )
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, moment_of
+from rlite.numerics.cases import Reals, quietly
 from rlite.values import NA_REAL, Character, Value
 from rlite.values.factors import is_factor
-from rlite.values.grouping import distinct
+from rlite.values.grouping import distinct, group_hashables
+from rlite.values.partitions import Partition
 
 # An order has a letter for each field, with M for minutes and q for quarters.
 _FIELDS = "ymdHMS"
@@ -33,61 +38,105 @@ _MONTH_NUMBERS = {
     for number, month in enumerate(MONTHS, start=1)
     for name in (month, month[:3])
 }
-_TOKEN = re.compile(r"(?<=:)\d\d\.\d+$|\d+|[a-z]+")
-_OFFSET = re.compile(r"(:\d\d(?:\.\d+)?) ?(?:z|([-+])(\d\d):?(\d\d)?)$")
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_TOKEN = re.compile(r"(?<=:)00\.0+$|0+|[a-z]+")
+_OFFSET = re.compile(r"(:00(?:\.0+)?) ?(?:z|([-+])(00):?(00)?)$")
 _LAST_SHORT_YEAR = 68
 
+# Some characters of many texts, less the code of "0": a row for each place, a column for each text.
+Digits: TypeAlias = NDArray[np.int8]
+_POINT = ord(".") - ord("0")
 
-def _tokens(text: str, order: str) -> list[str]:
-    words = (_MONTH_NUMBERS.get(word, word) for word in _TOKEN.findall(text))
-    tokens = [word for word in words if word[0].isdigit()]
+
+def _number(digits: Digits) -> Floats:
+    whole, scale = np.zeros(digits.shape[1]), 1.0
+    for place, row in enumerate(digits, start=1):
+        if row[0] == _POINT:
+            scale = 10.0 ** min(len(digits) - place, 300)
+        else:
+            whole = 10 * whole + row
+    return whole / scale
+
+
+def _tokens(layout: str, digits: Digits, order: str) -> list[Digits]:
+    def spelled(number: str) -> Digits:
+        return np.array([[int(digit)] for digit in number], np.int8).repeat(digits.shape[1], axis=1)
+
+    tokens = [
+        digits[word.start() : word.end()] if word[0][0] == "0" else spelled(_MONTH_NUMBERS[word[0]])
+        for word in _TOKEN.finditer(layout)
+        if word[0][0] == "0" or word[0] in _MONTH_NUMBERS
+    ]
     if not tokens or len(tokens) >= len(order):
         return tokens
     # The first fields may run together, as in 20240301.
     packed, letters = tokens[0], order[: len(order) - len(tokens) + 1]
     year_width = len(packed) - 2 * (len(letters) - 1)
     if year_width % 2 and letters[0] != "y":
-        packed, year_width = "0" + packed, year_width + 1
+        packed, year_width = np.vstack([spelled("0"), packed]), year_width + 1
     if year_width not in (2, 4):
         return tokens
     cuts = np.cumsum([0, *(year_width if letter == "y" else 2 for letter in letters)])
     return [packed[a:b] for a, b in pairwise(cuts)] + tokens[1:]
 
 
-def _fields(text: str, order: str) -> list[float]:
+@quietly
+def _fields(layout: str, digits: Digits, order: str) -> list[Reals]:
     """The six fields, then the offset from UTC in seconds. What is not known is NaN."""
-    text, offset = text.lower().strip(), np.nan
-    if zone := _OFFSET.search(text):
-        text = text[: zone.end(1)]
-        offset = int(f"{zone[2] or '+'}1") * (int(zone[3] or 0) * 3600 + int(zone[4] or 0) * 60)
-    tokens = _tokens(text, order)
+    offset: Reals = np.nan
+    if zone := _OFFSET.search(layout):
+        layout = layout[: zone.end(1)]
+        hours, minutes = (_number(digits[slice(*zone.span(group))]) for group in (3, 4))
+        offset = (-1 if zone[2] == "-" else 1) * (hours * 3600 + minutes * 60)
+    tokens = _tokens(layout, digits, order)
     given = dict(zip(order, tokens, strict=False))
-    if len(tokens) != len(order) or len(given.get("y", "")) not in (2, 4):
+    if len(tokens) != len(order) or len(given.get("y", ())) not in (2, 4):
         return [np.nan] * 7
-    found = {"m": 1.0, "d": 1.0} | {letter: float(token) for letter, token in given.items()}
+    found = {letter: _number(token) for letter, token in given.items()}
     if len(given["y"]) == 2:
-        found["y"] += 2000 if found["y"] <= _LAST_SHORT_YEAR else 1900
+        found["y"] += np.where(found["y"] <= _LAST_SHORT_YEAR, 2000, 1900)
     if "q" in found:
         found["m"] = 3 * found["q"] - 2
-    if "H" in found and text.endswith(("am", "pm")):
-        found["H"] = found["H"] % 12 + 12 * text.endswith("pm")
-    return [*(found.get(letter, 0.0) for letter in _FIELDS), offset]
+    if "H" in found and layout.endswith(("am", "pm")):
+        found["H"] = found["H"] % 12 + 12 * layout.endswith("pm")
+    return [*(found.get(letter, float(letter in "md")) for letter in _FIELDS), offset]
+
+
+def _field_table(texts: list[str], order: str) -> Floats:
+    """A row for each field. Texts that differ only in their digits are read together."""
+    joined = "\0".join(texts)
+    if joined.count("\0") >= len(texts):
+        joined = "\0".join(text.replace("\0", " ") for text in texts)
+    letters = joined.encode("ascii", "replace").lower()
+    layouts = letters.translate(_ZEROS).split(b"\0")
+    codes, first = group_hashables(layouts)
+    digits = np.frombuffer(letters, np.int8) - np.int8(ord("0"))
+    starts = np.append(0, np.flatnonzero(digits == -ord("0")) + 1)
+    table = np.empty((7, len(texts)))
+    for rows in Partition(codes, len(first)).members:
+        layout = layouts[rows[0]].decode().rstrip()
+        own = np.ascontiguousarray(sliding_window_view(digits, len(layout))[starts[rows]].T)
+        for column, field in zip(table, _fields(layout, own, order), strict=True):
+            column[rows] = field
+    return table
 
 
 def _read(ctx: Context, x: Value, orders: list[str], tz: str, quiet: bool = False) -> Floats:
     """Seconds since 1970, by the first order that fits each text."""
     codes, texts = distinct(as_text(ctx, x).bare())
-    strings, seconds = texts.strings(""), np.full(len(texts), NA_REAL)
+    seconds = np.full(len(texts), NA_REAL)
     for order in orders:
         left = np.flatnonzero(np.isnan(seconds))
-        table = np.array([_fields(strings[at], order) for at in left]).reshape(-1, 7)
-        year, month, day, hour, minute, second, offset = table.T
+        if not len(left):
+            break
+        table = _field_table(texts.take(left).strings(""), order)
+        year, month, day, hour, minute, second, offset = table
         wall = iso_datetime(ctx, year, month, day, hour, minute, second, "UTC").data
         local = moment_of(wall, session_zone(ctx, tz))
         seconds[left] = np.where(np.isnan(offset), local, wall - offset)
-    failed = (np.isnan(seconds) & np.array(list(map(bool, strings)), dtype=bool))[codes]
+    failed = (np.isnan(seconds) & texts.data.astype(bool))[codes]
     if failed.any() and not quiet:
-        example = strings[codes[failed.argmax()]]
+        example = texts.data[codes[failed.argmax()]]
         warn(f"{failed.sum()} failed to parse.", f"'{example}' is not in the order {orders[0]}.")
     return np.where(np.isnan(seconds), NA_REAL, seconds)[codes]
 
@@ -212,8 +261,11 @@ def make_datetime(
     year, month, day, hour, min_, sec = (
         np.array([usual]) if x is None else x for x, usual in given
     )
-    times = iso_datetime(ctx, year, month, day, hour, min_, sec, tz)
-    return as_date(ctx, times) if ctx.generic == "make_date" else times
+    if ctx.generic == "make_datetime":
+        return iso_datetime(ctx, year, month, day, hour, min_, sec, tz)
+    return make_dates(
+        np.floor(iso_datetime(ctx, year, month, day, hour, min_, sec, "UTC").data / DAY)
+    )
 
 
 @builtin("today")

@@ -23,7 +23,7 @@ from rlite.library.base.time.dates import (
 from rlite.library.base.time.time_spans import in_units
 from rlite.library.lubridate.fields import days_in
 from rlite.library.lubridate.parsing import as_moments
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, recycle
 from rlite.numerics.calendar import DAY, Zone, clock_at, moment_of
 from rlite.values import NA_REAL, NULL, Character, Double, Value
 from rlite.values.attributes import is_numeric
@@ -68,7 +68,7 @@ def _unit_of(period: Value) -> str:
 def _shifted(seconds: Floats, counts: Floats, unit: str, zone: Zone, roll: bool) -> Floats:
     """The same time on the clock, so many units later. `roll` turns 31 February into the 28th."""
     size = max(len(seconds), len(counts)) if len(seconds) and len(counts) else 0
-    seconds, counts = np.resize(seconds, size), np.resize(counts, size)
+    seconds, counts = recycle(seconds, size), recycle(counts, size)
     clock = clock_at(seconds, zone)
     if unit in _SECONDS:
         return moment_of(seconds + clock.offset + counts * _SECONDS[unit], zone)
@@ -171,7 +171,7 @@ def interval(ctx: Context, start: Value, end: Value) -> Value:
     start, end = as_moments(ctx, start), as_moments(ctx, end)
     first = seconds_of(ctx, start)
     lengths = doubles(ctx.apply("-", seconds_of(ctx, end), first))
-    starts = make_times(np.resize(first, len(lengths)), zone_name_of(start))
+    starts = make_times(recycle(first, len(lengths)), zone_name_of(start))
     return Double(lengths, {"start": starts, "class": Character.of("Interval")})
 
 

@@ -16,6 +16,7 @@ from rlite.library.base.time.dates import (
     sys_time,
     zone_name_of,
 )
+from rlite.numerics.arrays import recycle
 from rlite.numerics.calendar import Clock, clock_at
 from rlite.values import Character, Double, Value
 from rlite.values.attributes import class_of
@@ -53,7 +54,7 @@ def format_time(
     clock = clock_at(moments.data, session_zone(ctx, zone_name_of(x) if tz is None else tz))
     patterns = [pattern or _shortest(clock) for pattern in format_ or [""]]
     length = common_length(codes, patterns)
-    codes, text = np.resize(codes, length), Character.missing(length)
+    codes, text = recycle(codes, length), Character.missing(length)
     for at, pattern in enumerate(patterns):
         spelled = Character.of(format_clock(clock, pattern + " %Z" * usetz)).data
         spelled[moments.data == np.inf], spelled[moments.data == -np.inf] = "Inf", "-Inf"

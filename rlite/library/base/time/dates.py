@@ -5,7 +5,7 @@ A `Date` counts days and a `POSIXct` seconds since 1970. A `POSIXlt` is a list o
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -15,13 +15,14 @@ from rlite.files.dates.vectors import make_dates, make_times, zone_named
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Strings
 from rlite.library.base.session.process import EnvironmentVariables
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, recycle
 from rlite.numerics.calendar import (
     DAY,
     Clock,
     Counts,
     Zone,
     clock_at,
+    days_at,
     days_since_epoch,
     is_real_date,
     moment_of,
@@ -30,7 +31,7 @@ from rlite.values import NA_INTEGER, NA_REAL, NULL, Character, Double, Integer, 
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, doubles
 from rlite.values.grouping import distinct
-from rlite.values.vectors import common_length
+from rlite.values.vectors import common_length, with_na
 
 _UTC = zone_named("UTC")
 # What a spreadsheet makes of the years from 1995 to 2036.
@@ -73,11 +74,20 @@ def names_of(x: Value) -> Character | None:
 def wall_seconds(fields: Sequence[Floats]) -> Floats:
     """Year, month, day, hour, minute and second as one count. Each carries over to the next."""
     length = common_length(*fields)
-    table = np.array([np.resize(field, length) for field in fields])
-    known = (np.abs(table) < 1e9).all(axis=0)
-    year, month, day, hour, minute = np.where(known, table[:5], 0).astype(np.int64)
-    whole = days_since_epoch(year, month, day) * DAY + hour * 3600 + minute * 60
-    return np.where(known, whole + table[5], NA_REAL)
+    *counts, second = (_spread(field, length) for field in fields)
+    known = reduce(np.logical_and, [np.abs(field) < 1e9 for field in (second, *counts)])
+    year, month, day, hour, minute = map(_whole, counts)
+    whole = days_since_epoch(year, month, day) * DAY + (hour * 3600 + minute * 60)
+    return np.where(known, whole + second, NA_REAL)
+
+
+def _spread(field: Floats, length: int) -> Floats:
+    """The field recycled, unless numpy can do that as it goes."""
+    return field if length and len(field) in (1, length) else recycle(field, length)
+
+
+def _whole(field: Floats) -> Counts:
+    return np.where(np.abs(field) < 1e9, field, 0).astype(np.int64)
 
 
 def _fields_as_wall(x: List) -> Floats:
@@ -108,8 +118,8 @@ def as_date(
         return x
     if x.inherits("POSIXt"):
         zone = tz if format_ is None else format_.strings()[0]  # The second argument is the zone.
-        clock = clock_of(ctx, x, zone)
-        days = np.where(clock.known, clock.days, NA_REAL)
+        zone = zone_name_of(x) if zone is None else zone
+        days = with_na(days_at(seconds_of(ctx, x), session_zone(ctx, zone)))
     elif is_numeric(x) or _is_blank(x):
         origin = origin or (format_ if format_ and "%" not in format_.strings()[0] else None)
         if format_ and origin is None and not _is_blank(x):
@@ -293,10 +303,11 @@ def iso_datetime(
     """
     parts = [year, month, day, hour, min_, sec]
     wall = wall_seconds(parts)
-    table = np.array([np.resize(part, len(wall)) for part in parts])
-    whole = np.where(np.isnan(wall), 0, table).astype(np.int64)
-    is_time = ((whole[3:] >= 0) & (whole[3:].T <= (24, 59, 61)).T).all(axis=0)
-    wall[~(is_real_date(whole[0], whole[1], whole[2]) & is_time)] = NA_REAL
+    years, months, days, *time = (_whole(_spread(part, len(wall))) for part in parts)
+    is_real = is_real_date(years, months, days)
+    for counts, most in zip(time, (24, 59, 61), strict=True):
+        is_real = is_real & ((counts >= 0) & (counts <= most))
+    wall[~is_real] = NA_REAL
     return make_times(moment_of(wall, session_zone(ctx, tz)), tz)
 
 
