@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -27,6 +28,7 @@ from rlite.values.vectors import (
     Integer,
     List,
     Logical,
+    Null,
     Value,
     Vector,
     is_na_real,
@@ -53,7 +55,10 @@ _FEW = 50
 
 def common_type(values: Iterable[Value]) -> type[Vector]:
     """The lowest type that can hold the elements of all these values."""
-    ranks = [x.rank if isinstance(x, Vector) else List.rank for x in values if x is not NULL]
+    kinds = set(map(type, values))
+    ranks = [
+        kind.rank if issubclass(kind, Vector) else List.rank for kind in kinds if kind is not Null
+    ]
     return _BY_RANK[max(ranks) if ranks else 0]
 
 
@@ -124,7 +129,7 @@ _ELEMENT_ATTRIBUTES = frozenset({"levels", "class", "contrasts", "tzone", "units
 def text_to_number(text: str) -> float | None:
     """The number that R reads in a string, or `None` if there is none."""
     try:
-        if "_" not in text and text.isascii():
+        if _is_plain(text):
             return float.fromhex(text) if _HEXADECIMAL.match(text) else float(text)
     except (ValueError, OverflowError):
         if text.strip() in ("NA", ""):
@@ -195,8 +200,20 @@ def _parse(x: Character, kind: type[Atomic]) -> NDArray[Any]:
     if kind is Logical:
         data: NDArray[Any] = Logical.of([_TRUTH.get(text, NA_LOGICAL) for text in texts]).data
     else:
-        numbers = [text_to_number(text) for text in texts]
-        if None in numbers:
-            warn("NAs introduced by coercion", f'"{texts[numbers.index(None)]}" is not a number.')
-        data = _elements_as(Double.of(numbers), kind)
+        data = _elements_as(Double(_numbers_in(texts)), kind)
     return data if codes is None else data[codes]
+
+
+def _numbers_in(texts: list[str]) -> Floats:
+    if len(texts) > _FEW and _is_plain("".join(texts)):
+        with suppress(ValueError):
+            return np.array([NA_REAL if text == "NA" else float(text) for text in texts])
+    numbers = [text_to_number(text) for text in texts]
+    if None in numbers:
+        warn("NAs introduced by coercion", f'"{texts[numbers.index(None)]}" is not a number.')
+    return Double.of(numbers).data
+
+
+def _is_plain(text: str) -> bool:
+    """Whether text is free of what Python reads in a number but R does not."""
+    return "_" not in text and text.isascii()

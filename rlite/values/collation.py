@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 
 from rlite.numerics.arrays import Indices
-from rlite.values.grouping import distinct
+from rlite.values.grouping import distinct, without_repeats
 from rlite.values.vectors import Character
 
 # The Unicode collation algorithm puts these, in this order, before digits and letters.
@@ -18,18 +18,40 @@ _UNDECOMPOSED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ"
 
 def collation_key(text: str) -> str:
     """Sorts by letter first, then by accent, then lower case before upper."""
-    letters = accented = text.casefold()
-    if not text.isascii():
-        accented = unicodedata.normalize("NFD", letters)
-        letters = "".join(char for char in accented if not unicodedata.combining(char))
-        letters = letters.translate(_UNDECOMPOSED)
-    return f"{letters.translate(_PRIMARY)}\0{accented}\0{text.swapcase()}"
+    return "\0".join(_levels(text))
+
+
+def collation_keys(texts: list[str]) -> list[str]:
+    """The key of each string. The slow steps are taken once, on all of them joined."""
+    columns = [level.split("\0") for level in _levels("\0".join(texts))]
+    if len(columns[0]) != len(texts):
+        return list(map(collation_key, texts))
+    return list(map("\0".join, zip(*columns, strict=True)))
 
 
 def collation_ranks(x: Character) -> Indices:
     """The place of each string among the distinct strings, from 0. NA comes last."""
     codes, values = distinct(x)
-    keys = ["\U0010ffff" if text is None else collation_key(text) for text in values.tolist()]
+    keys = collation_keys(values.strings())
+    if values.has_na():
+        keys[values.is_na().argmax()] = "\U0010ffff"
     ranks = np.empty(len(keys), dtype=np.intp)
     ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
     return ranks[codes]
+
+
+def extreme_text(x: Character, last: bool) -> str:
+    """The string that sorts first, or last, of some that include no NA."""
+    texts = without_repeats(x)[1].tolist()
+    keys = collation_keys(texts)
+    found: str = texts[keys.index(max(keys) if last else min(keys))]
+    return found
+
+
+def _levels(text: str) -> tuple[str, str, str]:
+    letters = accented = text.casefold()
+    if not text.isascii():
+        accented = unicodedata.normalize("NFD", letters)
+        marks = dict.fromkeys(map(ord, filter(unicodedata.combining, set(accented))))
+        letters = accented.translate(marks | _UNDECOMPOSED)
+    return letters.translate(_PRIMARY), accented, text.swapcase()

@@ -16,7 +16,7 @@ def concatenate(values: Sequence[Value]) -> Vector:
     """The elements of all the values in one bare vector of their common type."""
     kind = common_type(values)
     if issubclass(kind, Atomic):
-        arrays = [coerce(value, kind).data for value in values]
+        arrays = [x.data if type(x) is kind else coerce(x, kind).data for x in values]
         if len(arrays) > 1:
             check_length(sum(map(len, arrays)))
         return kind(np.concatenate(arrays)) if arrays else kind.of(())
@@ -30,12 +30,15 @@ def concatenate(values: Sequence[Value]) -> Vector:
 
 def combine(values: Sequence[Value], tags: Sequence[str] = (), recursive: bool = False) -> Value:
     """`c(...)`: the elements, named after their own names and the tags of the arguments."""
+    if recursive and not _has_lists(values):
+        recursive = False
     leaves = list(_leaves(values)) if recursive else values
-    if leaves.count(NULL) == len(leaves):
+    if _all_null(leaves):
         has_list = not recursive and any(isinstance(value, List) for value in values)
         return List([]) if has_list else NULL
     combined = concatenate(leaves)
-    if not any(tags) and not any(_has_names(value, recursive) for value in values):
+    candidates = values if recursive else [value for value in values if value.attrs]
+    if not any(tags) and not any(_has_names(value, recursive) for value in candidates):
         return combined
     names: list[str | None] = []
     for value, tag in zip(values, tags or [""] * len(values), strict=True):
@@ -55,14 +58,23 @@ def combine_factors(factors: Sequence[Value]) -> Integer:
 
 
 def unlist(x: List, recursive: bool = True, use_names: bool = True) -> Value:
+    recursive = recursive and _has_lists(x.items)
     leaves = list(_leaves(x.items)) if recursive else x.items
     if use_names:
         combined = combine(x.items, x.name_list() if x.names else (), recursive)
     else:
-        combined = NULL if leaves.count(NULL) == len(leaves) else concatenate(leaves)
+        combined = NULL if _all_null(leaves) else concatenate(leaves)
     if leaves and all(map(is_factor, leaves)):
         return combine_factors(leaves).with_class("factor").with_names(combined.names)
     return combined
+
+
+def _all_null(values: Sequence[Value]) -> bool:
+    return not values or (values[0] is NULL and values.count(NULL) == len(values))
+
+
+def _has_lists(values: Sequence[Value]) -> bool:
+    return any(issubclass(kind, List) for kind in set(map(type, values)))
 
 
 def _leaves(values: Sequence[Value]) -> Iterator[Value]:

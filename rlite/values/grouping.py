@@ -16,6 +16,7 @@ A = TypeVar("A", bound=Atomic)
 # Up to this length a Python dict is quicker than numpy's fixed costs.
 _SHORT = 200
 _BLOCK = 1 << 15
+_RARE_REPEATS = 16
 # Knuth's multiplier, 2^64 over the golden ratio.
 _SCATTER = 0x9E3779B97F4A7C15
 
@@ -36,29 +37,46 @@ def distinct(x: A) -> tuple[Indices, A]:
 
 def groups_of(x: Atomic) -> Groups:
     if isinstance(x, Character):
-        if len(x) <= _SHORT:
-            return group_hashables(x.data.tolist())
-        by_identity = groups_by_identity(x)
-        by_text = group_hashables(x.data[by_identity.first].tolist())
-        if len(by_text.first) == len(by_identity.first):
+        if (by_identity := _groups_by_identity(x)) is None:
+            return _group_texts(x.data)
+        codes, first = by_identity
+        by_text = _group_texts(x.data[first])
+        if len(by_text.first) == len(first):
             return by_identity
-        return Groups(by_text.codes[by_identity.codes], by_identity.first[by_text.first])
+        return Groups(by_text.codes[codes], first[by_text.first])
     return _group_integers(_canonical_bits(x) if isinstance(x, Double) else x.data)
-
-
-def groups_by_identity(x: Character) -> Groups:
-    """Groups found without reading any text, so equal strings may fall into different ones."""
-    return _group_integers(x.addresses())
 
 
 def without_repeats(x: Character) -> tuple[Indices | None, Character]:
     """Like `distinct`, but only where it saves work. With no codes, the text is all of `x`."""
+    groups = _groups_by_identity(x)
+    return (None, x) if groups is None else (groups.codes, x.take(groups.first))
+
+
+def _groups_by_identity(x: Character) -> Groups | None:
+    """Groups found without reading any text, so equal strings may fall into different ones.
+
+    There are none if `x` is short, or if hardly any of its opening strings repeat.
+    """
     if len(x) <= _SHORT:
-        return None, x
-    if len(x) > _BLOCK and len(_group_integers(x.addresses()[:_BLOCK]).first) == _BLOCK:
-        return None, x
-    codes, first = groups_by_identity(x)
-    return codes, x.take(first)
+        return None
+    addresses = x.addresses()
+    if len(x) > _BLOCK:
+        opening = np.sort(addresses[: _BLOCK // 4])
+        if np.count_nonzero(opening[1:] == opening[:-1]) < _RARE_REPEATS:
+            return None
+    return _group_integers(addresses)
+
+
+def _group_texts(texts: NDArray[np.object_]) -> Groups:
+    """Strings remember their hashes, so only the repeats of a hash need their text compared."""
+    strings = texts.tolist()
+    if len(strings) > _BLOCK // 8:
+        codes, first = _group_integers(np.fromiter(map(hash, strings), np.int64, len(strings)))
+        repeats = np.flatnonzero(first[codes] != np.arange(len(codes)))
+        if (texts[repeats] == texts[first[codes[repeats]]]).all():
+            return Groups(codes, first)
+    return group_hashables(strings)
 
 
 def groups_of_rows(columns: Sequence[Atomic]) -> Groups:
@@ -93,6 +111,8 @@ def _group_integers(keys: NDArray[Any]) -> Groups:
         return groups
     earliest = _earliest_equal(keys, _SCATTER)
     first = np.flatnonzero(earliest == np.arange(len(keys)))
+    if len(first) == len(keys):
+        return Groups(earliest, first)
     numbers = np.empty(len(keys), dtype=np.intp)
     numbers[first] = np.arange(len(first))
     return Groups(numbers[earliest], first)
@@ -113,10 +133,17 @@ def _earliest_equal(keys: NDArray[Any], multiplier: int) -> Indices:
     Keys that lost their slot to another go round again with another hash.
     """
     bits = len(keys).bit_length()
-    slots = _slots(keys, multiplier, bits)
-    table = np.empty(1 << bits, dtype=np.intp)
-    table[slots[::-1]] = np.arange(len(keys) - 1, -1, -1)
-    earliest: Indices = table[slots]
+    lowest = keys.min()
+    # Keys in a narrow range need no hash, and none can lose its slot.
+    is_narrow = int(keys.max()) - int(lowest) < 1 << bits
+    slots = (
+        np.subtract(keys, lowest, dtype=np.intp) if is_narrow else _slots(keys, multiplier, bits)
+    )
+    table = np.empty(1 << bits, dtype=np.int32)
+    table[slots[::-1]] = np.arange(len(keys) - 1, -1, -1, dtype=np.int32)
+    earliest: Indices = table.take(slots).astype(np.intp)
+    if is_narrow:
+        return earliest
     lost = np.flatnonzero(keys[earliest] != keys)
     if len(lost):
         earliest[lost] = lost[_earliest_equal(keys[lost], multiplier * _SCATTER % 2**64)]

@@ -13,11 +13,13 @@ from rlite.numerics.arrays import Indices
 from rlite.values.coercion import as_character, coerce, common_type
 from rlite.values.equality import fingerprint
 from rlite.values.factors import codes_of, is_factor, levels_of
-from rlite.values.grouping import Groups, group_hashables, groups_by_identity, groups_of
+from rlite.values.grouping import Groups, group_hashables, groups_of, without_repeats
 from rlite.values.vectors import Atomic, Character, List, Value, Vector
 
 _FEW = 8
 _SHORT = 200
+# A dict of up to this many strings stays in the processor's cache.
+_CACHED = 20_000
 
 
 def match_positions(x: Vector, table: Vector) -> Indices:
@@ -56,11 +58,13 @@ def _match_atomic(x: Atomic, table: Atomic) -> Indices:
     if len(x) == 1 and len(table) and not x.has_na():
         equal = table.data == x.data
         return np.array([equal.argmax() if equal.any() else -1], dtype=np.intp)
-    if isinstance(x, Character) and isinstance(table, Character):
-        sought, known = groups_by_identity(x), groups_by_identity(table).first
-        return _look_up(x.data[sought.first], table.data[known], known.tolist())[sought.codes]
-    both = x.kind(np.concatenate([table.data, x.data]))
-    return _positions_in_table(groups_of(both), len(table))
+    codes, x = without_repeats(x) if isinstance(x, Character) else (None, x)
+    if isinstance(x, Character) and len(table) <= _CACHED:
+        positions = _look_up(x.data, table.data, range(len(table)))
+    else:
+        both = x.kind(np.concatenate([table.data, x.data]))
+        positions = _positions_in_table(groups_of(both), len(table))
+    return positions if codes is None else positions.take(codes)
 
 
 def _look_up(sought: NDArray[Any], keys: NDArray[Any], places: Sequence[int]) -> Indices:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,18 +36,19 @@ def order_by(
         return np.empty(0, dtype=np.intp)
 
     # All the keys, and last of all the position, become the digits of one integer.
-    packed, span = np.zeros(length, dtype=np.intp), 1
     digits = [_digits(key, down, na_last) for key, down in zip(keys, directions, strict=True)]
     position_span = 1 << length.bit_length()
-    for digit, base in (*digits, (np.arange(length), position_span)):
+    is_small = math.prod(base for _, base in digits) * position_span < 2**31
+    width = np.int32 if is_small else np.intp
+    packed, span = digits[0][0].astype(width, copy=False), digits[0][1]
+    for digit, base in (*digits[1:], (np.arange(length, dtype=width), position_span)):
         if span * base >= 2**63:
             packed, span = np.unique(packed, return_inverse=True)[1], length
         packed *= base
         packed += digit
         span *= base
     packed.sort()
-    packed &= position_span - 1
-    return packed
+    return np.bitwise_and(packed, position_span - 1, dtype=np.intp)
 
 
 def _digits(key: Atomic, decreasing: bool, na_last: bool) -> tuple[Indices, int]:
@@ -55,7 +57,7 @@ def _digits(key: Atomic, decreasing: bool, na_last: bool) -> tuple[Indices, int]
         present = np.flatnonzero(~key.is_na())
         known, base = _digits(key.take(present), decreasing, na_last)
         digits = np.full(len(key), base if na_last else 0, dtype=np.intp)
-        digits[present] = known if na_last else known + 1
+        digits[present] = known if na_last else known + np.intp(1)
         return digits, base + 1
     if not len(key):
         return np.empty(0, dtype=np.intp), 1
@@ -64,6 +66,7 @@ def _digits(key: Atomic, decreasing: bool, na_last: bool) -> tuple[Indices, int]
     elif isinstance(key, Double):
         digits = dense_ranks(key.data)
     else:
-        digits = key.data - np.intp(key.data.min())
+        lowest = int(key.data.min())
+        digits = key.data - (np.int32 if lowest > 0 else np.intp)(lowest)
     largest = int(digits.max())
     return largest - digits if decreasing else digits, largest + 1

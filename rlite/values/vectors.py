@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rlite.errors import RError
-from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.numerics.arrays import Floats, Indices, Mask, recycle
 
 Attributes: TypeAlias = Mapping[str, "Value"]
 Names: TypeAlias = "Character | Iterable[str | None] | None"
@@ -254,6 +254,9 @@ class Atomic(Vector):
     def at(self, position: int) -> Self:
         return self.kind(self.data[position : position + 1 or None].copy())
 
+    def elements(self) -> Sequence[Value]:
+        return list(map(self.kind, self.data.reshape(-1, 1).copy()))
+
     def take(self, positions: Indices) -> Self:
         try:
             return self.kind(self.data.take(positions))
@@ -266,9 +269,7 @@ class Atomic(Vector):
     def recycled(self, length: int) -> Self:
         if length == len(self) or not len(self):
             return super().recycled(length)
-        if len(self) == 1:
-            return self.kind(self.data.repeat(check_length(length)))
-        return self.kind(np.tile(self.data, -(-check_length(length) // len(self)))[:length])
+        return self.kind(recycle(self.data, check_length(length)))
 
     def is_na(self) -> Mask:
         found: Mask = self.data == self.na

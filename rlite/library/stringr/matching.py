@@ -14,8 +14,8 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.text.patterns import Pattern
-from rlite.library.base.text.regex_syntax import UNICODE_CLASSES, compile_pattern
+from rlite.library.base.text.patterns import Pattern, has_match
+from rlite.library.base.text.regex_syntax import UNICODE_CLASSES, compile_pattern, plain_text
 from rlite.library.base.text.text_arguments import as_text, map_text
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.values import Atomic, Character, Integer, List, Logical, Value, check_length
@@ -81,9 +81,11 @@ def str_detect(ctx: Context, string: Value, pattern: Character, negate: bool = F
     if anchored:
         texts = [anchored.format(_source(pattern, text)) for text in pattern.strings()]
         pattern = Character.of(texts).with_attrs(pattern.without_attrs("class").attrs)
-    return _each(
-        ctx, Logical, string, pattern, lambda own, text: (own.search(text) is None) == negate
-    )
+    if len(pattern) == 1:
+        found = has_match(pattern_of(pattern), as_text(ctx, string))
+    else:
+        found = _each(ctx, Logical, string, pattern, lambda own, text: bool(own.search(text)))
+    return Logical(np.where(found.is_na(), found.data, found.data ^ 1)) if negate else found
 
 
 @builtin("str_subset")
@@ -181,6 +183,9 @@ def split_texts(x: Character, pattern: Pattern, most: int | None = None) -> list
         cuts = [0, *chain.from_iterable(islice(spans, most and max(most - 1, 0))), len(text)]
         return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
+    if plain := plain_text(pattern):
+        cuts = -1 if most is None else max(most - 1, 0)
+        return [[None] if text is None else text.split(plain, cuts) for text in x.tolist()]
     return [[None] if text is None else pieces(text) for text in x.tolist()]
 
 
@@ -197,7 +202,7 @@ def str_split(
     most = None if math.isinf(n) else int(n)
     rows = split_texts(as_text(ctx, string), pattern_of(pattern), most)
     if not simplify:
-        return List([Character.of(row) for row in rows])
+        return List([Character(np.array(row, object)) for row in rows])
     width = most or max(map(len, rows), default=0)
     check_length(width * max(len(rows), 1))
     cells = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object)

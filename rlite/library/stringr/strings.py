@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Literal
 
 from rlite.errors import RError
@@ -82,12 +83,15 @@ def str_sub(
 
     > str_sub("regression", 1, 3); str_sub("regression", -3)
     """
+    texts, first, last = as_text(ctx, string), start or Integer.of(1), end or Integer.of(-1)
+    if len(first) == len(last) == 1 and not (first.has_na() or last.has_na()):
+        return map_text(Character, itemgetter(_span(first.data.item(), last.data.item())), texts)
+    size = _size([texts, first, last])
+    return map_rows(Character, lambda text, *ends: text[_span(*ends)], size, texts, first, last)
 
-    def part(text: str, first: int, last: int) -> str:
-        return text[first - (first > 0) : last if last >= 0 else last + 1 or None]
 
-    columns = [as_text(ctx, string), start or Integer.of(1), end or Integer.of(-1)]
-    return map_rows(Character, part, _size(columns), *columns)
+def _span(first: int, last: int) -> slice:
+    return slice(first - (first > 0), last if last >= 0 else last + 1 or None)
 
 
 def _size(columns: Sequence[Value]) -> int:

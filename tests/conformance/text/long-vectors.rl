@@ -1,13 +1,24 @@
-set.seed(1)
-labels <- c(paste0("a", sample(500, 1000, TRUE)), NA, "NA")
-known <- c(NA, paste0("a", sample(700, 400, TRUE)))
-print(tail(match(labels, known), 6))
-print(sum(match(known, labels), na.rm = TRUE))
-print(sum(labels %in% character()))
-print(table(nchar(labels), useNA = "ifany"))
-print(tail(gsub("[0-9]+", "#", labels), 3))
+# Long vectors take other routes through grouping, matching, sorting and searching.
+set.seed(4)
+n <- 34000
+id <- sample(5 * n, n, TRUE)
+words <- paste0(c("item ", "Item-", "ítem ")[id %% 3 + 1], id, "_a")
+words[c(7, 900)] <- NA
+check <- function(x) sum(as.numeric(x) * seq_along(x), na.rm = TRUE)
+c(check(duplicated(words)), check(match(words, rev(words))), check(words %in% words[1:50]))
+c(check(match(id, rev(id))), check(duplicated(id - 9L)), check(order(id %% 50L, -(id %% 7L))))
+sort(words[1:3000])[c(1, 1500, 2998)]
+range(words, na.rm = TRUE)
 
-ids <- c(paste0("id", 1:40000), NA, "id7")
-print(tail(substr(ids, 3, 6), 3))
-print(sum(grepl("77", ids)))
-print(sum(as.numeric(sub("id", "", ids)), na.rm = TRUE))
+some <- words[1:300]
+c(check(grepl("7_", some)), check(grepl("m.1", some, fixed = TRUE)), check(grepl("^i.*[0-4]_", some)))
+check(grepl("ITEM", some, ignore.case = TRUE))
+gsub("(\\d+)_(a)(b)?", "{\\2}\\3\\1", some[5:8])
+gsub(".", "\\", c("a.b.", NA), fixed = TRUE)
+sub("\\.", "", c("a.b.", NA))
+gsub("\\s+|x*", "-", "a  bx", perl = TRUE)
+gsub("\\d", "\\\\", "a1b22", perl = TRUE)
+regmatches(some[5:8], regexpr("[0-9]+", some[5:8]))
+as.numeric(c(id[1:60], NA, "NA", " 1e3 "))[59:63]
+as.numeric(c(id[1:60], "0x1A", "1_0", ""))[60:63]
+strtoi(c("10", "010", "0x10", " -7", "1_0", "z", NA))

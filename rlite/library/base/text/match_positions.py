@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -13,15 +13,16 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.text.patterns import Match, Pattern, pattern_of, subject
 from rlite.library.base.text.text_arguments import as_text
-from rlite.values import Attributes, Character, Integer, List, Logical, Value, Vector
+from rlite.numerics.arrays import Indices
+from rlite.values import NA_INTEGER, Attributes, Character, Integer, List, Logical, Value, Vector
 from rlite.values.coercion import as_character, as_integer, as_list
 from rlite.values.conversion import shaped
 
-# A start counted from 1, and a length. Both are -1 for no match and `None` for NA.
-Span: TypeAlias = tuple[int | None, int | None]
+# A start counted from 1, and a length. Both are -1 for no match and NA for NA.
+Span: TypeAlias = tuple[int, int]
 
 _NO_MATCH: Span = (-1, -1)
-_MISSING: Span = (None, None)
+_MISSING: Span = (NA_INTEGER, NA_INTEGER)
 
 
 def _span(match: Match | Span, group: int = 0) -> Span:
@@ -48,14 +49,14 @@ def _all_matches(pattern: Pattern, text: str) -> list[Match | Span]:
 
 def _index_attributes(pattern: Character, texts: Character) -> Attributes:
     """R says that it counted bytes when all the text is ASCII, and the attributes print."""
-    if all(map(str.isascii, pattern.strings() + texts.strings())):
+    if "".join(pattern.strings() + texts.strings()).isascii():
         return {"index.type": Character.of("chars"), "useBytes": Logical.of(True)}
     return {}
 
 
-def _positions(spans: Sequence[Span], attrs: Attributes) -> Integer:
-    lengths = Integer.of([length for _, length in spans])
-    return Integer.of([start for start, _ in spans]).with_attrs({"match.length": lengths, **attrs})
+def _positions(spans: Iterable[Span], attrs: Attributes) -> Integer:
+    table = np.fromiter(chain.from_iterable(spans), np.int32)
+    return Integer(table[::2].copy(), {"match.length": Integer(table[1::2].copy()), **attrs})
 
 
 def _group_names(pattern: Pattern) -> list[str]:
@@ -96,9 +97,11 @@ def regexpr(
     > regexpr("[0-9]+", c("12 kg", "none"))
     """
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), subject(ctx, text, useBytes)
-    matches = [_first_match(compiled, string) for string in texts.tolist()]
-    attrs = {**_index_attributes(pattern, texts), **_captures(compiled, matches, perl)}
-    return _positions([_span(match) for match in matches], attrs)
+    # Matches that are kept all at once cost more than the search.
+    found = (_first_match(compiled, string) for string in texts.tolist())
+    kept = list(found) if perl else []
+    attrs = {**_index_attributes(pattern, texts), **_captures(compiled, kept, perl)}
+    return _positions(map(_span, kept or found), attrs)
 
 
 @builtin("gregexpr")
@@ -158,25 +161,31 @@ def regexec(
     return List.of(map(locate, texts.tolist()))
 
 
-def _slices(positions: Value) -> list[slice | None]:
-    """The part of a string that each position stands for; `None` where there is no match."""
-    starts, lengths = as_integer(positions), positions.attrs.get("match.length")
-    if lengths is None or len(lengths) != len(starts):
+def _bounds(positions: Value) -> tuple[Indices, list[int], list[int]]:
+    """Which of some positions are matches, and where in its string each starts and stops."""
+    starts, given = as_integer(positions).data, positions.attrs.get("match.length")
+    if given is None or len(given) != len(starts):
         raise RError("invalid match data", "'m' must come from regexpr, gregexpr or regexec.")
-    return [
-        slice(max(start - 1, 0), max(start - 1 + length, 0)) if min(start, length) >= 0 else None
-        for start, length in zip(
-            starts.data.tolist(), as_integer(lengths).data.tolist(), strict=True
-        )
-    ]
+    lengths = as_integer(given).data
+    matched = ((starts | lengths) >= 0).nonzero()[0]
+    before = starts[matched] - np.intp(1)
+    ends: list[list[int]] = np.maximum((before, before + lengths[matched]), 0).tolist()
+    return matched, ends[0], ends[1]
 
 
-def _slices_by_string(x: Character, m: Value) -> list[list[slice]]:
+def _check_lengths(x: Character, m: Value) -> None:
     if len(x) != len(m):
         hint = f"There are {len(x)} strings, and match data for {len(m)}."
         raise RError("‘x’ and ‘m’ must have the same length", hint)
-    parts = map(_slices, m.items) if isinstance(m, List) else ([part] for part in _slices(m))
-    return [[part for part in found if part is not None] for found in parts]
+
+
+def _slices_by_string(x: Character, m: Value) -> list[list[slice]]:
+    _check_lengths(x, m)
+    if isinstance(m, List):
+        return [list(map(slice, *_bounds(positions)[1:])) for positions in m.items]
+    matched, starts, stops = _bounds(m)
+    parts = dict(zip(matched.tolist(), map(slice, starts, stops), strict=True))
+    return [[parts[at]] if at in parts else [] for at in range(len(x))]
 
 
 def _segments(text: str, parts: list[slice]) -> list[str]:
@@ -196,21 +205,24 @@ def regmatches(ctx: Context, x: Value, m: Value, invert: Logical | None = None) 
     > regmatches("12 kg, 7.5 cm", gregexpr("[0-9.]+", "12 kg, 7.5 cm"))
     """
     texts = as_text(ctx, x)
-    rows = list(zip(texts.tolist(), _slices_by_string(texts, m), strict=True))
-    if invert is not None and invert.tolist() != [False]:
+    is_inverted = invert is not None and invert.tolist() != [False]
+    if not is_inverted and not isinstance(m, List):
+        _check_lengths(texts, m)
+        matched, starts, stops = _bounds(m)
+        cuts = zip(texts.data[matched].tolist(), starts, stops, strict=True)
+        pieces = np.array([text and text[start:stop] for text, start, stop in cuts], object)
+        return Character.of(pieces, texts.names and texts.names.take(matched))
+    rows = zip(texts.tolist(), _slices_by_string(texts, m), strict=True)
+    if invert is not None and is_inverted:
         step = 1 if invert.has_na() else 2
         between = (text and _segments(text, parts)[::step] for text, parts in rows)
         return List.of(map(Character.of, between), texts.names)
-    found = [[text and text[part] for part in parts] for text, parts in rows]
-    if isinstance(m, List):
-        named = (
-            Character.of(pieces, positions.names if len(pieces) == len(positions) else None)
-            for pieces, positions in zip(found, m.items, strict=True)
-        )
-        return List.of(named, texts.names)
-    matched = np.flatnonzero([len(pieces) for pieces in found])
-    names = texts.names and texts.names.take(matched)
-    return Character.of([pieces[0] for pieces in found if pieces], names)
+    found = ([text and text[part] for part in parts] for text, parts in rows)
+    named = (
+        Character.of(pieces, positions.names if len(pieces) == len(positions) else None)
+        for pieces, positions in zip(found, as_list(m).items, strict=True)
+    )
+    return List.of(named, texts.names)
 
 
 @builtin("regmatches<-")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle
 from typing import TypeAlias
 
@@ -13,7 +15,7 @@ import regex
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.text.regex_syntax import compile_pattern
+from rlite.library.base.text.regex_syntax import compile_pattern, plain_text
 from rlite.library.base.text.text_arguments import as_text, lower_case, map_text, upper_case
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
 from rlite.values.attributes import describe
@@ -55,9 +57,11 @@ def subject(ctx: Context, x: Value, use_bytes: bool) -> Character:
     return texts
 
 
-def _matches(pattern: Pattern, texts: Character) -> Logical:
-    search = pattern.search
-    return map_text(Logical, lambda text: search(text) is not None, texts)
+def has_match(pattern: Pattern, texts: Character) -> Logical:
+    plain = plain_text(pattern)
+    if plain is None:
+        return map_text(Logical, pattern.search, texts)
+    return map_text(Logical, operator.contains, texts, plain)
 
 
 @builtin("grepl")
@@ -77,7 +81,7 @@ def grepl(
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), subject(ctx, x, useBytes)
     if compiled is None:
         return Logical.missing(len(texts))
-    return Logical.from_mask(_matches(compiled, texts).is_true())
+    return Logical.from_mask(has_match(compiled, texts).is_true())
 
 
 @builtin("grep")
@@ -99,7 +103,7 @@ def grep(
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), subject(ctx, x, useBytes)
     if compiled is None:
         return (Character if value else Integer).missing(len(texts))
-    positions = np.flatnonzero(_matches(compiled, texts).is_true() != invert)
+    positions = np.flatnonzero(has_match(compiled, texts).is_true() != invert)
     if not value:
         return Integer.of(positions + 1)
     names = x.names if len(x) == len(texts) else None
@@ -117,6 +121,12 @@ def _expansion(replacement: str, groups: int, perl: bool) -> Callable[[Match], s
             pieces.append((int(escaped) if int(escaped) <= groups else "", change))
         else:
             pieces.append((escaped or plain, change))
+    if all(case is str for _, case in pieces):
+        template = "".join(
+            f"{{{piece - 1}}}" if isinstance(piece, int) else re.sub("[{}]", r"\g<0>\g<0>", piece)
+            for piece, _ in pieces
+        )
+        return lambda match: template.format(*match.groups(""))
     return lambda match: "".join(
         [piece if isinstance(piece, str) else case(match[piece] or "") for piece, case in pieces]
     )
@@ -138,11 +148,13 @@ def _replace(
     if new is None:
         replaced = map_text(Character, lambda text: None if pattern.search(text) else text, x)
         return replaced.with_attrs(x.attrs)
-    if "\\" not in new and (count == 1 or fixed or not _OPTIONAL_PART.search(pattern.pattern)):
-        return map_text(Character, lambda text: pattern.sub(new, text, count), x).with_attrs(
-            x.attrs
-        )
-    expand = (lambda _: new) if fixed or "\\" not in new else _expansion(new, pattern.groups, perl)
+    is_literal = fixed or "\\" not in new
+    if is_literal and (plain := plain_text(pattern)):
+        return map_text(Character, str.replace, x, plain, new, count or -1).with_attrs(x.attrs)
+    expand = (lambda _: new) if is_literal else _expansion(new, pattern.groups, perl)
+    if count == 1 or not _OPTIONAL_PART.search(pattern.pattern.replace("(?a:", "(")):
+        change = partial(pattern.sub, expand if "\\" in new else new)
+        return map_text(Character, change, x, count).with_attrs(x.attrs)
 
     def replace(text: str) -> str:
         previous_end = -1

@@ -9,7 +9,9 @@ the pattern starts with `(*UCP)`.
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import lru_cache
+from typing import cast
 
 import regex
 
@@ -67,11 +69,23 @@ _PERL_MEMBER = re.compile(r"\[:(\w+):\]|\\x\{[0-9a-fA-F]{1,6}\}|\\.|\[")
 _LAZY = re.compile(r"(?<!\\)[*+?}]\?")
 _LARGE_REPEAT = re.compile(r"(?<![\\x])\{(?:\d*,)?\d{6,}")
 
+_PLAIN = re.compile(r"(?:\\[^a-zA-Z0-9]|[^\\.^$*+?{}()[\]|])+")
+_ESCAPE = re.compile(r"\\(.)", re.S)
+# This leaves out Unicode's words and spaces, and repeated groups, on which `re` can take for ever.
+_COMMON_SYNTAX = re.compile(
+    r"""(?: \\[^a-zA-Z0-9] | \\[dDtnrZ]
+        | \[ \^?+ (?: \\[^a-zA-Z0-9] | \\[dtnru] | (?!--)[^][\\&|~] )+ \]
+        | \(\?a:\\[dDsSwW]\) | \( (?: \?: | (?![?*]) ) | \) (?![*+{])
+        | \{ \d+ ,? \d* \} | [^][\\(){}]
+    )*+""",
+    re.X,
+)
+
 
 @lru_cache(maxsize=256)
 def compile_pattern(pattern: str, ignore_case: bool, perl: bool, fixed: bool) -> regex.Pattern[str]:
     if fixed:
-        return regex.compile(regex.escape(pattern))
+        return _compile(re.escape(pattern), 0)
     flags = regex.IGNORECASE if ignore_case else 0
     try:
         if _LARGE_REPEAT.search(pattern):
@@ -79,16 +93,31 @@ def compile_pattern(pattern: str, ignore_case: bool, perl: bool, fixed: bool) ->
         if perl:
             is_ascii = not pattern.startswith(UNICODE_CLASSES)
             tokens = _PERL_TOKEN.findall(pattern.removeprefix(UNICODE_CLASSES))
-            return regex.compile("".join(_from_perl(token, is_ascii) for token in tokens), flags)
+            return _compile("".join(_from_perl(token, is_ascii) for token in tokens), flags)
         if "|" in pattern and not _LAZY.search(pattern):
             flags |= regex.POSIX
-        return regex.compile(_from_extended(pattern), flags | regex.DOTALL)
+        return _compile(_from_extended(pattern), flags | regex.DOTALL)
     except regex.error as error:
         cause = str(error).partition(" at position")[0]
         reason = "" if perl else f", reason '{cause}'"
         advice = r"To match a special character itself, put \\ before it or use fixed = TRUE."
         hint = f"{cause.capitalize()}. {advice}" if perl else advice
         raise RError(f"invalid regular expression '{pattern}'{reason}", hint) from None
+
+
+def plain_text(pattern: regex.Pattern[str]) -> str | None:
+    """The one piece of text that a pattern matches, if it has no special characters."""
+    if pattern.flags & regex.IGNORECASE or not _PLAIN.fullmatch(pattern.pattern):
+        return None
+    return _ESCAPE.sub(lambda match: match[1], pattern.pattern)
+
+
+def _compile(source: str, flags: int) -> regex.Pattern[str]:
+    """Python's own `re` is twice as quick on short strings, so it gets what both read alike."""
+    if not flags & regex.POSIX and _COMMON_SYNTAX.fullmatch(source):
+        with suppress(re.error):
+            return cast("regex.Pattern[str]", re.compile(source, int(flags)))
+    return regex.compile(source, flags)
 
 
 def _literal(token: str) -> str | None:

@@ -22,7 +22,7 @@ from rlite.library.base.text.text_arguments import (
 from rlite.render.alignment import display_width, trim_to_width
 from rlite.values import Character, Integer, Logical, Value, check_length
 from rlite.values.attributes import describe, only_shape
-from rlite.values.vectors import MAX_INTEGER, common_length
+from rlite.values.vectors import MAX_INTEGER, NA_INTEGER, common_length
 
 _MEASURES: dict[str, Callable[[str], int]] = {
     "chars": len,
@@ -30,6 +30,7 @@ _MEASURES: dict[str, Callable[[str], int]] = {
     "width": display_width,
 }
 _FAR_END = Integer.of(1_000_000)
+_SIGNED_DIGITS = re.compile(r"\s*[+-]?[0-9a-zA-Z]+")
 _BLANKS = "[ \t\r\n]"
 
 
@@ -145,9 +146,9 @@ def replace_substring(
     return replace_substr(text, first, last, value)
 
 
-def _changed(ctx: Context, x: Value, change: Callable[[str], str]) -> Character:
+def _changed(ctx: Context, x: Value, change: Callable[..., str], *constants: object) -> Character:
     texts = as_text(ctx, x)
-    return map_text(Character, change, texts).with_attrs(texts.attrs)
+    return map_text(Character, change, texts, *constants).with_attrs(texts.attrs)
 
 
 @builtin("toupper")
@@ -198,7 +199,7 @@ def chartr(ctx: Context, old: str, new: str, x: Value) -> Character:
             "'old' is longer than 'new'", f"They have {len(old)} and {len(new)} characters."
         )
     table = str.maketrans(old, new[: len(old)])
-    return _changed(ctx, x, lambda text: text.translate(table))
+    return _changed(ctx, x, str.translate, table)
 
 
 @builtin("trimws")
@@ -214,7 +215,7 @@ def trimws(
     """
     if whitespace == _BLANKS:
         strip = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[which]
-        return _changed(ctx, x, lambda text: strip(text, _BLANKS[1:-1]))
+        return _changed(ctx, x, strip, _BLANKS[1:-1])
     if which != "right":
         x = ctx.apply("sub", f"^{whitespace}+", "", x, perl=True)
     return x if which == "left" else ctx.apply("sub", f"{whitespace}+$", "", x, perl=True)
@@ -224,7 +225,7 @@ def _test_ends(test: Callable[[str, str], bool], x: Value, end: Value) -> Logica
     if not (isinstance(x, Character) and isinstance(end, Character)):
         raise RError("non-character object(s)", f"They are {describe(x)} and {describe(end)}.")
     if len(end) == 1 and (only := end.data[0]) is not None:
-        return map_text(Logical, lambda text: test(text, only), x)
+        return map_text(Logical, test, x, only)
     return map_rows(Logical, test, common_length(x, end), x, end)
 
 
@@ -274,17 +275,19 @@ def strtrim(ctx: Context, x: Value, width: Integer) -> Character:
     return map_rows(Character, trim_to_width, len(texts), texts, width).with_attrs(texts.attrs)
 
 
-def _read_integer(text: str, base: int) -> int | None:
-    if not re.fullmatch(r"\s*[+-]?[0-9a-zA-Z]+", text):
-        return None
-    if base == 0:
+def _read_integer(text: str, base: int) -> int:
+    if not (text.isascii() and text.isalnum()) and not _SIGNED_DIGITS.fullmatch(text):
+        return NA_INTEGER
+    if base == 0 and text[0] in "123456789":
+        base = 10
+    elif base == 0:
         digits = text.lstrip().lstrip("+-").lower()
         base = 16 if digits.startswith("0x") else 8 if digits.startswith("0") else 10
     try:
         number = int(text, base)
     except ValueError:
-        return None
-    return number if abs(number) <= MAX_INTEGER else None
+        return NA_INTEGER
+    return number if abs(number) <= MAX_INTEGER else NA_INTEGER
 
 
 @builtin("strtoi")
@@ -295,4 +298,4 @@ def strtoi(ctx: Context, x: Value, base: int = 0) -> Integer:
     """
     if base != 0 and not 2 <= base <= 36:
         raise RError("invalid 'base' argument", "The base must be from 2 to 36.")
-    return map_text(Integer, lambda text: _read_integer(text, base), as_text(ctx, x))
+    return map_text(Integer, _read_integer, as_text(ctx, x), base)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rlite.interpreter.parameters import Context
-from rlite.values import Atomic, Character, Value
+from rlite.values import Atomic, Character, Logical, Value
 from rlite.values.coercion import as_character
 from rlite.values.grouping import without_repeats
 
@@ -24,24 +25,40 @@ def as_text(ctx: Context, x: Value) -> Character:
     return as_character(x if is_plain else ctx.apply("as.character", x))
 
 
-def map_text(kind: type[A], function: Callable[[str], object], x: Character) -> A:
-    """`function` of each string, as a bare vector. NA stays NA, and `None` gives NA.
+def map_text(kind: type[A], function: Callable[..., object], x: Character, *constants: object) -> A:
+    """`function(text, *constants)` for each string, as a bare vector. NA stays NA.
 
-    A column of data repeats a few strings many times, so each distinct one is done once.
+    A result of `None` is NA in text, and FALSE in a logical vector.
+
+    A column of data repeats a few strings many times, so each distinct one is done once. A method
+    of `str` or of a pattern takes half the time of a Python function that calls it.
     """
     codes, texts = without_repeats(x)
-    na, strings = kind.na, texts.tolist()
-    results = [na if text is None or (new := function(text)) is None else new for text in strings]
-    mapped: NDArray[Any] = np.fromiter(results, kind.dtype, len(results))
+    mapped = _where_known(kind, function, [texts], constants)
     return kind(mapped if codes is None else mapped.take(codes))
 
 
 def map_rows(kind: type[A], function: Callable[..., object], length: int, *columns: Atomic) -> A:
     """`function` of the columns recycled to a length, with NA wherever one of them is NA."""
-    rows: Iterable[tuple[Any, ...]] = zip(
-        *(column.recycled(length).tolist() for column in columns), strict=True
-    )
-    return kind.of([None if None in row else function(*row) for row in rows])
+    return kind(_where_known(kind, function, [column.recycled(length) for column in columns]))
+
+
+def _where_known(
+    kind: type[Atomic],
+    function: Callable[..., object],
+    columns: Sequence[Atomic],
+    constants: Sequence[object] = (),
+) -> NDArray[Any]:
+    length = len(columns[0])
+    if gaps := [column.is_na() for column in columns if column.has_na()]:
+        known, mapped = np.flatnonzero(~np.any(gaps, axis=0)), kind.missing(length).data
+        mapped[known] = _where_known(kind, function, [x.take(known) for x in columns], constants)
+        return mapped
+    elements = [x.data.flat if isinstance(x, Character) else x.data.tolist() for x in columns]
+    results = map(function, *elements, *map(repeat, constants))
+    if kind is Logical:
+        return np.fromiter(results, bool, length).view(np.int8)
+    return np.fromiter(results, kind.dtype, length)
 
 
 def _each_letter(change: Callable[[str], str], text: str) -> str:

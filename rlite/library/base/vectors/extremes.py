@@ -12,7 +12,7 @@ from rlite.library.base.time.time_conversion import on_scale_of
 from rlite.library.base.vectors.totals import na_if_any, pooled, summarised
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import as_double, coerce, common_type
-from rlite.values.collation import collation_ranks
+from rlite.values.collation import collation_ranks, extreme_text
 from rlite.values.combining import combine, concatenate
 from rlite.values.vectors import common_length
 
@@ -98,8 +98,9 @@ def _extreme(x: Atomic, largest: bool) -> Atomic:
     x = coerce(x, Integer) if isinstance(x, Logical) else x
     if x.has_na():
         return x.missing(1)
-    keys = collation_ranks(x) if isinstance(x, Character) else x.data
-    return x.at(int(keys.argmax() if largest else keys.argmin()))
+    if isinstance(x, Character):
+        return Character.of(extreme_text(x, largest))
+    return x.at(int(x.data.argmax() if largest else x.data.argmin()))
 
 
 def _position_of_extreme(x: Value, largest: bool) -> Integer:

@@ -97,6 +97,8 @@ def lengths(x: Vector, use_names: bool = True) -> Integer:
 
     > lengths(list(a = 1:3, b = "x"))
     """
-    counts = Integer.of(list(map(len, x.items)) if isinstance(x, List) else np.ones(len(x)))
+    counts = Integer.of(
+        np.fromiter(map(len, x.items), int) if isinstance(x, List) else np.ones(len(x))
+    )
     kept = ("dim", "names", "dimnames") if use_names else ("dim",)
     return counts.with_attrs({name: x.attrs[name] for name in kept if name in x.attrs})
