@@ -1,122 +1,181 @@
-"""stargazer's table: fits side by side, centred between rules."""
+"""stargazer's table: rows of cells in LaTeX's markup, centred between rules."""
 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import accumulate, cycle, islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
-from rlite.render.alignment import display_width, pad, widest
+from rlite.render.alignment import display_width, pad
 from rlite.render.kable import Kable
 from rlite.render.table import Column
 from rlite.render.views import Text, View
 
-_CAPTION = "Dependent variable:"
-_LEGEND = "*p<0.1; **p<0.05; ***p<0.01"
-_LEVELS = (0.1, 0.05, 0.01)
-_EXTRA_PLACES = 2
 _KEPT_DIGITS = 7
 _NEGLIGIBLE = 1.5e-8
+_ESCAPES = {
+    **{char: f"\\{char}" for char in "_%#&"},
+    "<": "\\textless ",
+    ">": "\\textgreater ",
+    "|": "\\textbar ",
+    "*": "\\textasteriskcentered ",
+    "^": "$\\hat{\\mkern6mu}$",
+}
+_PLAIN = {
+    "\\textless": "<",
+    "\\textgreater": ">",
+    "\\textbar": "|",
+    "\\textasteriskcentered": "*",
+    **dict.fromkeys(("\\hat{\\mkern6mu}", "\\textit", "\\textbf"), ""),
+}
+
+Side: TypeAlias = Literal["left", "centre", "right"]
+Part: TypeAlias = Literal[
+    "caption",
+    "heading",
+    "subheading",
+    "numbers",
+    "header",
+    "term",
+    "gap",
+    "text",
+    "measure",
+    "note",
+]
+# A single and a double rule, and the rule under the caption.
+Rule: TypeAlias = Literal["-", "=", "~"]
 
 
 class Span(NamedTuple):
-    """A heading over neighbouring columns."""
+    """Text over one column, or over several neighbours."""
 
     text: str
-    columns: int
+    columns: int = 1
 
 
 class Row(NamedTuple):
-    label: str
-    cells: Sequence[str]
+    """With no label, the spans take the place of the labels too."""
+
+    part: Part
+    label: str | None
+    spans: Sequence[Span]
+    side: Side = "centre"
 
 
-def figure(number: float, places: int) -> str:
-    """A number to some decimal places, with up to two more if it would otherwise look like 0."""
-    if not math.isfinite(number):
-        return "" if math.isnan(number) else f"{number}".replace("i", "I")
-    most = places + _EXTRA_PLACES if places and abs(number) > _NEGLIGIBLE else places
-    places = next((count for count in range(places, most) if round(number, count)), most)
-    rounded = round(number, places)
-    # stargazer keeps seven significant digits, though never fewer than the whole part has.
-    rounded = (
-        float(f"{rounded:.{_KEPT_DIGITS}g}") if abs(rounded) < 10**_KEPT_DIGITS else round(rounded)
-    )
-    return f"{'-' if number < 0 else ''}{abs(rounded):,.{places}f}"
+def row_of(part: Part, label: str | None, cells: Sequence[str]) -> Row:
+    return Row(part, label, [Span(cell) for cell in cells])
 
 
-def stars(p_value: float) -> str:
-    return "*" * sum(p_value < level for level in _LEVELS)
+class Figures(NamedTuple):
+    """How numbers are written. One that would look like 0 gets up to `extra` more places."""
+
+    places: int = 3
+    extra: int = 2
+    decimal_mark: str = "."
+    separator: str = ","
+    initial_zero: bool = True
+
+    def __call__(self, number: float, upward: bool = False) -> str:
+        if not math.isfinite(number):
+            return "" if math.isnan(number) else f"{number}".replace("i", "I")
+        is_visible = self.places and abs(number) > _NEGLIGIBLE
+        most = self.places + self.extra if is_visible else self.places
+        places = next((count for count in range(self.places, most) if round(number, count)), most)
+        rounded = round(number, places)
+        if upward and 0 < rounded < number:
+            rounded += 10.0**-places
+        # stargazer keeps seven significant digits, though never fewer than the whole part has.
+        is_small = abs(rounded) < 10**_KEPT_DIGITS
+        rounded = float(f"{rounded:.{_KEPT_DIGITS}g}") if is_small else round(rounded)
+        text = f"{abs(rounded):,.{places}f}"
+        text = text if self.initial_zero or not rounded else text.removeprefix("0")
+        marks = {ord(","): self.separator, ord("."): self.decimal_mark}
+        return ("$-$" if number < 0 else "") + text.translate(marks)
+
+    def whole(self, number: float) -> str:
+        return self._replace(places=0)(number)
+
+
+def escaped(name: str) -> str:
+    """A name from the data, as LaTeX."""
+    return "".join(_ESCAPES.get(char, char) for char in name)
+
+
+def plain(markup: str) -> str:
+    for command, text in _PLAIN.items():
+        markup = markup.replace(command, text)
+    return " ".join(re.sub(r"[\^$\\{}]|(?<!\\)_(?=\{)", "", markup).split())
 
 
 class StarTable(View):
-    __slots__ = ("title", "headings", "terms", "measures", "count")
+    __slots__ = ("title", "lines", "count")
 
-    def __init__(
-        self, title: str, headings: list[list[Span]], terms: list[Row], measures: list[Row]
-    ) -> None:
-        self.title = title
-        self.headings = headings
-        self.terms = terms
-        self.measures = measures
-        self.count = sum(span.columns for span in headings[0])
+    def __init__(self, lines: Sequence[Row | Rule], count: int) -> None:
+        self.title = ""
+        self.lines = lines
+        # The columns beside the labels.
+        self.count = count
+
+    @property
+    def rows(self) -> list[Row]:
+        return [line for line in self.lines if isinstance(line, Row)]
+
+    @property
+    def has_labels(self) -> bool:
+        return any(row.label is not None for row in self.rows)
 
     def text(self) -> str:
-        stub = widest(["Note:", *(row.label for row in (*self.terms, *self.measures))])
         widths = self._widths()
-        inner = sum(widths) + len(widths) - 1
-
-        def line(label: str, spans: Sequence[Span]) -> str:
-            remaining = iter(widths)
-            rooms = (sum(islice(remaining, span.columns)) + span.columns - 1 for span in spans)
-            cells = (
-                pad(span.text, room, "centre") for span, room in zip(spans, rooms, strict=True)
-            )
-            return " ".join([pad(label, stub), *cells])
-
-        def lines(rows: list[Row]) -> list[str]:
-            return [line(label, [Span(cell, 1) for cell in cells]) for label, cells in rows]
-
-        thick, thin = ("=" * (stub + 1 + inner), "-" * (stub + 1 + inner))
-        table = [
-            *("", *([self.title] if self.title else []), thick),
-            line("", [Span(_CAPTION, self.count)]),
-            line("", [Span("-" * inner, self.count)]),
-            *(line("", heading) for heading in self.headings),
-            *(
-                thin,
-                *lines(self.terms),
-                thin if self.measures else thick,
-                *lines(self.measures),
-                thick,
-            ),
-            f"{pad('Note:', stub)} {pad(_LEGEND, inner, 'right')}",
-        ]
-        return "\n".join(table) + "\n"
+        total, shown = sum(widths) + len(widths) - 1, ["", *filter(None, [plain(self.title)])]
+        for line, following in zip(self.lines, [*self.lines[1:], None], strict=True):
+            if isinstance(line, Row):
+                cells = (
+                    pad(text, sum(widths[at] + 1 for at in columns) - 1, side)
+                    for columns, text, side in _placed(line)
+                )
+                shown.append(" ".join(cells))
+            elif line == "~":
+                shown.append(" " * (widths[0] + 1) + "-" * (total - widths[0] - 1))
+            else:
+                shown.append(("=" if following == "=" else line) * total)
+        return "\n".join(shown) + "\n"
 
     def _widths(self) -> list[int]:
         """Each column's width. Text over several columns widens them in turn until it fits."""
-        rows = [[Span(cell, 1) for cell in row.cells] for row in (*self.terms, *self.measures)]
-        rows += [[Span(_LEGEND, self.count)], *self.headings]
-        placed = [
-            (range(end - span.columns, end), span.text)
-            for row in rows
-            for span, end in zip(row, accumulate(span.columns for span in row), strict=True)
-        ]
-        widths = [0] * self.count
-        for columns, text in sorted(placed, key=lambda pair: len(pair[0])):
+        widths = [0] * (self.count + self.has_labels)
+        cells = [cell for row in self.rows for cell in _placed(row)]
+        for columns, text, _ in sorted(cells, key=lambda cell: len(cell[0])):
             lacking = display_width(text) - sum(widths[at] for at in columns)
             for at in islice(cycle(columns), max(lacking, 0)):
                 widths[at] += 1
         return widths
 
     def html(self) -> str:
-        rows = [row for row in (*self.terms, *self.measures) if any(row.cells)]
-        spread = [[text for text, count in row for _ in range(count)] for row in self.headings]
+        def cells(row: Row) -> list[str]:
+            return [text for columns, text, _ in _placed(row) for _ in columns]
+
+        heads = ("heading", "subheading", "numbers", "header")
+        headings = [cells(row) for row in self.rows if row.part in heads]
+        body = [cells(row) for row in self.rows if row.part in ("term", "text", "measure")]
         columns = [
-            Column(" ".join(texts), [row.cells[at] for row in rows], "centre")
-            for at, texts in enumerate(zip(*spread, strict=True))
+            Column(
+                " ".join(filter(None, (heading[at] for heading in headings))),
+                [row[at] for row in body],
+                "left" if self.has_labels and not at else "centre",
+            )
+            for at in range(self.count + self.has_labels)
         ]
-        stub = Column("", [row.label for row in rows], "left")
-        return Kable("", [stub, *columns], self.title).html() + Text(_LEGEND).html()
+        notes = (plain(row.spans[0].text) for row in self.rows if row.part == "note")
+        return Kable("", columns, plain(self.title)).html() + "".join(Text(x).html() for x in notes)
+
+
+def _placed(row: Row) -> list[tuple[range, str, Side]]:
+    first = int(row.label is not None)
+    ends = accumulate((span.columns for span in row.spans), initial=first)
+    label: list[tuple[range, str, Side]] = [(range(1), plain(row.label or ""), "left")]
+    return label[:first] + [
+        (range(start, start + span.columns), plain(span.text), row.side if start else "left")
+        for span, start in zip(row.spans, ends, strict=False)
+    ]

@@ -18,9 +18,9 @@ from rlite.errors import RError
         ("kableExtra::kable_styling(kable(cars), 'stripy')", "no style 'stripy'"),
         ("include_graphics('gone.png')", "Cannot find the file"),
         ("opts_chunk$set(TRUE)", "must have a name"),
-        ("stargazer::stargazer(lm(dist ~ speed, cars))", "is not supported"),
-        ("stargazer::stargazer(cars, type = 'text')", "only fits"),
-        ("stargazer::stargazer(lm(dist ~ 1, cars), type = 'text', ci = TRUE)", "'ci' is not"),
+        ("stargazer::stargazer(cars, style = 'jpam')", "is not supported"),
+        ("stargazer::stargazer(t.test(1:5), type = 'text')", "does not know"),
+        ("stargazer::stargazer(cars, type = 'text', rq.se = 'iid')", "'rq.se' is not"),
     ],
 )
 def test_bad_input_names_the_cause(r, code, message):

@@ -1,225 +1,317 @@
-"""`stargazer`: the coefficients and measures of several fits in one table."""
+"""`stargazer`: fits side by side, or a table of data, as text, LaTeX or HTML."""
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Sequence
-from itertools import groupby, takewhile
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
 
 from rlite.errors import RError
 from rlite.files.atomic import write_atomically
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots, Strings
+from rlite.interpreter.parameters import Context, Dots, Doubles, Flags, Integers, Strings
 from rlite.library.knitr.chunk_options import ChunkDefaults
-from rlite.library.stats.modelling.models import model_in
-from rlite.render.stargazer import Row, Span, StarTable, figure, stars
+from rlite.library.stargazer import regressions
+from rlite.library.stargazer.data import STATISTICS, DataTable
+from rlite.library.stargazer.fits import Fit, fit_of, is_fit
+from rlite.library.stargazer.options import (
+    Headings,
+    Intervals,
+    Replacements,
+    Variables,
+    check_codes,
+    relabelled,
+)
+from rlite.library.stargazer.regressions import MEASURES, OTHER_MEASURES, Cells, Stars
+from rlite.render.stargazer import Figures, Row, Side, Span, StarTable, row_of
+from rlite.render.stargazer_source import Page, html_source, latex_source
 from rlite.syntax.deparse import deparse_line
-from rlite.values import NULL, Call, Character, List, Value
-from rlite.values.coercion import as_character, doubles
-from rlite.values.indexing import member
+from rlite.values import Atomic, Character, Function, List, Value
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_character
 
-_MEASURES = {
-    "n": "Observations",
-    "rsq": "R2",
-    "adj.rsq": "Adjusted R2",
-    "ll": "Log Likelihood",
-    "aic": "Akaike Inf. Crit.",
-    "ser": "Residual Std. Error",
-    "f": "F Statistic",
-}
-# stargazer also knows these, but gives none of them for `lm` or `glm` unasked.
-_OTHER_MEASURES = ("bic", "chi2", "logrank", "lr", "max.rsq", "sigma2", "theta", "ubre", "wald")
-_KINDS = {
-    ("binomial", "logit"): "logistic",
-    ("binomial", "probit"): "probit",
-    ("poisson", "log"): "Poisson",
-    ("gaussian", "identity"): "normal",
-}
-_INTERCEPT = "(Intercept)"
+Format: TypeAlias = Literal["latex", "html", "text"]
+
 _MOST_PLACES = 15
+_FORMATS: dict[str, Format] = {".tex": "latex", ".txt": "text", ".htm": "html", ".html": "html"}
+_SIDES: dict[str, Side] = {"l": "left", "c": "centre", "r": "right"}
+_CREDIT = "% Table created by rlite, in the layout of Marek Hlavac's stargazer\n"
+_CUTOFFS = np.array([0.1, 0.05, 0.01])
+_IN_WORDS = tuple(
+    f"$^{{{stars}}}$Significant at the [{stars}] percent level." for stars in ("***", "**", "*")
+)
 
 
-class _Column(NamedTuple):
-    """One fit, formatted. `terms` holds each starred estimate and its standard error."""
+class _Style(NamedTuple):
+    layout: str = "=!ldmc#b-t-o-as=!n"
+    caption: str = "\\textit{Dependent variable:}"
+    notes_label: str = "\\textit{Note:} "
+    notes_align: str = "r"
+    legend: Sequence[str] = ()
+    rows_label: str = MEASURES["n"]
 
-    response: str
-    kind: str
-    terms: dict[str, tuple[str, str]]
-    measures: dict[str, str]
+
+_STYLES = {
+    "default": _Style(),
+    "aer": _Style("=!dmc#b-toas-!n", "", "\\textit{Notes:}", "l", _IN_WORDS),
+    "qje": _Style("=!dmc#b-toas=!n", "", "\\textit{Notes:}", "r", _IN_WORDS, "\\textit{N}"),
+}
 
 
 @builtin("stargazer", visible=False)
 def stargazer(
     ctx: Context,
-    fits: Dots,
-    type: Literal["latex", "html", "text"] = "latex",
-    title: str = "",
-    out: str | None = None,
-    column_labels: Strings | None = None,
-    covariate_labels: Strings | None = None,
-    dep_var_labels: Strings | None = None,
+    objects: Dots,
+    type: str = "latex",
+    title: Strings | None = None,
+    style: str = "default",
+    summary: bool | None = None,
+    out: Strings | None = None,
+    column_labels: Character | None = None,
+    column_separate: Integers | None = None,
+    covariate_labels: Character | None = None,
+    dep_var_caption: str | None = None,
+    dep_var_labels: Character | None = None,
+    dep_var_labels_include: bool = True,
+    align: bool = False,
+    coef: List | None = None,
+    se: List | None = None,
+    t: List | None = None,
+    p: List | None = None,
+    t_auto: bool = True,
+    p_auto: bool = True,
+    ci: Flags | None = None,
+    ci_custom: List | None = None,
+    ci_level: Doubles | None = None,
+    ci_separator: str = ", ",
+    add_lines: List | None = None,
+    apply_coef: Function | None = None,
+    apply_se: Function | None = None,
+    apply_t: Function | None = None,
+    apply_p: Function | None = None,
+    apply_ci: Function | None = None,
+    colnames: bool | None = None,
+    column_sep_width: str = "5pt",
+    decimal_mark: str = ".",
+    df: bool = True,
+    digit_separator: str = ",",
     digits: int = 3,
+    digits_extra: int = 2,
+    flip: bool = False,
+    float_: bool = True,
+    float_env: Literal["table", "table*", "sidewaystable"] = "table",
+    font_size: str | None = None,
     header: bool = True,
+    initial_zero: bool = True,
+    intercept_bottom: bool = True,
+    intercept_top: bool = False,
+    keep: Atomic | None = None,
     keep_stat: Strings | None = None,
-    no_space: bool = False,
+    label: str = "",
+    model_names: bool | None = None,
+    model_numbers: bool | None = None,
+    multicolumn: bool = True,
+    no_space: bool | None = None,
+    notes: Strings | None = None,
+    notes_align: Literal["l", "c", "r"] | None = None,
+    notes_append: bool = True,
+    notes_label: str | None = None,
+    object_names: bool = False,
+    omit: Atomic | None = None,
+    omit_labels: Strings | None = None,
     omit_stat: Strings | None = None,
+    omit_summary_stat: Strings | None = None,
+    omit_table_layout: str = "",
+    omit_yes_no: Strings | None = None,
+    order: Atomic | None = None,
+    perl: bool = False,
+    report: str = "vc*s",
+    rownames: bool | None = None,
     single_row: bool = False,
+    star_char: Strings | None = None,
+    star_cutoffs: Doubles = _CUTOFFS,
+    table_layout: str | None = None,
+    table_placement: str = "!htbp",
+    summary_logical: bool = True,
+    summary_stat: Strings | None = None,
+    nobs: bool = True,
+    mean_sd: bool = True,
+    min_max: bool = True,
+    median: bool = False,
+    iqr: bool = False,
 ) -> Value:
-    """Fits from `lm` and `glm` side by side, with stars for their p-values.
+    """Fits side by side with stars for their p-values, or the summary or the cells of a table.
 
-    Only `type = "text"` prints; in a document, every type is a real table. `out` also writes the
-    text to a file. `header` concerns a comment in LaTeX, and has no effect on text, as in R.
+    It takes results of `lm`, `glm`, `glm.nb`, `rlm` and `coeftest`, data frames, matrices and
+    vectors. `type` is "latex", "html" or "text", and `style` is "default", "aer" or "qje". In a
+    document, every type is a real table. `out` also writes files, in the format of their names.
 
     > fits <- list(lm(mpg ~ wt, mtcars), lm(mpg ~ wt + hp, mtcars))
     > stargazer::stargazer(fits, type = "text", keep.stat = c("n", "rsq"))
+    > stargazer::stargazer(cars, type = "text", median = TRUE)
     """
-    if type != "text" and (out or not ctx.state(ChunkDefaults).is_rendering):
-        raise RError(f'type = "{type}" is not supported', 'Use type = "text", or rlite render.')
-    if out and out.lower().endswith((".html", ".htm", ".tex")):
-        raise RError(f"cannot write '{out}'", "Only text can be saved; rlite render makes HTML.")
-    if not 0 <= digits <= _MOST_PLACES:
+    if type.lower() not in _FORMATS.values():
+        raise RError('\'type\' must be "latex", "html" or "text"')
+    if (look := _STYLES.get(style.lower())) is None:
+        raise RError(f"the style '{style}' is not supported", f"Use {', '.join(_STYLES)}.")
+    if not (0 <= digits <= _MOST_PLACES and 0 <= digits_extra <= _MOST_PLACES):
         raise RError("invalid 'digits' argument", f"It must be from 0 to {_MOST_PLACES}.")
-    columns = [_column(ctx, fit, digits) for fit in _fits_in(fits)]
-    table = StarTable(
-        title,
-        _headings(columns, dep_var_labels or [], column_labels or []),
-        _term_rows(columns, covariate_labels or [], single_row, no_space),
-        _measure_rows(columns, keep_stat, omit_stat or []),
+    if not re.fullmatch(r"[vcstp*]+", report):
+        raise RError("'report' must be made of v, c, s, t, p and *")
+    if not re.fullmatch(r"[-=!ldmc#btoasn]*", (table_layout or "") + omit_table_layout):
+        raise RError("a layout must be made of the characters -=!ldmc#btoasn")
+    figures = Figures(digits, digits_extra, decimal_mark, digit_separator, initial_zero)
+    variables = Variables(keep, omit, order, covariate_labels, perl)
+    given = list(_flattened(objects))
+    # Each table, by the position of its first object.
+    tables = dict[int, StarTable]()
+
+    if named := [(name, x) for name, x in given if is_fit(x)]:
+        replacements = Replacements(
+            (coef, se, t, p), (apply_coef, apply_se, apply_t, apply_p), t_auto, p_auto
+        )
+        fits = [
+            regressions.with_replacements(ctx, fit_of(ctx, x), at, replacements)
+            for at, (_, x) in enumerate(named)
+        ]
+        headings = Headings(
+            look.caption if dep_var_caption is None else dep_var_caption,
+            dep_var_labels,
+            column_labels,
+            [] if column_separate is None else np.maximum(column_separate, 1).tolist(),
+            [name for name, _ in named] * object_names,
+            *(dep_var_labels_include, model_names, model_numbers, multicolumn),
+        )
+        intervals = Intervals(
+            ci.tolist() if ci is not None and len(ci) else [ci_custom is not None],
+            ci_level.tolist() if ci_level is not None and len(ci_level) else [0.95],
+            *(ci_custom, apply_ci, ci_separator),
+        )
+        stars = Stars(star_cutoffs.tolist(), star_char or ["*"])
+        spaced = not (single_row if no_space is None else no_space)
+        cells = Cells(ctx, figures, stars, intervals, report, single_row, spaced)
+        every = regressions.term_order(fits, intercept_top or not intercept_bottom)
+        names = [every[at] for at in variables.shown(ctx, every)]
+        legend = [*(look.legend or [stars.legend()])] * (notes_append or not notes)
+        parts = regressions.heading_parts(fits, headings) | {
+            "t": cells.terms(fits, names, relabelled(names, covariate_labels)),
+            "o": _omission_rows(ctx, fits, every, variables, omit_labels, omit_yes_no),
+            "a": [_added_row(line, len(fits)) for line in (add_lines.items if add_lines else ())],
+            "s": cells.measures(fits, _measure_labels(look, keep_stat, omit_stat), df),
+            "n": _note_rows(
+                [*map(stars.filled_in, legend), *(notes or ())],
+                look.notes_label if notes_label is None else notes_label,
+                _SIDES[notes_align or look.notes_align],
+                len(fits),
+            ),
+        }
+        shown = {letter: part for letter, part in parts.items() if letter not in omit_table_layout}
+        lines = regressions.laid_out(shown, table_layout or look.layout)
+        tables[[is_fit(x) for _, x in given].index(True)] = StarTable(lines, len(fits))
+
+    data = DataTable(ctx, figures, variables, notes or (), flip)
+    wanted = (nobs, mean_sd, mean_sd, min_max, iqr, median, iqr, min_max)
+    usual = [code for code, is_wanted in zip(STATISTICS, wanted, strict=True) if is_wanted]
+    kept, dropped = (
+        check_codes(codes, [*STATISTICS]) for codes in (summary_stat or usual, omit_summary_stat or ())
     )
-    ctx.show(table)
-    if out:
-        write_atomically(ctx.interpreter.resolve(out), table.text())
-    return Character.of(table.text().splitlines())
-
-
-def _fits_in(dots: Dots) -> list[Value]:
-    fits: list[Value] = []
-    for name, value in dots.items():
-        given = value.items if isinstance(value, List) and not value.classes else [value]
-        if all(fit.classes in (["lm"], ["glm", "lm"]) for fit in given):
-            fits += given
-        elif name:
-            raise RError(f"the argument '{name}' is not supported")
+    for at, x in ((at, x) for at, (_, x) in enumerate(given) if not is_fit(x)):
+        if x.inherits("data.frame") if summary is None else summary:
+            codes = [code for code in kept if code not in dropped]
+            frame = ctx.apply("as.data.frame", x)
+            tables[at] = data.summary(frame, codes, summary_logical)
         else:
-            raise RError(
-                "stargazer() takes only fits from lm() and glm()", "For data, use summary()."
-            )
-    if not fits:
+            tables[at] = data.contents(x, rownames, colnames)
+    ordered = [tables[at] for at in sorted(tables)]
+    for at, table in enumerate(ordered):
+        table.title = title[min(at, len(title) - 1)] if title else ""
+
+    alignment = (decimal_mark, digits) if align else None
+    environment = float_env if float_ else None
+    page = Page(environment, table_placement, label, font_size, column_sep_width, alignment)
+    return _published(ctx, ordered, type.lower(), out or (), page, header)
+
+
+def _flattened(objects: Dots) -> Iterator[tuple[str, Value]]:
+    def leaves(name: str, x: Value) -> Iterator[tuple[str, Value]]:
+        if isinstance(x, List) and not x.classes:
+            for item in x.items:
+                yield from leaves("", item)
+        elif is_fit(x) or x.inherits("data.frame") or isinstance(x, Atomic):
+            yield name, x
+        else:
+            hint = "It takes fits from lm(), glm(), glm.nb() and rlm(), coeftest(), and data."
+            raise RError(f"stargazer() does not know {describe(x)}", hint)
+
+    if not objects.values:
         raise RError("no fits to show")
-    return fits
+    for (name, x), code in zip(objects.items(), objects.expressions, strict=True):
+        if name and not isinstance(x, List):
+            raise RError(f"the argument '{name}' is not supported")
+        yield from leaves(deparse_line(code), x)
 
 
-def _column(ctx: Context, fit: Value, places: int) -> _Column:
-    def number(record: Value, name: str) -> float:
-        return float(doubles(member(record, name))[0])
-
-    summary = ctx.apply("summary", fit)
-    table = member(summary, "coefficients")
-    estimates, errors, _, p_values = doubles(table).reshape(4, -1).tolist()
-    terms = dict.fromkeys(member(fit, "coefficients").name_list(), ("", ""))
-    names = as_character(ctx.apply("rownames", table)).strings()
-    for name, estimate, error, p in zip(names, estimates, errors, p_values, strict=True):
-        terms[name] = figure(estimate, places) + stars(p), f"({figure(error, places)})"
-    measures = {"n": figure(doubles(ctx.apply("nobs", fit))[0], 0)}
-    if fit.inherits("glm"):
-        kind, aic = _kind_of(member(fit, "family")), number(fit, "aic")
-        # As in stargazer, the likelihood is worked back from the AIC and the coefficients alone.
-        measures |= {"ll": figure(len(names) - aic / 2, places), "aic": figure(aic, places)}
-    else:
-        kind, residual_df = "OLS", number(fit, "df.residual")
-        measures["rsq"] = figure(number(summary, "r.squared"), places)
-        measures["adj.rsq"] = figure(number(summary, "adj.r.squared"), places)
-        measures["ser"] = f"{figure(number(summary, 'sigma'), places)} (df = {residual_df:.0f})"
-        if (test := member(summary, "fstatistic")) is not NULL:
-            f, upper, lower = doubles(test).tolist()
-            p = doubles(ctx.apply("pf", f, upper, lower, lower_tail=False))[0]
-            measures["f"] = f"{figure(f, places)}{stars(p)} (df = {upper:.0f}; {lower:.0f})"
-    return _Column(_response_of(fit), kind, terms, measures)
-
-
-def _response_of(fit: Value) -> str:
-    formula = model_in(fit).frame.terms.formula
-    return deparse_line(formula.args[0] if isinstance(formula, Call) else formula)
-
-
-def _kind_of(family: Value) -> str:
-    name, link = (as_character(member(family, part)).strings()[0] for part in ("family", "link"))
-    if (name, link) not in _KINDS:
-        raise RError(f"a {name} fit with the {link} link is not supported", "Use compare_models().")
-    return _KINDS[name, link]
-
-
-def _plain(label: str) -> str:
-    """A label without the characters that stargazer takes for LaTeX's."""
-    return re.sub(r"[\^$\\{}]", "", label)
-
-
-def _relabelled(names: Sequence[str], labels: Sequence[str]) -> list[str]:
-    """The labels, then the names that have none. `cars$speed` is known as `speed`."""
-    unlabelled = (name.rpartition("$")[2] for name in names[len(labels) :])
-    return [_plain(label) for label in (*labels[: len(names)], *unlabelled)]
-
-
-def _headings(columns: list[_Column], responses: list[str], labels: list[str]) -> list[list[Span]]:
-    runs = [
-        (key, len(list(run)))
-        for key, run in groupby(columns, lambda column: (column.response, column.kind))
-    ]
-    by_response = [(name, len(list(run))) for name, run in groupby(c.response for c in columns)]
-    names = _relabelled([name for name, _ in by_response], responses)
-    headings = [[Span(name, count) for name, (_, count) in zip(names, by_response, strict=True)]]
-    if len({column.kind for column in columns}) > 1:
-        headings.append([Span(kind, count) for (_, kind), count in runs])
-    if labels:
-        headings.append([Span(label, 1) for label in _relabelled([""] * len(columns), labels)])
-    if len(columns) > 1:
-        headings.append([Span(f"({at + 1})", 1) for at in range(len(columns))])
-    return headings
-
-
-def _merged(order: list[str], names: list[str]) -> list[str]:
-    """Add a fit's terms. Each new one goes before a term that the fit shares, or else last."""
-    known, merged, start = set(order), list[str](), 0
-    for name in order:
-        if name in names:
-            merged += takewhile(lambda other: other not in known, names[start:])
-            start = names.index(name) + 1
-        merged.append(name)
-    return list(dict.fromkeys([*merged, *names]))
-
-
-def _term_order(columns: list[_Column]) -> list[str]:
-    order: list[str] = []
-    for column in columns:
-        order = _merged(order, [name for name in column.terms if name != _INTERCEPT])
-    has_intercept = any(_INTERCEPT in column.terms for column in columns)
-    return [*order, _INTERCEPT] if has_intercept else order
-
-
-def _term_rows(
-    columns: list[_Column], labels: list[str], single_row: bool, no_space: bool
+def _omission_rows(
+    ctx: Context,
+    fits: Sequence[Fit],
+    names: Sequence[str],
+    variables: Variables,
+    labels: Sequence[str] | None,
+    answers: Sequence[str] | None,
 ) -> list[Row]:
-    order = _term_order(columns)
-    names = _relabelled([name.replace(_INTERCEPT, "Constant") for name in order], labels)
-    rows = []
-    for term, name in zip(order, names, strict=True):
-        pairs = [column.terms.get(term, ("", "")) for column in columns]
-        if single_row:
-            rows.append(Row(name, [" ".join(pair).strip() for pair in pairs]))
-        else:
-            rows += [Row(name, [pair[0] for pair in pairs]), Row("", [pair[1] for pair in pairs])]
-            rows += [] if no_space else [Row("", [""] * len(columns))]
-    return rows
+    """For each pattern in `omit`, whether each fit has such a term."""
+    if not labels:
+        return []
+    matches, answers = variables.matches(ctx, names, variables.omit), answers or ("Yes", "No")
+    if len(labels) != len(matches) or len(answers) != 2:
+        raise RError("'omit.labels' needs a label for each of 'omit', and 'omit.yes.no' two words")
+    owned = [set(regressions.term_names(fit)) for fit in fits]
+    return [
+        row_of("measure", label, [answers[own.isdisjoint(names[at] for at in found)] for own in owned])
+        for label, found in zip(labels, matches, strict=True)
+    ]
 
 
-def _measure_rows(columns: list[_Column], kept: list[str] | None, omitted: list[str]) -> list[Row]:
-    keep, omit = ({code.lower() for code in codes} for codes in (kept or ["all"], omitted))
-    for code in sorted((keep | omit) - {"all", *_MEASURES, *_OTHER_MEASURES}):
-        raise RError(f"there is no statistic '{code}'", f"They are: {', '.join(_MEASURES)}.")
-    rows = (
-        Row(label, [column.measures.get(code, "") for column in columns])
-        for code, label in _MEASURES.items()
-        if keep & {code, "all"} and not omit & {code, "all"}
-    )
-    return [row for row in rows if any(row.cells)]
+def _added_row(line: Value, count: int) -> Row:
+    label, *cells = [*(text or "" for text in as_character(line).tolist()), *[""] * (count + 1)]
+    return row_of("text", label, cells[:count])
+
+
+def _measure_labels(
+    style: _Style, kept: Sequence[str] | None, omitted: Sequence[str] | None
+) -> dict[str, str]:
+    known = ["all", *MEASURES, *OTHER_MEASURES]
+    keep, omit = (set(check_codes(codes, known)) for codes in (kept or ["all"], omitted or ()))
+    labels = MEASURES | {"n": style.rows_label}
+    return {c: text for c, text in labels.items() if keep & {c, "all"} and not omit & {c, "all"}}
+
+
+def _note_rows(notes: Sequence[str], label: str, side: Side, count: int) -> list[Row]:
+    return [Row("note", label * (not at), [Span(x, count)], side) for at, x in enumerate(notes)]
+
+
+def _published(
+    ctx: Context,
+    tables: Sequence[StarTable],
+    kind: str,
+    paths: Sequence[str],
+    page: Page,
+    header: bool,
+) -> Value:
+    def source(kind: str) -> str:
+        if kind == "latex":
+            return "".join(f"\n{_CREDIT * header}{latex_source(one, page)}" for one in tables)
+        return "".join(one.text() if kind == "text" else f"\n{html_source(one)}" for one in tables)
+
+    for path in paths:
+        chosen = _FORMATS.get(os.path.splitext(path)[1].lower(), kind)
+        write_atomically(ctx.interpreter.resolve(path), source(chosen))
+    if kind == "text" or ctx.state(ChunkDefaults).is_rendering:
+        for table in tables:
+            ctx.show(table)
+    else:
+        ctx.write(source(kind))
+    return Character.of(source(kind).splitlines())
