@@ -1,3 +1,6 @@
+hcl.colors(3, "RdBu")
+hcl.colors(4, "pastel1")
+palette.colors(3, "Set 1")
 rgb(1, 0, 0.5)
 rgb(0, 0, 1, alpha = c(0.25, 0.5))
 rgb(255, 128, 0, 100, maxColorValue = 255)

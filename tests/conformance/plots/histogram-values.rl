@@ -16,3 +16,6 @@ pretty(1234.1)
 pretty(c(0, 0))
 pretty(1:20, n = 2)
 pretty(1:15, high.u.bias = 2)
+days <- as.Date("2021-01-05") + 0:9 * 11
+hist(days, "months", freq = TRUE, format = "%b")$counts
+hist(days, "weeks", plot = FALSE)$breaks

@@ -1,3 +1,4 @@
+# Distances between rows.
 m <- matrix(c(1, 2.5, 7, 1, NA, 2, 0, 0, 3), 3, dimnames = list(c("a", "b", "c"), NULL))
 dist(m)
 dist(m, "max", diag = TRUE)
@@ -7,6 +8,4 @@ dist(head(cars, 4), "minkowski", p = 3)
 as.matrix(dist(1:3))
 head(mahalanobis(cars, colMeans(cars), cov(cars)), 3)
 as.dist(dist(1:3, diag = TRUE), upper = TRUE)
-tree <- hclust(dist(USArrests[1:8, ]))
-plot(tree)
-print(rect.hclust(tree, h = 100))
+as.dist(round(cor(mtcars[1:3]), 2))

@@ -1,3 +1,4 @@
+# Making, printing, shifting, cutting and filtering one series.
 ts(1:3)
 ts(c(1.5, 2, 30), start = c(2000, 11), frequency = 12)
 ts(1:6, start = c(2000, 2), frequency = 4)

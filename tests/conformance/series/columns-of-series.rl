@@ -1,3 +1,4 @@
+# Several series in one matrix.
 x <- ts(cbind(a = 1:4, b = c(2, 4, 8, 16)), start = c(2020, 2), frequency = 4)
 x[, "b"]
 x[, 2:1]
@@ -6,9 +7,6 @@ x[2:3, "b"]
 x[2, ]
 x[3]
 ts.intersect(b = x[, "b"], before = lag(x[, "b"], -1))
-d <- data.frame(g = c("a", "b", "a"), y = 1:3)
-d$mean <- tapply(d$y, d$g, mean)[d$g]
-str(d)
 data.frame(x)
 as.data.frame(x)
 x - x[, "a"]

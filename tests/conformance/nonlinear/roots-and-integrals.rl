@@ -1,3 +1,4 @@
+# Minima, roots and integrals in one variable.
 optimize(function(x) cos(x)+x/5, c(0, 6))
 uniroot(function(x) x^2-2, c(0, 3))
 unlist(uniroot(function(x) exp(x)-5, lower = 0, upper = 3, tol = 1e-9)[c(1, 3)])

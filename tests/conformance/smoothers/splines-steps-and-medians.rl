@@ -1,0 +1,10 @@
+# Interpolating splines, step functions and running medians.
+x <- c(1, 2, 4, 7, 8, 11)
+y <- c(2, 1, 5, 3, 9, 4)
+spline(x, y, n = 6)
+natural <- splinefun(x, y, "natural")
+natural(c(-1, 3, 12))
+natural(c(3, 9, 12), deriv = 2)
+stepfun(1:6, 1:7)
+stepfun(1:2, 4:6, right = TRUE)(c(0, 1, 1.5, 2, 3))
+runmed(c(1, 5, 2, 8, 3, 9, 4, 4, 10, 0), 5)
