@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TypeAlias
 
 import pandas as pd
@@ -14,12 +15,14 @@ from rlite.errors import RError, did_you_mean
 from rlite.formula.terms import names_in
 from rlite.session import Session
 from rlite.syntax.parser import parse
-from rlite.syntax.trees import symbols_in
+from rlite.syntax.trees import fresh_copy, symbols_in
 from rlite.values import Call, Logical, Symbol, Value
 from rlite.values.names import make_unique
 
 # One value for each row: an array, the name of a column, or R code on the columns.
 Column: TypeAlias = str | ArrayLike
+# Code of this many characters cannot nest too deeply for Python to copy.
+_LONGEST_KEPT = 400
 
 
 class ModelCall:
@@ -77,9 +80,19 @@ class ModelCall:
 def _parsed(text: object, name: str) -> Value:
     if not isinstance(text, str):
         raise RError(f"'{name}' must be a string", f"It is a Python {type(text).__name__}.")
+    if len(text) > _LONGEST_KEPT:
+        return _one_expression(text, name)
+    return fresh_copy(_kept_expression(text, name))
+
+
+def _one_expression(text: str, name: str) -> Value:
     # In brackets, as it would be in a call, a line may start with an operator.
     statements = parse(f"({text}\n)" if "\n" in text else text, f"<{name}>")
     if len(statements) != 1:
         raise RError(f"'{name}' must be one expression", f"It is '{text}'.")
     code = statements[0].expression
     return code.args[0] if "\n" in text and isinstance(code, Call) and code.head == "(" else code
+
+
+# A loop gives the same formula each time, and parsing it is a quarter of a small fit.
+_kept_expression = lru_cache(maxsize=64)(_one_expression)

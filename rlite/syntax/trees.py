@@ -41,6 +41,14 @@ def symbols_in(code: Value) -> set[str]:
     return {part.name for part, _ in walk(code) if isinstance(part, Symbol)}
 
 
+def fresh_copy(code: Value) -> Value:
+    """The same code, without what any interpreter has compiled and cached in its calls."""
+    if isinstance(code, Call):
+        args = list(map(fresh_copy, code.args))
+        return Call(fresh_copy(code.function), args, code.arg_names, code.position)
+    return List(list(map(fresh_copy, code.items)), code.attrs) if isinstance(code, List) else code
+
+
 @v_args(inline=True)
 class TreeBuilder(Transformer[Token, Value]):
     """One method for each kind of rule. A token's `value` is its constant or its symbol."""
