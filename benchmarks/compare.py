@@ -134,6 +134,13 @@ def table_row(workload, measures):
     return "| " + " | ".join(map(str, [*cells, verdict, f"{workload.target:g}"])) + " |"
 
 
+def replace_table(lines):
+    """Put these lines in place of the table in the docs that has the same first heading."""
+    start = lines[0][: lines[0].index("|", 1)]
+    table = re.compile(rf"^{re.escape(start)}.*\n(\|.*\n)*", re.M)
+    PAGE.write_text(table.sub(lambda _: "\n".join(lines) + "\n", PAGE.read_text(), count=1))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD")
@@ -153,8 +160,7 @@ def main():
             lines.append(table_row(workload, measures))
             print(lines[-1], flush=True)
     if arguments.write:
-        table = re.compile(rf"^{re.escape(lines[0])}\n(\|.*\n)*", re.M)
-        PAGE.write_text(table.sub(lambda _: "\n".join(lines) + "\n", PAGE.read_text(), count=1))
+        replace_table(lines)
 
 
 if __name__ == "__main__":
