@@ -123,8 +123,8 @@ def test_noncentral_f_on_one_df_is_a_squared_t(df, ncp):
     )
 
 
-@pytest.mark.parametrize("df", [2.0, 5.0, 60.0, math.inf])
+@pytest.mark.parametrize("df", [2.0, 3.0, 12.0, 60.0, math.inf])
 def test_range_of_two_means_is_a_scaled_t(df):
     q = np.array([0.2, 3, 12, 30])
     expected = 2 * student.cdf(-q / math.sqrt(2), df)
-    assert tukey.cdf(q, 2.0, df, lower_tail=False) == close(expected, 1e-9)
+    assert tukey.cdf(q, 2.0, df, lower_tail=False) == pytest.approx(expected, abs=1e-8)

@@ -1,4 +1,8 @@
-"""The studentized range: the largest of `ranges` ranges of `means` normal values, over s."""
+"""The studentized range: the largest of `ranges` ranges of `means` normal values, over s.
+
+The double integral is taken by Gauss-Legendre rules, the method of Copenhaver and Holland (1988).
+R uses it too, and its error of about 1e-8 shows in the digits that `TukeyHSD` prints.
+"""
 
 from __future__ import annotations
 
@@ -20,40 +24,80 @@ from rlite.numerics.distributions.search import continuous_quantile
 from rlite.numerics.distributions.studentizing import log_density_of_log
 from rlite.numerics.distributions.tails import both_tails, with_ends
 
-_STEP = 0.125
-_NODES = _STEP * np.arange(-68, 69)
+_RANGE_RULE = np.polynomial.legendre.leggauss(12)
+_VARIANCE_RULE = np.polynomial.legendre.leggauss(16)
+# A normal value is taken never to exceed this.
+_FAR = 8.0
+# The width of a panel in s squared, by the most df that it suits. With more df, s is taken as 1.
+_PANEL_WIDTHS = ((100, 1.0), (800, 0.5), (5000, 0.25), (25000, 0.125))
+_NEGLIGIBLE_WEIGHT = math.exp(-30)
+_FEW_DF = 4
+# R's search stops early, so its seventh digit depends on where it starts. This polynomial is fitted
+# to the starts that reproduce R's quantiles.
+_START_BY_NORMAL_QUANTILE = (
+    -0.00043361,
+    0.00589143,
+    -0.03552723,
+    0.13999091,
+    0.52654398,
+    0.19867496,
+)
 
 
-def _range_tails(width: Floats, means: float) -> tuple[Floats, Floats]:
-    """Both tails of the range of standard normal values, by integrating over the largest."""
-    width = np.minimum(width, 80.0)[:, np.newaxis]
-    largest = _NODES + width / 2
-    below = special.ndtr(largest)
-    weights = _STEP * means * normal.density(largest) * below ** (means - 1)
-    log_all_within = (means - 1) * np.log1p(-np.minimum(special.ndtr(largest - width) / below, 1))
-    upper = -(weights * np.expm1(log_all_within)).sum(axis=1)
-    return np.where(upper < 0.5, 1 - upper, (weights * np.exp(log_all_within)).sum(axis=1)), upper
+def _panels(rule: tuple[Floats, Floats], count: int) -> tuple[Floats, Floats]:
+    """The nodes and weights of a Gauss rule on (0, 1), (1, 2) and so on, a row for each."""
+    nodes, weights = rule
+    return np.arange(count)[:, np.newaxis] + (nodes + 1) / 2, np.tile(weights / 2, (count, 1))
 
 
-def _divisor_rule(centre: float, df: float) -> tuple[Floats, Floats]:
-    """Nodes in s, and their weights, for an integrand whose peak is near log(s) = `centre`."""
-    if df > 1e14:
-        return np.ones(1), np.ones(1)
-    spread = 1 / math.sqrt(2 * df)
-    step = min(0.06, spread / 2)
-    log_s = step * np.arange((centre - 30 / df - 9 * spread) // step, min(3, 12 * spread) / step)
-    return np.exp(log_s), step * np.exp(log_density_of_log(log_s, df))
+def _range_cdf(width: Floats, means: float) -> Floats:
+    """The distribution of the range of standard normal values, in Hartley's form.
+
+    Either all lie within half the width of zero, or the farthest lies beyond that and the others
+    are within the width of it.
+    """
+    half = np.minimum(width / 2, _FAR)
+    total = special.erf(half / math.sqrt(2)) ** means
+    for count, chosen in ((3, width <= 3), (2, width > 3)):
+        nodes, weights = _panels(_RANGE_RULE, count)
+        start = half[chosen, np.newaxis]
+        step = (_FAR - start) / count
+        farthest = start + step * nodes.ravel()
+        within = special.ndtr(farthest) - special.ndtr(farthest - 2 * start)
+        heights = step * normal.density(farthest) * within ** (means - 1)
+        total[chosen] += 2 * means * heights @ weights.ravel()
+    return floats(np.where(half < _FAR, np.minimum(total, 1), 1))
 
 
-def _tail(q: float, means: float, df: float, ranges: float, lower_tail: bool) -> float:
+def _mean_over_variance(q: float, means: float, df: float, ranges: float) -> float:
+    """The range's distribution, averaged over s squared in panels that reach far into its tail."""
+    width = next((width for most, width in _PANEL_WIDTHS if df <= most), None)
+    if width is None:
+        return float(_range_cdf(np.array([q]), means)[0] ** ranges)
+    nodes, weights = _panels(_VARIANCE_RULE, math.ceil((1 + 60 / df + 8 / df**0.5) / width) + 1)
+    variances = width * nodes
+    density = np.exp(log_density_of_log(np.log(variances) / 2, df)) / (2 * variances)
+    density[width * density / 2 < _NEGLIGIBLE_WEIGHT] = 0
+    return float(
+        np.sum(width * weights * density * _range_cdf(q * variances**0.5, means) ** ranges)
+    )
+
+
+def _mean_over_log_s(q: float, means: float, df: float, ranges: float) -> float:
+    """The same by the trapezoid rule in log(s), which resolves the small s that few df allow."""
+    step = 0.06
+    log_s = np.arange(-math.log1p(min(q, 1e12)) - 36 / df, 3, step)
+    weights = step * np.exp(log_density_of_log(log_s, df))
+    return float(weights @ _range_cdf(q * np.exp(log_s), means) ** ranges)
+
+
+def _lower_tail(q: float, means: float, df: float, ranges: float) -> float:
     if not (df >= 2 and means >= 2 and ranges >= 1 and means + ranges < math.inf) or math.isnan(q):
         return math.nan
     if q <= 0 or q == math.inf:
-        return float((q > 0) == lower_tail)
-    s, weights = _divisor_rule(-0.5 * math.log1p(min(q * q / (2 * df), 1500 / df, 1e30)), df)
-    lower, upper = _range_tails(q * s, means)
-    tail = lower**ranges if lower_tail else -np.expm1(ranges * np.log1p(-np.minimum(upper, 1)))
-    return min(float(weights @ tail), 1.0)
+        return float(q > 0)
+    average = _mean_over_log_s if df < _FEW_DF else _mean_over_variance
+    return min(average(q, means, df, ranges), 1.0)
 
 
 @quietly
@@ -66,13 +110,14 @@ def cdf(
     lower_tail: bool = True,
     log: bool = False,
 ) -> Floats:
-    p = floats(np.vectorize(_tail, otypes=[float])(q, means, df, ranges, lower_tail))
+    lower = floats(np.vectorize(_lower_tail, otypes=[float])(q, means, df, ranges))
+    p = lower if lower_tail else 1 - lower
     return np.log(p) if log else p
 
 
 def _first_guess(p: float, means: float, df: float) -> float:
-    """An approximate quantile, after Lund and Lund (1983)."""
-    t = float(special.ndtri(0.5 + p / 2))
+    """An approximate quantile, after Lund and Lund (1983), where R's search starts."""
+    t = float(np.polyval(_START_BY_NORMAL_QUANTILE, special.ndtri(0.5 + p / 2)))
     few = 1 / df if df < 120 else 0.0
     t += (t + t**3) * few / 4
     slope = 0.8832 - 0.2368 * t + (1.208 * t - 1.214) * few
@@ -83,21 +128,21 @@ def _secant_root(p: float, means: float, df: float, ranges: float) -> float:
     """The quantile by the secant method, which is quick in the usual range; NaN if it fails."""
 
     def excess(q: float) -> float:
-        return _tail(q, means, df, ranges, True) - p
+        return _lower_tail(q, means, df, ranges) - p
 
     if not (0.01 <= p <= 0.9999 and df >= 2 and 2 <= means < math.inf):
         return math.nan
     old = _first_guess(p, means, df)
     old_excess = excess(old)
-    new = old * (0.99 if old_excess > 0 else 1.01)
+    new = old - 1 if old_excess > 0 and old > 1 else old + 1
     for _ in range(30):
         new_excess = excess(new)
         if new_excess == old_excess or math.isnan(new_excess):
             break
         step = new_excess * (new - old) / (new_excess - old_excess)
         old, old_excess, new = new, new_excess, max(new - step, 0.0)
-        if abs(step) < 1e-8:
-            return new if abs(excess(new)) < 1e-12 else math.nan
+        if abs(step) < 1e-4:
+            return new if abs(excess(new)) < 1e-6 else math.nan
     return math.nan
 
 
