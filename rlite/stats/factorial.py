@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.numerics import compact_qr
+from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.distributions import tukey
+from rlite.numerics.group_sums import group_means
+from rlite.numerics.summation import column_totals
 from rlite.stats.linear_model import Estimates, LinearFit
+from rlite.stats.ties import reflected
 
 
 def unshifted_effects(fit: Estimates) -> Floats:
@@ -21,10 +26,15 @@ def unshifted_effects(fit: Estimates) -> Floats:
     return effects
 
 
-def projection(fit: LinearFit, columns: Mask) -> Floats:
-    """The part of the fitted values that some columns add to the columns before them."""
+def projection(fit: LinearFit, assign: Sequence[int], terms: Sequence[int]) -> Floats:
+    """The part of the fitted values that some terms add, each to the terms before it."""
     solution = fit.solution
-    shares = np.where(columns[solution.kept], unshifted_effects(fit), 0.0)
+    owners = np.asarray(assign)[solution.kept]
+    if plain := reflected(fit):
+        parts = compact_qr.apply_q(plain.qr, np.eye(fit.observations, fit.rank)) * plain.effects
+        by_term = [parts[:, owners == term] @ np.ones(np.sum(owners == term)) for term in terms]
+        return column_totals(np.array(by_term))
+    shares = np.where(np.isin(owners, terms), unshifted_effects(fit), 0.0)
     return fit.design.times(solution.padded(solution.inverse @ shares), solution.shift)
 
 
@@ -37,8 +47,8 @@ def is_orthogonal(fit: Estimates) -> bool:
 
 def cell_means(values: Floats, cells: Indices, count: int) -> tuple[Floats, Floats]:
     """The mean and the size of each cell. An empty cell has the mean NaN."""
-    sizes = np.bincount(cells, minlength=count).astype(float)
-    return np.bincount(cells, values, minlength=count) / sizes, sizes
+    sizes = np.bincount(cells, minlength=count)
+    return group_means(values, cells, sizes), sizes.astype(float)
 
 
 def honest_differences(means: Floats, sizes: Floats, fit: Estimates, level: float) -> Floats:

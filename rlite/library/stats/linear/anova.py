@@ -15,6 +15,7 @@ from rlite.library.stats.modelling.models import Model, caution_about_rows, mode
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests, mallows_cp
 from rlite.stats.linear_model import GaussianFit
+from rlite.stats.ties import with_ties_settled
 from rlite.syntax.deparse import deparse
 from rlite.values import NA_REAL, NULL, Character, List, Value
 from rlite.values.conversion import to_r
@@ -36,6 +37,7 @@ def sequential_columns(
     fit: GaussianFit, assign: Sequence[int]
 ) -> tuple[list[int], dict[str, object]]:
     """The terms that add anything, counted from 0, and the columns of their table."""
+    fit = with_ties_settled(fit)
     sums = fit.sequential_sums(assign)
     sums.pop(0, None)
     df = np.array([*(df for df, _ in sums.values()), fit.residual_df])
@@ -123,7 +125,7 @@ def _compare(models: Sequence[Model[GaussianFit]], scale: float, test: str) -> L
     if len(models) == 1:
         return anova(models[0])
     df = np.array([model.fit.residual_df for model in models], dtype=float)
-    rss = np.array([model.fit.residual_sum_of_squares for model in models])
+    rss = np.array([with_ties_settled(model.fit).residual_sum_of_squares for model in models])
     df_gained, explained, largest = -np.diff(df) + 0.0, -np.diff(rss), models[int(df.argmin())].fit
     variance = scale or largest.residual_variance
     caution_if_exact(largest)

@@ -85,7 +85,7 @@ def _cells_by_term(
         count = check_length(math.prod(shape))
         codes = [doubles(variables[at]).astype(np.intp) - 1 for at in members]
         cells = np.ravel_multi_index(codes, shape, order="F")
-        means, sizes = cell_means(projection(model.fit, np.isin(assign, owners)), cells, count)
+        means, sizes = cell_means(projection(model.fit, assign, owners), cells, count)
         names = [terms.column_names[at] for at in members]
         tables[label] = Cells(names, [levels[at].strings() for at in members], means, sizes)
     return tables
@@ -149,7 +149,7 @@ def model_tables(
     by_term = _cells_by_term(x, cterms, with_margins=type == "means")
     tables: dict[str, Value] = {}
     if type == "means" and x.fit.has_intercept:
-        grand_mean = projection(x.fit, np.equal(x.encoding.assign, 0))[:1]
+        grand_mean = projection(x.fit, x.encoding.assign, [0]).mean(keepdims=True)
         tables["Grand mean"] = Double(grand_mean).with_class("mtable")
     sizes: dict[str, Value] = {}
     for term, cells in by_term.items():

@@ -12,7 +12,7 @@ from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.output.printing import print_settings
-from rlite.library.stats.linear.lm import LinearModel, covariance_matrix
+from rlite.library.stats.linear.lm import LM_FIELDS, LinearModel, covariance_matrix
 from rlite.library.stats.modelling.models import DESCRIPTION, Model, omission_note
 from rlite.numerics.rounding import signif
 from rlite.render.coefficients import wald_headers
@@ -29,9 +29,10 @@ from rlite.render.pvalues import format_p_value
 from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
 from rlite.stats.linear_model import FTest, GaussianFit, LinearFit
+from rlite.stats.ties import with_ties_settled
 from rlite.values import NULL, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import doubles
-from rlite.values.conversion import shaped
+from rlite.values.conversion import shaped, to_r
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
@@ -128,10 +129,25 @@ def summary_settings(ctx: Context, digits: int | None, stars: bool | None = None
     return settings if stars is None else settings._replace(signif_stars=stars)
 
 
+def _as_printed(x: List) -> List:
+    """A fit or a summary whose half-way figures round as they do in R."""
+    if not isinstance(x, Record) or x.edited or not isinstance(x.source, Model):
+        return x
+    fit = with_ties_settled(x.source.fit)
+    if fit is x.source.fit:
+        return x
+    model, fields = x.source.with_fit(fit), _FIELDS if x.inherits("summary.lm") else LM_FIELDS
+    for name in ("coefficients", "residuals"):
+        x = x.with_field(name, to_r(fields[name](model)))
+    return x
+
+
 @builtin("print", method="lm", visible=False)
 def print_fit(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show the call and the coefficients."""
-    estimates = estimates_view(member(x, "coefficients"), summary_settings(ctx, digits))
+    estimates = estimates_view(
+        member(_as_printed(x), "coefficients"), summary_settings(ctx, digits)
+    )
     ctx.show(TemplateView("lm", call=call_lines(member(x, "call")), coefficients=estimates))
     return x
 
@@ -151,7 +167,10 @@ def print_summary(
         raise RError("'x' must be the summary of a linear model")
     ctx.show(
         summary_view(
-            x, summary_settings(ctx, digits, signif_stars), print_settings(ctx), signif_legend
+            _as_printed(x),
+            summary_settings(ctx, digits, signif_stars),
+            print_settings(ctx),
+            signif_legend,
         )
     )
     return x
