@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, Self, TypeVar, cast, overload
+from typing import Any, Literal, NoReturn, Self, TypeVar, cast, overload
 
 import numpy as np
 import pandas as pd
@@ -70,6 +70,9 @@ class Result:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a result of rlite cannot be pickled: keep its numbers, or use saveRDS")
 
     def __str__(self) -> str:
         return self._printed.text()

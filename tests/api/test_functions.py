@@ -1,5 +1,6 @@
 """Expected numbers are R 4.5's, for its data sets cars and mtcars."""
 
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -251,3 +252,8 @@ def test_importing_loads_nothing_and_a_fit_leaves_the_process_as_it_was():
         assert all(hasattr(rlite, name) for name in rlite.__all__)
     """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_pickling_a_result_says_what_to_do():
+    with pytest.raises(TypeError, match="saveRDS"):
+        pickle.dumps(rlite.lm("y ~ x", {"x": [1, 2, 3], "y": [2, 1, 5]}))

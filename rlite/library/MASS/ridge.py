@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.errors import RError
-from rlite.formula.encoding import encode
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
     NO_DOTS,
@@ -17,7 +16,7 @@ from rlite.interpreter.parameters import (
     Promise,
 )
 from rlite.library.base.output.printing import print_settings
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.fields import field_numbers
 from rlite.library.stats.modelling.model_frames import observe, offset_of
 from rlite.library.stats.modelling.responses import not_finite, one_response
@@ -50,7 +49,7 @@ def lm_ridge(
     frame = observe(ctx, formula, data, subset, na_action).frame
     y, offset = one_response(frame), offset_of(frame)
     y = y if offset is None else y - offset
-    encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))
+    encoding, design = encoded(ctx, frame, contrasts)
     first = int(design.has_intercept)
     x, names = design.to_matrix()[:, first:], encoding.names[first:]
     if not (np.isfinite(x).all() and np.isfinite(y).all()):

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal, TypeAlias
 import numpy as np
 
 from rlite.errors import RError
-from rlite.formula.encoding import encode
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import (
     NO_DOTS,
@@ -24,7 +23,7 @@ from rlite.interpreter.parameters import (
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.linear.lm import LM_FIELDS, covariance_matrix, lm_record
 from rlite.library.stats.linear.lm_summary import summary_settings
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.fields import field_numbers
 from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.modelling.models import DESCRIPTION, Model, model_in, omission_note
@@ -118,7 +117,7 @@ def rlm(
     observed = observe(ctx, formula, data, subset, na_action, {"weights": weights})
     frame = observed.frame
     response = one_response(frame)
-    encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))
+    encoding, design = encoded(ctx, frame, contrasts)
     tuning = Tuning(weigh, None if scale_est == "MAD" else k2, maxit, acc)
     with naming_bad_values(frame):
         fit = RobustFit(design, response, weights_of(frame), offset_of(frame), tuning)

@@ -8,7 +8,6 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from rlite.errors import RError, warn
-from rlite.formula.encoding import encode
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
     Context,
@@ -18,7 +17,7 @@ from rlite.interpreter.parameters import (
     Unsupported,
     WrongKindError,
 )
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.intervals import chosen_coefficients
 from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.modelling.responses import naming_bad_values, one_response
@@ -132,7 +131,7 @@ def of_formula(
     """
     frame = observe(ctx, x, data, subset, extras={"weights": weights}).frame
     response, offset = one_response(frame), offset_of(frame)
-    encoding, design = encode(frame, contrasts_chooser(ctx, None))
+    encoding, design = encoded(ctx, frame)
     names, first = encoding.names, int(design.has_intercept)
     if not intercept:
         design, names = design.restricted(range(first, design.width)), names[first:]

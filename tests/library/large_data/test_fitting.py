@@ -26,6 +26,7 @@ MODELS = [
     "y ~ poly(x, 4) + poly(z, w, degree = 2) + poly(size, 2, raw = TRUE)",
     "scale(y) ~ scale(x) + scale(gappy, center = FALSE)",
     "y ~ I((x - mean(x)) / sd(x)) + I(gappy - max(gappy, na.rm = TRUE))",
+    "y ~ I((x - min(x)) / diff(range(x)))",
     "y ~ poly(log(x / mean(x)), 2)",
     "y ~ ns(x, knots = c(4, 8)) + bs(z, knots = 0) + cut(w, c(-1, 1, 2))",
     "y ~ past(x) + band(x) + squash(z) + I(size %in% c(8, 11))",

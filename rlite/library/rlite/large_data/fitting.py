@@ -14,14 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.errors import RError
-from rlite.formula.encoding import MAX_COLUMNS, Coding, Encoding, encode, prepared
+from rlite.formula.encoding import MAX_COLUMNS, Coding, Encoding, prepared
 from rlite.formula.frame import ModelFrame, caution_about_powers, checked_height, scope_for
 from rlite.formula.terms import Terms, names_in
 from rlite.interpreter.parameters import Context, Promise
 from rlite.library.rlite.large_data.opening import some_rows, stacked_rows
 from rlite.library.rlite.large_data.scanning import Pass, Rows, Scanner
 from rlite.library.rlite.large_data.settling import Settler, too_many_levels
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.formulas import environment_of, expanded, formula_from
 from rlite.library.stats.modelling.model_frames import (
     Observed,
@@ -127,7 +127,7 @@ def fit_dataset(
     rows = scanner.locally(_miniature(scanner.prepare(recipe)))._replace(code=List.named(recipe))
     frame = _frame(rows, terms)
     caution_about_powers(terms, frame.variables)
-    encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))
+    encoding, design = encoded(ctx, frame, contrasts)
     scan = scanner.prepare(recipe | _encoding_recipe(encoding, frame))
     tally = scan.fold("Fitting", _tally, _merged_tallies)
     if tally is None or not tally.triangle.rows:

@@ -109,7 +109,10 @@ class Settler:
             return code
         name = library_function_name(self._scanner, code)
         if name in _NEED_ALL_ROWS:
-            raise depends_on_other_rows(label, f"{name}() needs all the rows at once.")
+            # Of summaries, as in diff(range(x)), it is a constant.
+            if self._scanner.columns_in(settled := self._with_settled_arguments(code)):
+                raise depends_on_other_rows(label, f"{name}() needs all the rows at once.")
+            return settled
         if name in _SUMMARIES:
             return self._summary(name, code)
         if name in ("length", "NROW") and len(code.args) == 1:

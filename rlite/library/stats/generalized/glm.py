@@ -9,14 +9,13 @@ from typing import Annotated, Literal, TypeAlias
 import numpy as np
 
 from rlite.errors import RError, caution
-from rlite.formula.encoding import encode
 from rlite.formula.frame import ModelFrame
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Promise, WrongKindError
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.generalized.families import family_from, family_record
 from rlite.library.stats.generalized.glm_response import outcome_of
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.model_frames import numbers_in_use, observe, offset_of
 from rlite.library.stats.modelling.models import DESCRIPTION, Model, model_in, padded_field
 from rlite.library.stats.modelling.qr_fields import householder_form, rotated_response
@@ -144,7 +143,7 @@ def glm(
         return observed.data_frame()
     frame = observed.frame
     outcome = outcome_of(frame, chosen)
-    encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))
+    encoding, design = encoded(ctx, frame, contrasts)
     settings = control_from(ctx, control, epsilon=epsilon, maxit=maxit, trace=trace)
     first_guess = _start(frame, start, encoding.names)
     with naming_bad_values(frame):

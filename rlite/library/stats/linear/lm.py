@@ -9,10 +9,9 @@ from typing import Annotated, Any, Literal, TypeAlias
 import numpy as np
 
 from rlite.errors import RError, caution
-from rlite.formula.encoding import encode
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Promise
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
 from rlite.library.stats.modelling.models import (
     DESCRIPTION,
@@ -127,7 +126,7 @@ def lm(
         return observed.data_frame()
     frame = observed.frame
     responses = numeric_responses(frame)
-    encoding, design = encode(frame, contrasts_chooser(ctx, contrasts))
+    encoding, design = encoded(ctx, frame, contrasts)
     row_weights, row_offset = weights_of(frame), offset_of(frame)
     if row_weights is not None and not row_weights.any():
         raise RError("0 (non-NA) cases", "Every weight is zero.")

@@ -17,7 +17,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, WrongKindError
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.linear.aov import aov_view, call_text, sums_table, tests_table
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import contrasts_chooser, encoded
 from rlite.library.stats.modelling.formulas import expanded
 from rlite.library.stats.modelling.model_frames import observe
 from rlite.library.stats.modelling.models import Model
@@ -79,7 +79,7 @@ def stratified(ctx: Context, formula: Call, data: Value, contrasts: Value, dots:
     # Row numbers ride along as an extra column, so that an incomplete row leaves both designs.
     error_formula = Call("~", [error_terms]).with_attrs(formula.attrs)
     error_frame = observe(ctx, error_formula, data, na_action=NULL).frame
-    error_encoding, error_design = encode(error_frame, contrasts_chooser(ctx, None))
+    error_encoding, error_design = encoded(ctx, error_frame)
     errors = error_design.to_matrix()
     rows = Double(np.where(np.isnan(errors).any(axis=1), np.nan, np.arange(len(errors))))
     observed = observe(ctx, treatments, data, subset, extras={"row": ctx.promise(rows)})

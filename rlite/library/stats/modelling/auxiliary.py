@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from rlite.errors import RError
-from rlite.formula.encoding import encode
 from rlite.formula.frame import ModelFrame
 from rlite.interpreter.parameters import Context
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.model_frames import observe
 from rlite.library.stats.modelling.models import Model
 from rlite.numerics.arrays import Indices
@@ -59,7 +58,7 @@ def design_beside(
     ctx: Context, model: Model[Any], formula: Value, data: Value | None = None
 ) -> Design:
     """The design of another formula, on the rows of a fit."""
-    return encode(frame_beside(ctx, model, formula, data), contrasts_chooser(ctx, None))[1]
+    return encoded(ctx, frame_beside(ctx, model, formula, data))[1]
 
 
 def row_order(ctx: Context, model: Model[Any], order_by: Value, data: Value | None) -> Indices:

@@ -6,11 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from rlite.errors import RError
-from rlite.formula.encoding import MAX_COLUMNS, Coding, Contrasts
+from rlite.errors import RError, warn
+from rlite.formula.encoding import MAX_COLUMNS, Coding, Contrasts, Encoding, encode
+from rlite.formula.frame import ModelFrame
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Promise, Unsupported
 from rlite.numerics.arrays import Floats
+from rlite.numerics.design import Design
 from rlite.stats import contrasts as codings
 from rlite.values import NULL, Atomic, Character, Function, Integer, List, Logical, Symbol, Value
 from rlite.values.attributes import describe, is_numeric
@@ -26,6 +28,19 @@ def contrasts_chooser(ctx: Context, chosen: List | None) -> Contrasts:
     if chosen is not None and len(chosen) and chosen.names is None:
         raise RError("invalid 'contrasts.arg' argument", "Name each after its factor.")
     return partial(_choose, ctx, chosen)
+
+
+def encoded(
+    ctx: Context, frame: ModelFrame, chosen: List | None = None, drop_levels: bool = True
+) -> tuple[Encoding, Design]:
+    """The encoding and the design of a frame, with any contrasts that the call gives."""
+    names = frame.terms.column_names
+    for name in chosen.name_list() if chosen else ():
+        if name not in names:
+            warn(f"variable '{name}' is absent, its contrast will be ignored")
+        elif is_numeric(frame.variables[names.index(name)]):
+            raise RError("contrasts apply only to factors", f"'{name}' is numeric: use factor().")
+    return encode(frame, contrasts_chooser(ctx, chosen), drop_levels=drop_levels)
 
 
 def _choose(ctx: Context, chosen: List | None, name: str, factor: Integer) -> Coding:

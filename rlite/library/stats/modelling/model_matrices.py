@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.errors import RError
-from rlite.formula.encoding import encode, in_levels
+from rlite.formula.encoding import in_levels
 from rlite.formula.frame import (
     ModelFrame,
 )
@@ -18,7 +18,7 @@ from rlite.interpreter.parameters import (
     LazyDots,
     Promise,
 )
-from rlite.library.stats.modelling.contrasts import contrasts_chooser
+from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.formulas import expanded, formula_from
 from rlite.library.stats.modelling.model_frames import design_matrix, observe
 from rlite.numerics.arrays import Floats
@@ -83,7 +83,7 @@ def model_matrix(
     else:
         frame = observe(ctx, formula, data).frame
     _impose_levels(frame, xlev)
-    encoding, design = encode(frame, contrasts_chooser(ctx, contrasts_arg), drop_levels=False)
+    encoding, design = encoded(ctx, frame, contrasts_arg, drop_levels=False)
     return design_matrix(encoding, design, frame.labels)
 
 
