@@ -9,16 +9,14 @@ which is the fastest thing for R to read. Each program is a process of its own.
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
+
+from benchmarks.processes import RLITE, RSCRIPT, Run, run_script
 
 FILE_ROWS = 1_000_000
 PREDICTORS = [f"x{number}" for number in range(1, 10)]
@@ -26,7 +24,7 @@ FORMULA = f"y ~ {' + '.join(PREDICTORS)}"
 # Each prints its results, and then its coefficients in full on the last line.
 REPORT = 'print({}); cat("\\n", sprintf("%.17g", coef(fit)), "\\n")'
 FIT = f'fit <- lm({FORMULA}, open_dataset("*.parquet"))\n'
-RLITE = {
+RLITE_SCRIPTS = {
     # This is what biglm's summary has.
     "rlite, table of coefficients": FIT + REPORT.format("coef(summary(fit))"),
     "rlite, with residual quartiles": FIT + REPORT.format("summary(fit)"),
@@ -46,13 +44,6 @@ for (file in Sys.glob("*.bin")) {{
 """
 
 
-class Run(NamedTuple):
-    seconds: float
-    processor_seconds: float
-    peak_megabytes: float
-    coefficients: np.ndarray
-
-
 def write_rows(folder: Path, rows: int) -> None:
     random = np.random.default_rng(1)
     for start in range(0, rows, FILE_ROWS):
@@ -65,18 +56,8 @@ def write_rows(folder: Path, rows: int) -> None:
     os.sync()
 
 
-def measure(program: list[str], script: str, folder: Path) -> Run:
-    (folder / "script.R").write_text(script)
-    start = time.perf_counter()
-    with subprocess.Popen([*program, "script.R"], cwd=folder, stdout=subprocess.PIPE) as process:
-        printed = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{program[0]} failed")
-    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    coefficients = np.array(printed.strip().splitlines()[-1].split(), dtype=float)
-    return Run(seconds, usage.ru_utime + usage.ru_stime, peak, coefficients)
+def coefficients(run: Run) -> np.ndarray:
+    return np.array(run.printed.strip().splitlines()[-1].split(), dtype=float)
 
 
 def main() -> None:
@@ -86,16 +67,17 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=arguments.folder) as name:
         write_rows(folder := Path(name), int(arguments.rows))
-        rlite = [sys.executable, "-m", "rlite", "run"]
-        runs = {label: measure(rlite, script, folder) for label, script in RLITE.items()}
-        runs["biglm"] = theirs = measure(["Rscript"], BIGLM, folder)
+        runs = {label: run_script(RLITE, code, folder) for label, code in RLITE_SCRIPTS.items()}
+        runs["biglm"] = theirs = run_script(RSCRIPT, BIGLM, folder)
     print("| Program | Seconds | Processor seconds | Peak MB | Times biglm's speed |")
     print("|---|---|---|---|---|")
     for label, run in runs.items():
         times = f"{run.seconds:.1f} | {run.processor_seconds:.1f}"
         ratio = theirs.seconds / run.seconds
-        print(f"| {label} | {times} | {run.peak_megabytes:.0f} | {ratio:.1f} |")
-    difference = max(abs(run.coefficients / theirs.coefficients - 1).max() for run in runs.values())
+        print(f"| {label} | {times} | {run.peak_bytes / 1e6:.0f} | {ratio:.1f} |")
+    difference = max(
+        abs(coefficients(run) / coefficients(theirs) - 1).max() for run in runs.values()
+    )
     print(f"\nThe coefficients differ by at most {difference:.0e} of their size.")
     print(f"The load average is {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores.")
 

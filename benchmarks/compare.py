@@ -7,19 +7,16 @@ program runs in a process of its own, on fresh data for each repeat, and its bes
 """
 
 import argparse
-import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.processes import RLITE, RSCRIPT, run_script
 from benchmarks.workloads import PROCESSES, WORKLOADS
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-RLITE, RSCRIPT = [sys.executable, "-m", "rlite"], ["Rscript"]
 REPEATS, PROCESS_REPEATS = 3, 5
 # A program that takes this many seconds is not run again.
 PATIENCE = 4
@@ -64,19 +61,9 @@ class Measure(NamedTuple):
 
 def run(command, code, folder):
     """Run a script. Its time is the least that it prints, or else that of the whole process."""
-    script = Path(folder, "script")
-    script.write_text(code)
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [*command, script], cwd=folder, stdout=subprocess.PIPE, text=True
-    ) as child:
-        printed = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        elapsed, child.returncode = time.perf_counter() - start, status
-    if status:
-        raise SystemExit(f"{command[-1]} failed on:\n{code}")
-    times = [float(seconds) for seconds in re.findall(r"^seconds (\S+)", printed, re.M)]
-    return Measure(max(min(times, default=elapsed), 0.001), usage.ru_maxrss / 1024)
+    done = run_script(command, code, folder)
+    times = [float(seconds) for seconds in re.findall(r"^seconds (\S+)", done.printed, re.M)]
+    return Measure(max(min(times, default=done.seconds), 0.001), done.peak_bytes / 2**20)
 
 
 def best_of(command, code, folder):
@@ -148,6 +135,8 @@ def main():
     parser.add_argument("--only", default="rlite,R,base,fixest,data.table,statsmodels")
     parser.add_argument("--write", action="store_true", help="replace the table in the docs")
     arguments = parser.parse_args()
+    if arguments.write and arguments.names:
+        parser.error("--write replaces the whole table, so it needs every workload")
     lines = [
         "| Workload | rlite | Plain R | Faster way in R | statsmodels | Times the best | Target |",
         "|---|---|---|---|---|---|---|",

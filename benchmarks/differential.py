@@ -9,10 +9,10 @@ three rows. Names must be equal; coefficients, errors and predictions must agree
 import argparse
 import math
 import random
-import subprocess
 import sys
 import tempfile
-from pathlib import Path
+
+from benchmarks.processes import RLITE, RSCRIPT, run_script
 
 ATOMS = [
     *("a", "b", "c", "g", "h", "s", "flag", "o") * 3,
@@ -119,12 +119,8 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "cases.R")
-        path.write_text(script(arguments.cases, arguments.seed))
-        outputs = [
-            subprocess.run([*command, path], stdout=subprocess.PIPE, text=True, check=True).stdout
-            for command in (["Rscript"], [sys.executable, "-m", "rlite"])
-        ]
+        code = script(arguments.cases, arguments.seed)
+        outputs = [run_script(command, code, folder).printed for command in (RSCRIPT, RLITE)]
     found = list(differences(*outputs))
     for title, theirs, ours in found:
         print(f"{title}\n  R      {theirs[:200]}\n  rlite  {ours[:200]}")

@@ -19,8 +19,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from benchmarks.compare import RLITE, RSCRIPT
 from benchmarks.operations import FAMILIES, INPUTS
+from benchmarks.processes import RLITE, RSCRIPT
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance-by-family.md"
 SIZES = (100, 100_000, 1_000_000)
@@ -141,6 +141,8 @@ def main():
     parser.add_argument("--matching", default="", help="only code with this regular expression")
     parser.add_argument("--write", action="store_true", help="replace the tables in the docs")
     arguments = parser.parse_args()
+    if arguments.write and (arguments.families or arguments.matching):
+        parser.error("--write replaces the whole tables, so it needs every operation")
     operations = [
         (family, line.strip())
         for family, lines in FAMILIES.items()
