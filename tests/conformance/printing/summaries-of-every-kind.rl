@@ -11,3 +11,6 @@ summary(data.frame(d = as.Date("2020-01-01") + c(0, 5, NA), s = as.difftime(1:3,
 summary(data.frame()); summary(cars[0, ]); summary(matrix(1:4, 2)); summary(state.x77[, 1:5])
 summary(trees, digits = 2); summary(mtcars); summary(cars)[4, ]
 tapply(mtcars$mpg, mtcars$am, summary); sapply(cars, summary)
+small <- c(1.234567e-3, 2.345678e-2, rep(NA, 2000))
+summary(small)
+summary(data.frame(small, tiny = small / 1000))

@@ -182,7 +182,7 @@ def format_summary(
 ) -> Character:
     """The figures of a summary as text. Those that are `zdigits` beyond `digits` show as zero.
 
-    Unlike in R, the count of missing values plays no part, so small figures keep their digits.
+    As in R, the count of missing values sets that scale too, unless all else would be zero.
 
     > format(summary(c(1.2345, NA, 10)))
     """
@@ -194,7 +194,10 @@ def format_summary(
     if _is_of_times(x):
         figures, arguments = without_class(x, "summaryDefault"), list(dots.items())
     else:
-        figures = Double(zap_small(doubles(x)[~is_count], settings.digits + zdigits))
+        shown = zap_small(doubles(x), settings.digits + zdigits)[~is_count]
+        if not shown.any():
+            shown = zap_small(doubles(x)[~is_count], settings.digits + zdigits)
+        figures = Double(shown)
         arguments = [*given(digits=settings.digits), *dots.items()]
     texts = as_character(call_on_part(ctx, "format", figures, arguments)).tolist()
     labels = [name for name in x.name_list() if name != _MISSING] + [_MISSING] * len(missing)

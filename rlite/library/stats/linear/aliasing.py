@@ -70,6 +70,9 @@ def dummy_coefficients(object: AnyModel, use_na: bool = False) -> Value:
     """
     solution, terms = single_cases(object).solution, object.frame.terms
     coefficients = solution.padded(solution.coefficients, NA_REAL if use_na else 0.0)
+    if not object.encoding.levels:
+        given = Double(solution.padded(solution.coefficients, NA_REAL))
+        return List.of(given.elements(), object.names)
     fields: dict[str, Value] = {}
     if terms.has_intercept:
         fields["(Intercept)"] = Double.of(coefficients[:1], ["(Intercept)"])
