@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -94,14 +94,23 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def without_cautions() -> Iterator[None]:
-    """Let through only the warnings that R gives too."""
-    handler = notice_handler.get()
-    token = notice_handler.set(lambda notice: handler(notice) if notice.is_condition else None)
+def notices_to(handler: Callable[[Notice], None]) -> Iterator[None]:
+    """Within this block, hand warnings and notes to a function."""
+    token = notice_handler.set(handler)
     try:
         yield
     finally:
         notice_handler.reset(token)
+
+
+def without_notices() -> AbstractContextManager[None]:
+    return notices_to(lambda _: None)
+
+
+def without_cautions() -> AbstractContextManager[None]:
+    """Let through only the warnings that R gives too."""
+    handler = notice_handler.get()
+    return notices_to(lambda notice: handler(notice) if notice.is_condition else None)
 
 
 def system_failure(error: OSError) -> RError:

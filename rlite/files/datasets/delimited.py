@@ -9,11 +9,10 @@ from __future__ import annotations
 import mmap
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
-from rlite.errors import RError, caution, notice_handler
+from rlite.errors import RError, caution, without_notices
 from rlite.files.compression import method_for
 from rlite.files.datasets.discovery import File
 from rlite.files.datasets.partitions import Batch, Partition, require_same_columns
@@ -58,9 +57,8 @@ class Lines:
 
     def batches(self) -> Iterator[Batch]:
         # Opening the dataset has already said what the reader has to say.
-        quiet = copy_context()
-        quiet.run(notice_handler.set, lambda _: None)
-        stored, kinds = dict(quiet.run(self.read)), self.kinds or {}
+        with without_notices():
+            stored, kinds = dict(self.read()), self.kinds or {}
         rows = len(next(iter(stored.values())))
         columns = {
             name: conform(stored[name], kinds[name])

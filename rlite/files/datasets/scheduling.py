@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from rlite.errors import Notice, RError, notice_handler
+from rlite.errors import Notice, RError, notice_handler, notices_to
 from rlite.files.datasets.partitions import Partition
 from rlite.files.optional import requiring
 from rlite.files.progress import Progress
@@ -116,14 +116,12 @@ def _own_client() -> Client | None:
 
 def _attempt(task: Callable[[Partition], T | None], partition: Partition) -> _Outcome[T]:
     notices: list[Notice] = []
-    token = notice_handler.set(notices.append)
     try:
-        return _Outcome(task(partition), _distinct(notices))
+        with notices_to(notices.append):
+            return _Outcome(task(partition), _distinct(notices))
     except RError as error:
         # The original refers to the worker's interpreter, which cannot travel.
         raise RError(error.message, error.hint) from None
-    finally:
-        notice_handler.reset(token)
 
 
 def _joined(merge: Merge[T], first: _Outcome[T], second: _Outcome[T]) -> _Outcome[T]:

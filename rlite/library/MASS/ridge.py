@@ -18,8 +18,8 @@ from rlite.interpreter.parameters import (
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.fields import field_numbers
-from rlite.library.stats.modelling.model_frames import observe, offset_of
-from rlite.library.stats.modelling.responses import not_finite, one_response
+from rlite.library.stats.modelling.model_frames import observe
+from rlite.library.stats.modelling.responses import not_finite, response_less_offset
 from rlite.render.elements import format_number
 from rlite.render.views import TemplateView
 from rlite.stats.ridge import ridge
@@ -47,8 +47,7 @@ def lm_ridge(
     > MASS::lm.ridge(mpg ~ wt + hp + disp, mtcars, lambda = c(0, 1, 10))
     """
     frame = observe(ctx, formula, data, subset, na_action).frame
-    y, offset = one_response(frame), offset_of(frame)
-    y = y if offset is None else y - offset
+    y = response_less_offset(frame)
     encoding, design = encoded(ctx, frame, contrasts)
     first = int(design.has_intercept)
     x, names = design.to_matrix()[:, first:], encoding.names[first:]

@@ -19,8 +19,11 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.intervals import chosen_coefficients
-from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
-from rlite.library.stats.modelling.responses import naming_bad_values, one_response
+from rlite.library.stats.modelling.model_frames import observe, weights_of
+from rlite.library.stats.modelling.responses import (
+    naming_bad_values,
+    response_less_offset,
+)
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import solve
@@ -130,7 +133,7 @@ def of_formula(
     > summary(leaps::regsubsets(mpg ~ wt + hp + qsec + am, mtcars))$bic
     """
     frame = observe(ctx, x, data, subset, extras={"weights": weights}).frame
-    response, offset = one_response(frame), offset_of(frame)
+    target = response_less_offset(frame)
     encoding, design = encoded(ctx, frame)
     names, first = encoding.names, int(design.has_intercept)
     if not intercept:
@@ -138,7 +141,6 @@ def of_formula(
     elif not design.has_intercept:
         design, names = Design(design.height, [(), *design.columns]), ["(Intercept)", *names]
     request = Request(nbest, nvmax, force_in, force_out, method, really_big)
-    target = response if offset is None else response - offset
     with naming_bad_values(frame):
         selection = select(design, names, target, weights_of(frame), request)
     call = Call(Symbol("regsubsets.formula"), ctx.call.args, ctx.call.arg_names)

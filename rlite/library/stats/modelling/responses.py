@@ -9,7 +9,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.formula.frame import ModelFrame
-from rlite.library.stats.modelling.model_frames import numbers_in_use
+from rlite.library.stats.modelling.model_frames import numbers_in_use, offset_of
 from rlite.numerics.arrays import Floats
 from rlite.numerics.least_squares import NotFiniteError
 from rlite.values import Atomic, Character
@@ -80,3 +80,9 @@ def not_finite(frame: ModelFrame) -> RError:
                 side = "x" if at else "y"
                 return RError(f"NA/NaN/Inf in '{side}'", f"{name} is {state} in row {row}.{cause}")
     return RError("NA/NaN/Inf in 'x'", "The numbers are too large to work with.")
+
+
+def response_less_offset(frame: ModelFrame) -> Floats:
+    """What least squares is left to explain."""
+    response, offset = one_response(frame), offset_of(frame)
+    return response if offset is None else response - offset

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlite.errors import RError, note, notice_handler
+from rlite.errors import RError, note, without_notices
 from rlite.interpreter.parameters import Context
 from rlite.library.stats.modelling.fields import field_text
 from rlite.library.stats.modelling.models import Model, restore_excluded
@@ -30,13 +30,11 @@ def revived(ctx: Context, saved: List) -> Value:
     if not (_CLASSES.issuperset(saved.classes) and is_frame(frame) and isinstance(terms, Call)):
         return saved
     # The first fit has already given its warnings.
-    quiet = notice_handler.set(lambda _: None)
     try:
-        fit, failure = _refitted(ctx, saved, terms, frame), "its coefficients were changed"
+        with without_notices():
+            fit, failure = _refitted(ctx, saved, terms, frame), "its coefficients were changed"
     except RError as error:
         fit, failure = NULL, error.message
-    finally:
-        notice_handler.reset(quiet)
     if not isinstance(fit, Record) or not _agree(saved, fit):
         note(f"a saved model was read as a plain list: {failure}")
         return saved

@@ -22,9 +22,12 @@ from rlite.library.stats.linear.lm import LinearModel
 from rlite.library.stats.modelling.auxiliary import call_argument
 from rlite.library.stats.modelling.contrasts import contrasts_chooser
 from rlite.library.stats.modelling.formulas import expanded, formula_from, reformulate
-from rlite.library.stats.modelling.model_frames import observe, offset_of, weights_of
+from rlite.library.stats.modelling.model_frames import observe, weights_of
 from rlite.library.stats.modelling.models import Model, model_in
-from rlite.library.stats.modelling.responses import naming_bad_values, one_response
+from rlite.library.stats.modelling.responses import (
+    naming_bad_values,
+    response_less_offset,
+)
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.triangles import Triangle, triangle_of
@@ -191,9 +194,7 @@ def add1(
     model = model_in(object, LinearFit)
     _warn_if_exact(model.fit)
     candidates = additions(ctx, object, model, scope)
-    frame, offset = candidates.frame, offset_of(candidates.frame)
-    response = one_response(frame)
-    target = response if offset is None else response - offset
+    frame, target = candidates.frame, response_less_offset(candidates.frame)
     with naming_bad_values(frame):
         triangle = triangle_of(candidates.design, target, weights_of(frame))
         columns = _compared(candidates, triangle, 1, scale, test, k)
