@@ -14,6 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import replace
 
 from rlite.errors import RError
 from rlite.graphics.colours import Colour
@@ -65,10 +66,9 @@ class Canvas:
     def new_plot(self) -> None:
         """Move to the next figure, with both axes running from 0 to 1."""
         layout, starts_page = self.layout, self.starts_page
-        layout.check_room()
-        if not self.stay_in_figure:
-            layout.figure = 1 if starts_page else layout.figure + 1
-            layout.check_room()
+        figure = layout.figure if self.stay_in_figure else 1 if starts_page else layout.figure + 1
+        replace(layout, figure=figure).check_room()
+        layout.figure = figure
         if starts_page:
             self._turn_page()
         self.stay_in_figure = False

@@ -23,12 +23,13 @@ from rlite.graphics.display import (
     floats,
     recycled,
 )
-from rlite.graphics.fonts import LINE_HEIGHT, Font, Label
+from rlite.graphics.fonts import LINE_HEIGHT, Font, Label, label_width
 from rlite.graphics.style import Style
 from rlite.graphics.symbols import SYMBOL_SIZE
 from rlite.numerics.arrays import Floats, Indices
 
 PLOT_TYPES = "plbcohsSn"
+_MOST_MOVED_LABELS = 10
 # Below, left, above and right of a point: the direction, then the justification.
 _POSITIONS = np.array([[0, -1, 0.5, 1], [-1, 0, 1, 0.4], [0, 1, 0.5, 0], [1, 0, 0, 0.4]])
 
@@ -190,3 +191,19 @@ def draw_text_beside(
     x, y = canvas.panel.page_x(x) + dx * distance, canvas.panel.page_y(y) + dy * distance
     fonts = fonts_of(canvas, style)
     canvas.add_in_points(Texts(x, y, labels, style.col, fonts, hjust, vjust, style.srt), style)
+
+
+def heights_apart(
+    canvas: Canvas, style: Style, x: Floats, y: Floats, labels: Sequence[Label], sides: Indices
+) -> Floats:
+    """Heights at which labels do not cover one another: a later one moves down a line."""
+    panel, font = canvas.panel, fonts_of(canvas, style)[0]
+    widths = floats([label_width(label, font) for label in labels])
+    left = panel.page_x(x) - widths * np.select([sides == 2, sides == 4], [1, 0], 0.5)
+    heights = panel.page_y(y)
+    for index in range(1, min(len(labels), _MOST_MOVED_LABELS)):
+        beside = (left < left[index] + widths[index]) & (left[index] < left + widths)
+        for other in np.sort(heights[:index][beside[:index]])[::-1]:
+            if abs(other - heights[index]) < 0.9 * font.size:
+                heights[index] = other - 0.9 * font.size
+    return panel.data_y(heights)

@@ -79,6 +79,15 @@ def kernel_density(
     return Density(grid, np.interp(grid, bins, np.maximum(smoothed, 0)), bandwidth)
 
 
+def adaptive_density(x: Floats, bandwidth: float, points: int = 500) -> Density:
+    """A density whose normal kernels widen where values are sparse (Silverman, 1986, 5.3)."""
+    grid, pilot, _ = kernel_density(x, bandwidth, points=points)
+    logs = np.log(np.maximum(np.interp(x, grid, pilot), pilot.max() / len(x)))
+    widths = bandwidth * np.exp((logs.mean() - logs) / 2)
+    heights = [np.mean(_kernel_heights("gaussian", (at - x) / widths) / widths) for at in grid]
+    return Density(grid, np.array(heights), bandwidth)
+
+
 def silverman_bandwidth(x: Floats) -> float:
     """Silverman's rule of thumb (1986, equation 3.31), positive even if the quartiles meet."""
     spread = _robust_spread(x, 1.34) or float(x.std(ddof=1)) or abs(float(x[0])) or 1.0

@@ -142,8 +142,8 @@ def whitened(design: Design, solution: Solution) -> Floats:
     return result
 
 
-def residual_envelope(cases: Cases, errors: Floats, rows: Mask) -> Floats:
-    """The middle 95% of each ordered studentized residual among `rows` (Atkinson, 1985).
+def residual_envelope(cases: Cases, errors: Floats, rows: Mask, level: float) -> Floats:
+    """The middle share of each ordered studentized residual among `rows` (Atkinson, 1985).
 
     Each row of `errors` is one simulation of standard normal errors.
     """
@@ -153,7 +153,7 @@ def residual_envelope(cases: Cases, errors: Floats, rows: Mask) -> Floats:
     residuals = errors - errors @ basis @ basis.T
     each = (cases._replace(deviance_residuals=e, pearson_residuals=e) for e in residuals)
     ordered = np.array([np.sort(studentized_residuals(one)[rows]) for one in each])
-    bounds: Floats = np.quantile(ordered, [0.025, 0.975], axis=0)
+    bounds: Floats = np.quantile(ordered, [(1 - level) / 2, (1 + level) / 2], axis=0)
     return bounds
 
 

@@ -54,6 +54,7 @@ class LoessFit:
         y: Floats,
         weights: Floats | None = None,
         settings: LoessSettings | None = None,
+        quiet: bool = False,
     ) -> None:
         self.x = x[:, None] if x.ndim == 1 else x
         self.y = y
@@ -71,7 +72,7 @@ class LoessFit:
                 "span is too small",
                 "Some neighbourhood holds only one value of the predictors. Use a larger span.",
             )
-        if self._complaint:
+        if self._complaint and not quiet:
             warn(self._complaint, "Some neighbourhood has too few distinct values for the degree.")
         self.residuals = y - self.fitted
         self.robustness: Floats = np.array(outputs.robust)

@@ -13,7 +13,7 @@ from rlite.graphics.axes import Axis, MarginText, draw_axis, draw_margin_text
 from rlite.graphics.canvas import Canvas
 from rlite.graphics.colours import Packed, pack
 from rlite.graphics.display import Numbers, floats
-from rlite.graphics.fonts import Label, label_width, plain_text
+from rlite.graphics.fonts import Label, plain_text
 from rlite.graphics.frame import Frame, Limits, data_limits, fixed_ticks, framed
 from rlite.graphics.legend import Legend, draw_legend, lay_out_legend
 from rlite.graphics.primitives import (
@@ -24,6 +24,7 @@ from rlite.graphics.primitives import (
     draw_text_beside,
     draw_verticals,
     draw_xy,
+    heights_apart,
 )
 from rlite.graphics.style import Style
 from rlite.graphics.ticks import tick_labels
@@ -31,7 +32,6 @@ from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.pretty import pretty
 from rlite.stats.quantile_plots import half_normal_scores, normal_scores, quartile_line
 
-_MOST_MOVED_LABELS = 10
 _LEVERAGE = maths.scripts(maths.atom("h"), below=maths.atom("ii"))
 _ODDS = maths.row(_LEVERAGE, maths.atom("/(1"), maths.operator("−"), _LEVERAGE, maths.atom(")"))
 CAPTIONS: tuple[Label, ...] = (
@@ -137,22 +137,9 @@ class DiagnosticPlots(NamedTuple):
             on_right = self.canvas.panel.x.fraction(x[rows]) > 0.5
             sides = np.array([3, 3] if above else self.label_positions)[on_right.astype(np.intp)]
             style, names = self.canvas.style.but(cex=self.label_cex, xpd=True), self.fit.name_rows
-            heights = self._apart(x[rows], y[rows], names(rows), sides)
+            heights = heights_apart(self.canvas, style, x[rows], y[rows], names(rows), sides)
             draw_text_beside(self.canvas, style, x[rows], heights, names(rows), sides, 0.25)
             self.canvas.describe_labels("Labelled rows", names(rows))
-
-    def _apart(self, x: Floats, y: Floats, labels: Sequence[Label], sides: Indices) -> Floats:
-        """Heights at which labels do not cover one another: a later one moves down a line."""
-        panel, font = self.canvas.panel, self.canvas.font(self.style, self.label_cex)
-        widths = floats([label_width(label, font) for label in labels])
-        left = panel.page_x(x) - widths * np.select([sides == 2, sides == 4], [1, 0], 0.5)
-        heights = panel.page_y(y)
-        for index in range(1, min(len(labels), _MOST_MOVED_LABELS)):
-            beside = (left < left[index] + widths[index]) & (left[index] < left + widths)
-            for other in np.sort(heights[:index][beside[:index]])[::-1]:
-                if abs(other - heights[index]) < 0.9 * font.size:
-                    heights[index] = other - 0.9 * font.size
-        return panel.data_y(heights)
 
     def residuals_against_fitted(self) -> None:
         x, y = self.fit.fitted, self.fit.residuals

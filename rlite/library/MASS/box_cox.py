@@ -5,8 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.errors import RError
+from rlite.graphics.canvas import Canvas
+from rlite.graphics.primitives import draw_horizontals, draw_segments, draw_text
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, Doubles, LazyDots, Unsupported
+from rlite.library.grDevices.devices import current_canvas
 from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import chi_squared
@@ -15,7 +18,7 @@ from rlite.stats.cubic_splines import cubic_spline
 from rlite.stats.linear_model import LinearFit
 from rlite.values import Character, List, Value
 
-_USUAL_POWERS = -2 + np.arange(41) * 0.1
+USUAL_POWERS = -2 + np.arange(41) * 0.1
 _SMOOTH_POINTS = 100
 _X_TITLE, _Y_TITLE = Character.of("λ"), Character.of("log-Likelihood")
 
@@ -24,7 +27,7 @@ _X_TITLE, _Y_TITLE = Character.of("λ"), Character.of("log-Likelihood")
 def box_cox(
     ctx: Context,
     object: Value,
-    lambda_: Doubles = _USUAL_POWERS,
+    lambda_: Doubles = USUAL_POWERS,
     plotit: bool = True,
     interp: bool | None = None,
     eps: Unsupported = None,
@@ -39,41 +42,51 @@ def box_cox(
     > profile <- MASS::boxcox(dist ~ speed, data = cars)
     > profile$x[which.max(profile$y)]
     """
+    interp = plotit and len(lambda_) < _SMOOTH_POINTS if interp is None else interp
+    powers, heights = profile_of(positive_fit(ctx, object, dots), lambda_, interp)
+    if plotit:
+        ctx.apply("plot", powers, heights, type="l", xlab=xlab, ylab=ylab)
+        mark_interval(current_canvas(ctx), powers, heights, "dotted")
+    ctx.set_visible(not plotit)
+    return {"x": powers, "y": heights}
+
+
+def positive_fit(ctx: Context, object: Value, dots: LazyDots) -> LinearFit:
+    """A fit with a positive response, or that of a formula with further arguments for `lm`."""
     if not isinstance(object, List):
         object = ctx.invoke("lm", [object, *dots.promises], ["", *dots.names])
     elif unused := [name for name in dots.names if name != "data"]:
         raise RError(f"unused argument ({unused[0]})")
     model = model_in(object, LinearFit)
-    fit, name = model.fit, model.frame.terms.column_names[0]
+    fit: LinearFit = model.fit
     if fit.response.min() <= 0:
+        name = model.frame.terms.column_names[0]
         hint = f"The least value of {name} is {fit.response.min():g}. Add a constant to it."
         raise RError("response variable must be positive", hint)
-    if not len(lambda_) or not np.isfinite(lambda_).all():
+    return fit
+
+
+def profile_of(fit: LinearFit, powers: Floats, interpolate: bool) -> tuple[Floats, Floats]:
+    if not len(powers) or not np.isfinite(powers).all():
         raise RError("'lambda' must be finite numbers")
-    powers = lambda_
     heights = profile_likelihood(fit.design, fit.response, fit.weights, powers)
-    if plotit and len(powers) < _SMOOTH_POINTS if interp is None else interp:
-        knots, first = np.unique(powers, return_index=True)
-        powers = np.linspace(knots[0], knots[-1], _SMOOTH_POINTS)
-        heights = cubic_spline(knots, heights[first])(powers)
-    if plotit:
-        _draw(ctx, powers, heights, xlab, ylab)
-    ctx.set_visible(not plotit)
-    return {"x": powers, "y": heights}
+    if not interpolate:
+        return powers, heights
+    knots, first = np.unique(powers, return_index=True)
+    powers = np.linspace(knots[0], knots[-1], _SMOOTH_POINTS)
+    return powers, cubic_spline(knots, heights[first])(powers)
 
 
-def _draw(ctx: Context, powers: Floats, heights: Floats, xlab: Value, ylab: Value) -> None:
+def mark_interval(canvas: Canvas, powers: Floats, heights: Floats, line_type: str) -> None:
+    """Add lines at the best power and at the ends of its 95% interval."""
     cutoff = heights.max() - float(chi_squared.quantile(0.95, 1.0)) / 2
-    low = min(heights.min(), cutoff)
-    ctx.apply("plot", powers, heights, type="l", xlab=xlab, ylab=ylab, ylim=[low, heights.max()])
-    ctx.apply("abline", h=cutoff, lty=3)
-    ctx.apply("text", powers.min(), cutoff, "95%", adj=[0.0, -0.4])
+    style = canvas.style.but(lty=line_type)
+    draw_horizontals(canvas, style, cutoff)
+    draw_text(canvas, style, powers.min(), cutoff, ["95%"], (0.2, -0.4))
     before = np.flatnonzero(np.diff(heights > cutoff))
-    ends = (
-        powers[before] + (cutoff - heights[before]) * (np.diff(powers) / np.diff(heights))[before]
-    )
-    marks, tops = ends.tolist(), [cutoff] * len(ends)
+    runs = np.diff(powers)[before] / np.diff(heights)[before]
+    marks = (powers[before] + (cutoff - heights[before]) * runs).tolist()
+    tops = [cutoff] * len(marks)
     if 0 < (best := heights.argmax()) < len(heights) - 1:
         marks, tops = [*marks, powers[best]], [*tops, heights[best]]
-    if marks:
-        ctx.apply("segments", marks, 2 * low - heights.max(), marks, tops, lty=3)
+    draw_segments(canvas, style, marks, canvas.panel.y.limits()[0], marks, tops)

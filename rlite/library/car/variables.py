@@ -1,37 +1,23 @@
-"""Sampling and recoding variables, and plots that survey the variables or the rows of a fit."""
+"""Sampling and recoding variables."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from rlite.errors import RError, warn
-from rlite.interpreter.builtins import as_builtin, builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
-from rlite.library.car.panels import LINE, chosen_terms, panels, scatter
-from rlite.library.graphics.par import temporary_par
-from rlite.library.stats.linear.lm import LinearModel
-from rlite.stats.linear_model import LinearFit
+from rlite.errors import RError
+from rlite.interpreter.builtins import builtin
+from rlite.interpreter.parameters import Context, Strings
 from rlite.values import (
     MISSING,
     Atomic,
     Call,
-    Character,
     Double,
-    Function,
-    List,
     Logical,
-    Symbol,
     Value,
 )
 from rlite.values.coercion import as_character, as_logical, doubles, text_to_number
 from rlite.values.factors import is_factor
 from rlite.values.frames import height
-
-_MEASURES = {
-    "Cook": ("cooks.distance", "Cook's distance"),
-    "Studentized": ("rstudent", "Studentized residuals"),
-    "hat": ("hatvalues", "hat-values"),
-}
 
 
 @builtin("some")
@@ -90,116 +76,3 @@ def recode(
         if all(text_to_number(text) is not None for text in texts):
             return Double(doubles(result))
     return result
-
-
-@builtin("scatterplotMatrix", visible=False)
-@builtin("spm", visible=False)
-def scatterplot_matrix(
-    ctx: Context,
-    x: Value,
-    data: Value | None = None,
-    smooth: bool = True,
-    regLine: bool = True,
-    diagonal: bool = True,
-    dots: Dots = NO_DOTS,
-) -> None:
-    """Draw each pair of variables with a line and a smooth, and each one's density.
-
-    > car::scatterplotMatrix(~ mpg + wt + hp, data = mtcars)
-    """
-
-    def pair(x: Doubles, y: Doubles, dots: Dots = NO_DOTS) -> None:
-        ctx.apply("points", x, y, **{"col": LINE, **dict(dots.items())})
-        if regLine:
-            ctx.apply("abline", ctx.apply("lsfit", x, y), col=LINE, lwd=2)
-        if smooth:
-            ctx.apply("lines", ctx.apply("lowess", x, y), col=LINE, lwd=2, lty=2)
-
-    def single(x: Doubles, dots: Dots = NO_DOTS) -> None:
-        curve = ctx.apply("density", x)
-        across, up = (doubles(ctx.apply("[[", curve, name)) for name in "xy")
-        ctx.apply("lines", across, x.min() + 0.7 * np.ptp(x) * up / up.max(), col=LINE, lwd=2)
-        ctx.apply("rug", x)
-
-    table = ctx.apply("model.frame", x, data=data) if isinstance(x, Call) else x
-    panels = {"panel": as_builtin(pair), "diag_panel": as_builtin(single) if diagonal else None}
-    ctx.apply("pairs", ctx.apply("na.omit", table), **panels, **dict(dots.items()))
-
-
-@builtin("influenceIndexPlot", visible=False)
-@builtin("infIndexPlot", visible=False)
-def influence_index_plot(
-    ctx: Context, model: Value, vars_: Strings | None = None, main: str = "Diagnostic Plots"
-) -> None:
-    """Draw each row's "Cook" distance, "Studentized" residual and "hat" value, naming the largest.
-
-    > car::influenceIndexPlot(lm(dist ~ speed, cars), vars = c("Cook", "hat"))
-    """
-    chosen = ctx.apply("match.arg", vars_ or list(_MEASURES), list(_MEASURES), several_ok=True)
-    with temporary_par(ctx, mfrow=[len(chosen), 1], mar=[2, 4, 0.5, 1], oma=[2, 0, 4, 0]):
-        for name in as_character(chosen).strings():
-            function, label = _MEASURES[name]
-            measure = ctx.apply(function, model)
-            values = doubles(measure)
-            ctx.apply("plot", values, type="h", xlab="", ylab=label)
-            ctx.apply("points", values)
-            for at in np.argsort(-np.abs(values))[:2].tolist():
-                ctx.apply("text", at + 1, values[at], measure.name_list()[at], pos=4, xpd=True)
-        ctx.apply("title", main, outer=True)
-
-
-@builtin("spreadLevelPlot")
-@builtin("slp")
-def spread_level_plot(ctx: Context, x: Value, dots: Dots = NO_DOTS) -> Value:
-    """Draw the size of a fit's residuals against its fitted values, and suggest a power for y.
-
-    The power is one less the slope of a robust line on log scales (Tukey, 1977).
-
-    > car::spreadLevelPlot(lm(mpg ~ wt, mtcars))
-    """
-    level, spread = doubles(ctx.apply("fitted", x)), np.abs(doubles(ctx.apply("rstudent", x)))
-    if (level <= 0).any():
-        warn(f"{(level <= 0).sum()} negative fitted values removed")
-    usable = (level > 0) & (spread > 0)
-    logs = {"level": np.log(level[usable]), "spread": np.log(spread[usable])}
-    robust = ctx.evaluate(Call("::", [Symbol("MASS"), Symbol("rlm")]))
-    assert isinstance(robust, Function)
-    intercept, slope = doubles(
-        ctx.apply("coef", ctx.apply(robust, ctx.apply("as.formula", "spread ~ level"), data=logs))
-    )
-    titles = {
-        "xlab": "Fitted Values",
-        "ylab": "Absolute Studentized Residuals",
-        "main": f"Spread-Level Plot for\n {ctx.label('x')}",
-    }
-    ctx.apply("plot", level[usable], spread[usable], log="xy", **titles | dict(dots.items()))
-    ctx.apply("abline", intercept / np.log(10), slope, col=LINE, lty=2, lwd=2)
-    return List.named({"PowerTransformation": Double.of(1 - slope)}).with_class("spreadLevelPlot")
-
-
-@builtin("print", method="spreadLevelPlot", visible=False)
-def print_suggested_power(ctx: Context, x: List) -> Value:
-    """Show the suggested power."""
-    ctx.apply("cat", "\nSuggested power transformation: ", x.get("PowerTransformation"), "\n")
-    return x
-
-
-@builtin("leveragePlots", visible=False)
-def leverage_plots(
-    ctx: Context, model: LinearModel, terms: Value | None = None, dots: Dots = NO_DOTS
-) -> None:
-    """For each term, draw the response against the term's share of it, both less the other terms.
-
-    These are Sall's (1990) added-variable plots for terms of any number of columns.
-
-    > car::leveragePlots(lm(mpg ~ wt + factor(cyl), mtcars))
-    """
-    fit, own, chosen = model.fit, model.frame.terms, chosen_terms(ctx, model, terms)
-    with panels(ctx, len(chosen), None, Character.of("Leverage Plots")):
-        for term in chosen:
-            others = [at for at, owner in enumerate(model.encoding.assign) if owner != term + 1]
-            rest = LinearFit(fit.design.restricted(others), fit.response, fit.weights, fit.offset)
-            share = rest.residuals - fit.residuals
-            xlab, ylab = (f"{name} | others" for name in (own.labels[term], own.column_names[0]))
-            scatter(ctx, share, rest.residuals, True, dots, xlab=xlab, ylab=ylab)
-            ctx.apply("abline", 0, 1, col=LINE, lwd=2)

@@ -10,11 +10,11 @@ from rlite.errors import RError
 from rlite.interpreter.parameters import Context, LazyDots, Promise
 from rlite.library.graphics.arguments import Arguments
 from rlite.numerics.arrays import Indices
-from rlite.values import NULL, Call, Environment, List, Logical, Value
+from rlite.values import NULL, Call, Character, Environment, List, Logical, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.frame_indexing import rows_of
-from rlite.values.frames import height
+from rlite.values.frames import height, row_labels
 
 _DEFERRED = "panel.first", "panel.last"
 
@@ -24,6 +24,7 @@ class FormulaData(NamedTuple):
 
     response: tuple[str, Value] | None
     predictors: list[tuple[str, Value]]
+    row_names: Character
     arguments: Arguments
     # `panel.first` and `panel.last`, which must wait until the plot has its ranges.
     deferred: dict[str, Promise]
@@ -69,8 +70,10 @@ def formula_data(
     promises = [(name, _within(ctx, data, promise)) for name, promise in dots.items()]
     given = [(name, promise.force()) for name, promise in promises if name not in _DEFERRED]
     chosen = NULL if subset is None else _within(ctx, data, subset).force()
+    names = row_labels(frame)
     if chosen is not NULL:
         rows = _chosen_rows(ctx, chosen, count)
+        names = names.take(rows)
         columns = [(name, rows_of(column, rows)) for name, column in columns]
         given = [
             (name, rows_of(value, rows) if len(value) == count > 1 else value)
@@ -78,4 +81,4 @@ def formula_data(
         ]
     response = columns.pop(0) if len(formula.args) == 2 else None
     deferred = {name: promise for name, promise in promises if name in _DEFERRED}
-    return FormulaData(response, columns, Arguments(ctx, given), deferred)
+    return FormulaData(response, columns, names, Arguments(ctx, given), deferred)

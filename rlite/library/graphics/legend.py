@@ -106,12 +106,10 @@ def legend(
         adj=justification(adj) if adj and len(adj) else (0.0, 0.5),
         text_width=None if text_width is None else _in_points(canvas, text_width),
     )
-    layout = lay_out_legend(canvas, contents)
-    if isinstance(x, Character):
-        across, up = np.resize(0.0 if inset is None else inset, 2).tolist()
-        layout = layout.in_corner(canvas.panel.rect, _corner(x), (across, up))
-    else:
-        layout = _at_point(ctx, canvas, layout, x, y, (xjust, yjust))
+    across, up = np.resize(0.0 if inset is None else inset, 2).tolist()
+    layout = placed(
+        ctx, canvas, lay_out_legend(canvas, contents), x, y, (xjust, yjust), (across, up)
+    )
     if plot:
         draw_legend(canvas, contents, layout)
     return _places(canvas, layout)
@@ -129,14 +127,18 @@ def _in_points(canvas: Canvas, widths: Doubles) -> float | None:
     return widest / abs(scale.stop - scale.start) * canvas.panel.rect.width or None
 
 
-def _at_point(
+def placed(
     ctx: Context,
     canvas: Canvas,
     layout: LegendLayout,
     x: Value,
-    y: Value | None,
-    just: tuple[float, float],
+    y: Value | None = None,
+    just: tuple[float, float] = (0, 1),
+    inset: tuple[float, float] = (0, 0),
 ) -> LegendLayout:
+    """A legend moved to a keyword's corner, or to a point."""
+    if isinstance(x, Character):
+        return layout.in_corner(canvas.panel.rect, _corner(x), inset)
     across, up, _ = coordinates(ctx, x, y)
     if not 1 <= len(across) <= 2:
         raise RError("invalid coordinate lengths", 'Give one point, or a keyword such as "top".')

@@ -84,10 +84,11 @@ def _check_columns(columns: Sequence[tuple[str, Value]]) -> None:
             )
 
 
-def _chart(
+def pairs_chart(
     arguments: Arguments, columns: Sequence[tuple[str, Value]], has_diagonal: bool
 ) -> charts.Pairs:
     """The data, their labels and the layout, as yet with no panel functions."""
+    _check_columns(columns)
     data = [positions(column) for _, column in columns]
     names = arguments.take("labels")
     labels = (
@@ -112,14 +113,13 @@ def _chart(
 
 def draw_pairs_of(arguments: Arguments, columns: Sequence[tuple[str, Value]]) -> None:
     ctx, canvas = arguments.ctx, arguments.canvas
-    _check_columns(columns)
     usual = arguments.take("panel") or ctx.interpreter.library_function("points")
     panels = {part: arguments.values.pop(f"{part}.panel", usual) for part in ("lower", "upper")}
     panels["diag"] = arguments.take("diag.panel") or NULL
     for name in "text.panel", "horInd", "verInd", "horOdd", "verOdd":
         if arguments.take(name) is not None:
             raise RError(f"rlite's pairs() lacks the argument '{name}'")
-    chart = _chart(arguments, columns, has_diagonal=panels["diag"] is not NULL)
+    chart = pairs_chart(arguments, columns, has_diagonal=panels["diag"] is not NULL)
     frame, passed_on = arguments.frame(), dict(arguments.values)
 
     def painter(part: str) -> charts.PanelPainter | None:

@@ -122,7 +122,7 @@ def plot(
     across, up = (np.arange(1.0, extent + 1) for extent in shades.shape)
     colours = col or ctx.apply("gray", np.linspace(0, 0.9, 10))
     settings = {"xlab": "", "ylab": scale, "main": main, "col": colours, "axes": False}
-    with temporary_par(ctx, mar=np.array([7.1, 5.1, 4.1, 2.1])):
+    with temporary_par(ctx, mar=np.array([7.1, 5.1, 6.1, 3.1])):
         ctx.apply("image", across, up, shades, **settings | dict(dots.items()))
         ctx.apply("axis", 1, at=across, labels=labels or x.shown_names, las=2)
         ctx.apply("axis", 2, at=up, labels=signif(scores[order], 2), las=2)

@@ -1,0 +1,39 @@
+"""Ellipses that hold a given share of a cloud of points."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlite.numerics.arrays import Floats
+from rlite.stats.correlation import squared_mahalanobis
+
+_T_DEGREES = 5
+_MOST_ROUNDS = 25
+
+
+def concentration_ellipse(
+    points: Floats, level: float, robust: bool, segments: int = 51
+) -> Floats | None:
+    """A closed outline from a bivariate normal or t fit, unless the points are few or in line."""
+    if len(points) < 4 or np.linalg.matrix_rank(points - points.mean(axis=0)) < 2:
+        return None
+    centre, spread = _fit_t(points) if robust else (points.mean(axis=0), np.cov(points.T))
+    # Twice the quantile of F with 2 and df degrees of freedom, which has a closed form.
+    df = len(points) - 1
+    radius = np.sqrt(df * np.expm1(-2 * np.log1p(-level) / df))
+    angles = np.linspace(0, 2 * np.pi, segments + 1)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    outline: Floats = centre + radius * circle @ np.linalg.cholesky(spread).T
+    return outline
+
+
+def _fit_t(points: Floats) -> tuple[Floats, Floats]:
+    """The centre and scale of a t distribution, by the reweighting of Kent, Tyler and Vardi."""
+    weights = np.ones(len(points))
+    for _ in range(_MOST_ROUNDS):
+        centre = np.average(points, axis=0, weights=weights)
+        offsets = points - centre
+        spread = (weights * offsets.T) @ offsets / weights.sum()
+        distances = squared_mahalanobis(offsets, np.linalg.pinv(spread), inverted=True)
+        weights = (_T_DEGREES + 2) / (_T_DEGREES + distances)
+    return centre, spread
