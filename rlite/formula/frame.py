@@ -14,6 +14,7 @@ import numpy as np
 from rlite.errors import RError, caution
 from rlite.formula.terms import Terms
 from rlite.numerics.arrays import Indices, Mask
+from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     NULL,
     Atomic,
@@ -191,7 +192,10 @@ def row_names_for(data: Value | None, response: Value | None, rows: int) -> Atom
     return RowNumbers(rows)
 
 
-def caution_about_powers(terms: Terms, variables: Sequence[Value]) -> None:
+def caution_about_arithmetic(terms: Terms, variables: Sequence[Value]) -> None:
+    """Warn of `x^2` and `1/x`, whose operators mean something else in a formula."""
+    for text in map(deparse_line, terms.voided):
+        caution(f"in a formula, {text} adds no term", f"For the arithmetic, write I({text}).")
     for at, power in terms.powered:
         if is_numeric(variables[at]):
             name = terms.variable_labels[at]

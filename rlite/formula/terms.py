@@ -15,6 +15,7 @@ from rlite.errors import RError
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Atomic, Call, Character, Double, Symbol, Value
 from rlite.values.coercion import doubles
+from rlite.values.language import symbols_in
 from rlite.values.names import backticked
 
 MAX_TERMS = 20_000
@@ -32,6 +33,8 @@ class Terms:
         self.variable_labels: list[str] = []
         # Lone variables that were raised to a power, which in a formula does nothing.
         self.powered: list[tuple[int, int]] = []
+        # Code such as `1/x`, which has no terms because its left side has none.
+        self.voided: list[Call] = []
         self._numbers: dict[str, int] = {}
         # What later stages have worked out from these terms alone.
         self.cache: dict[Any, Any] = {}
@@ -105,6 +108,9 @@ class Terms:
         if operator == "^":
             return self._power(left, call.args[-1])
         right = self._expand(call.args[-1], adding != (operator == "-"))
+        if operator in ("*", "/") and not left:
+            self.voided += [call] if right else []
+            return []
         match operator:
             case "-":
                 removed = set(right)
@@ -153,7 +159,7 @@ def terms_of(formula: Call, columns: Sequence[str] | None = None) -> Terms:
 def with_dot_expanded(formula: Call, columns: Sequence[str] | None) -> Call:
     if columns is None:
         raise RError("'.' in formula and no 'data' argument")
-    used = names_in(formula.args[0]) if len(formula.args) == 2 else []
+    used = set(symbols_in(formula.args[0])) if len(formula.args) == 2 else set()
     others = sum_of([Symbol(name) for name in columns if name not in used])
     return Call("~", [*formula.args[:-1], replace_dot(formula.args[-1], others)])
 

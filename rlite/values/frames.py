@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeGuard
 
 from rlite.values.coercion import as_character
+from rlite.values.equality import identical
 from rlite.values.lazy import NumberLabels, RowNumbers
 from rlite.values.vectors import Atomic, Character, Integer, List, Value
 
@@ -60,3 +61,11 @@ def row_labels(frame: Value) -> Character:
 
 def has_automatic_row_names(frame: Value) -> bool:
     return isinstance(row_names_of(frame), RowNumbers)
+
+
+def is_column_of(frame: Value, x: Value) -> bool:
+    """Whether some column of a data frame holds just these values, whatever they are named."""
+    plain = x.with_attr("names", None)
+    return isinstance(frame, List) and any(
+        identical(plain, column.with_attr("names", None)) for column in frame.items
+    )

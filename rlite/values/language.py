@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Final, Self
 
 from rlite.errors import Position
@@ -136,3 +136,16 @@ class Closure(Function):
 
     def with_attrs(self, attrs: Attributes) -> Self:
         return type(self)(self.defaults, self.body, self.env, attrs)
+
+
+def symbols_in(code: Value, functions: bool = True) -> Iterator[str]:
+    """Every name in some code, in order, with or without those of the functions that it calls."""
+    pending = [code]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Symbol) and part.name:
+            yield part.name
+        elif isinstance(part, Call):
+            pending += reversed((part.function, *part.args) if functions else part.args)
+        elif isinstance(part, Expression):
+            pending += reversed(part.items)

@@ -114,3 +114,24 @@ def test_the_weights_of_new_cases_lose_the_incomplete_rows(r):
 def test_unnamed_residuals_of_half_the_rows_are_not_recycled_in_silence(r):
     r("d <- cars[1:8, ]; d$speed[c(2, 3, 5, 7)] <- NA; d$r <- unname(resid(lm(dist ~ speed, d)))")
     assert "4 values are repeated to fill 8 rows" in r.messages
+
+
+@pytest.mark.parametrize(
+    "newdata",
+    ["transform(d, speed = speed + 1)", "data.frame(speed = 50:1, old = d$speed)", "d[1:3, ]"],
+)
+def test_new_data_that_differs_from_a_column_named_through_its_frame_is_refused(r, newdata):
+    with pytest.raises(RError, match="not found"):
+        r(f"d <- cars; predict(lm(d$dist ~ d$speed), {newdata})")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "cor.test(cars$speed, cars$dist, data = cars[1:9, ])",
+        "step(lm(dist ~ speed, cars), data = cars[1:9, ])",
+    ],
+)
+def test_data_that_r_would_ignore_must_be_the_data_in_use(r, code):
+    with pytest.raises(RError, match="'data'"):
+        r(code)

@@ -14,7 +14,8 @@ from rlite.graphics.frame import Frame, Ticker
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.numerics.arrays import Floats
-from rlite.values import NULL, Atomic, Double, List, Value, Vector
+from rlite.syntax.deparse import deparse_line
+from rlite.values import NULL, Atomic, Call, Double, Environment, List, Value, Vector
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, doubles
 from rlite.values.frames import is_frame
@@ -66,8 +67,13 @@ def times_of(series: Value) -> Floats:
 def coordinates(
     ctx: Context, x: Value, y: Value | None, xlab: str = "", ylab: str = ""
 ) -> Coordinates:
-    """Points from two vectors, or from a list, table or series that holds both coordinates."""
-    if y is None:
+    """Points from two vectors, or from a formula, list, table or series that holds both."""
+    if y is None and isinstance(x, Call) and x.head == "~" and len(x.args) == 2:
+        env = x.attrs.get(".Environment")
+        scope = env if isinstance(env, Environment) else ctx.env
+        ylab, xlab = map(deparse_line, x.args)
+        y, x = (ctx.evaluate(side, scope) for side in x.args)
+    elif y is None:
         x, y, xlab, ylab = _unpacked(x, xlab)
     across, up = positions(x), positions(y)
     if len(across) != len(up):

@@ -317,9 +317,11 @@ def as_plain_data_frame(
     return frame if row_names is None else _with_given_row_names(frame, row_names)
 
 
-def to_frame(ctx: Context, x: Value) -> List:
+def to_frame(ctx: Context, x: Value, label: str = "x") -> List:
     """`as.data.frame(x)`, for the verbs that accept anything that it accepts."""
-    frame = x if is_frame(x) else ctx.apply("as.data.frame", Promise(Symbol("x"), ctx.env, None, x))
+    frame = (
+        x if is_frame(x) else ctx.apply("as.data.frame", Promise(Symbol(label), ctx.env, None, x))
+    )
     if not is_frame(frame):
         raise _no_frame(x)
     return frame

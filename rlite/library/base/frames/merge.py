@@ -53,7 +53,7 @@ def merge(
     > people <- data.frame(id = 1:3, name = c("ann", "bo", "cy"))
     > merge(people, data.frame(id = c(3, 1), score = c(7, 9)), all.x = TRUE)
     """
-    left, right = to_frame(ctx, x), to_frame(ctx, y)
+    left, right = to_frame(ctx, x), to_frame(ctx, y, "y")
     if not ctx.supplied("by"):
         by = Character.of([name for name in left.name_list() if name in right.name_list()])
     left_keys, left_rest = _keys_and_rest(left, by_x if ctx.supplied("by_x") else by)

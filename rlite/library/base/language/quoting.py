@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
@@ -21,6 +21,7 @@ from rlite.values import (
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_list
 from rlite.values.environments import DotsBinding, MissingArgument, expression_of
+from rlite.values.language import symbols_in
 from rlite.values.scopes import variables_of
 
 _Arguments = list[tuple[str, Value]]
@@ -167,18 +168,6 @@ def as_expression(x: Value) -> Value:
     return Expression(x.items).with_names(x.names) if isinstance(x, List) else Expression([x])
 
 
-def _names_in(code: Value, functions: bool) -> Iterator[str]:
-    pending = [code]
-    while pending:
-        part = pending.pop()
-        if isinstance(part, Symbol) and part.name:
-            yield part.name
-        elif isinstance(part, Call):
-            pending += reversed((part.function, *part.args) if functions else part.args)
-        elif isinstance(part, Expression):
-            pending += reversed(part.items)
-
-
 @builtin("all.names")
 def all_names(
     expr: Value, functions: bool = True, max_names: int = -1, unique: bool = False
@@ -187,7 +176,7 @@ def all_names(
 
     > all.names(y ~ log(x) + x)
     """
-    names = _names_in(expr, functions)
+    names = symbols_in(expr, functions)
     return list(dict.fromkeys(names) if unique else names)[: max_names if max_names >= 0 else None]
 
 

@@ -231,5 +231,5 @@ def print_summary(
         ctx.write(f"Time differences in {units}\n")
     if _MISSING not in texts.name_list():
         texts.data[x.is_na()] = None
-    print_table(ctx, texts, quote=bool(quote))
+    print_table(ctx, texts.with_attrs(x.attrs) if x.dim else texts, quote=bool(quote), right=True)
     return x

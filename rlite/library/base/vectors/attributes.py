@@ -14,7 +14,13 @@ from rlite.values.grouping import groups_of
 from rlite.values.lazy import NumberLabels, RowNumbers
 
 # The names that `structure` takes, as old output of `dput` has them.
-_OLD_NAMES = {".Names": "names", ".Dim": "dim", ".Dimnames": "dimnames", ".Label": "levels"}
+_OLD_NAMES = {
+    ".Names": "names",
+    ".Dim": "dim",
+    ".Dimnames": "dimnames",
+    ".Label": "levels",
+    ".Tsp": "tsp",
+}
 
 
 @builtin("attr")

@@ -55,7 +55,7 @@ def _set_kinds(
 @builtin("set.seed", visible=False)
 def set_seed(
     ctx: Context,
-    seed: Doubles | None,
+    seed: Atomic | None,
     kind: str | None = None,
     normal_kind: str | None = None,
     sample_kind: str | None = None,
@@ -67,12 +67,13 @@ def set_seed(
     > set.seed(1)
     > runif(2)
     """
-    if seed is not None and not (seed.size and abs(seed[0]) < 2**31):
+    numbers = None if seed is None else doubles(seed)
+    if numbers is not None and not (numbers.size and abs(numbers[0]) < 2**31):
         hint = f"A seed is a whole number no larger in size than {MAX_INTEGER}."
         raise RError("supplied seed is not a valid integer", hint)
     stream = random_stream(ctx)
     _set_kinds(stream, kind, normal_kind, sample_kind)
-    stream.seed(None if seed is None else int(seed[0]))
+    stream.seed(None if numbers is None else int(numbers[0]))
 
 
 @builtin("RNGkind", visible=None)

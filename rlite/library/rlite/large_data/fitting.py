@@ -15,7 +15,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.formula.encoding import MAX_COLUMNS, Coding, Encoding, prepared
-from rlite.formula.frame import ModelFrame, caution_about_powers, checked_height, scope_for
+from rlite.formula.frame import ModelFrame, caution_about_arithmetic, checked_height, scope_for
 from rlite.formula.terms import Terms, names_in
 from rlite.interpreter.parameters import Context, Promise
 from rlite.library.rlite.large_data.opening import some_rows, stacked_rows
@@ -126,7 +126,7 @@ def fit_dataset(
     }
     rows = scanner.locally(_miniature(scanner.prepare(recipe)))._replace(code=List.named(recipe))
     frame = _frame(rows, terms)
-    caution_about_powers(terms, frame.variables)
+    caution_about_arithmetic(terms, frame.variables)
     encoding, design = encoded(ctx, frame, contrasts)
     scan = scanner.prepare(recipe | _encoding_recipe(encoding, frame))
     tally = scan.fold("Fitting", _tally, _merged_tallies)

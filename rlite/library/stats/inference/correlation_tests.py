@@ -10,7 +10,7 @@ import numpy as np
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.stats.inference.htest import Htest, as_htest
-from rlite.library.stats.inference.samples import Level, data_name, paired_samples
+from rlite.library.stats.inference.samples import Level, check_habitual, data_name, paired_samples
 from rlite.stats.correlation import Method
 from rlite.stats.inference.association import kendall_test, pearson_test, spearman_test
 from rlite.stats.inference.result import Alternative, HypothesisTest
@@ -31,10 +31,13 @@ def cor_test(
     conf_level: Level = 0.95,
     continuity: bool = False,
     use: Literal["complete.obs", "pairwise.complete.obs", "na.or.complete"] = "complete.obs",
+    na_rm: bool = True,
+    data: Value | None = None,
 ) -> Htest:
     """Test whether two paired samples are associated. Pairs with a missing value are dropped.
 
-    `use` takes only the choices of `cor` that mean just that.
+    `use` takes only the choices of `cor` that mean just that, `na.rm` only `TRUE`, and `data`
+    only a data frame that has `x` and `y` as columns.
 
     Without ties, Kendall's p-value is exact below 50 pairs, and Spearman's is exact below 10 and
     comes from a series up to 1,290. Where R's series gives 0, rlite counts the permutations, or
@@ -43,6 +46,7 @@ def cor_test(
     > cor.test(cars$speed, cars$dist)
     > cor.test(longley$GNP, longley$Unemployed, method = "kendall")
     """
+    check_habitual(na_rm, data, x, y)
     first, second = paired_samples(x, y)
     if method == "pearson":
         test = pearson_test(first, second, alternative, conf_level)

@@ -8,6 +8,7 @@ from rlite.interpreter.parameters import Context
 from rlite.library.stats.inference.htest import CHI_SQUARED_FIELDS, Htest, as_htest
 from rlite.library.stats.inference.samples import (
     Level,
+    check_habitual,
     data_name,
     paired_samples,
     require_number,
@@ -33,15 +34,19 @@ def t_test(
     paired: bool = False,
     var_equal: bool = False,
     conf_level: Level = 0.95,
+    na_rm: bool = True,
+    data: Value | None = None,
 ) -> Htest:
     """Test a mean, a mean difference within pairs, or the difference between two means.
 
-    Two samples get Welch's test unless `var.equal = TRUE`. Missing values are dropped.
+    Two samples get Welch's test unless `var.equal = TRUE`. Missing values are dropped, so
+    `na.rm` can only be `TRUE`. `data` can only be a data frame that has the samples as columns.
 
     > t.test(women$height, mu = 62)
     > t.test(c(5.1, 4.9, 6.2), c(6.8, 7.1, 6.4, 7.7), var.equal = TRUE)
     """
     require_number(mu, "mu")
+    check_habitual(na_rm, data, x, y)
     if paired:
         first, second = paired_samples(x, y)
         test = means.one_sample_t_test(first - second, mu, alternative, conf_level, paired=True)

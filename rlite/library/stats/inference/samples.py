@@ -13,7 +13,7 @@ from rlite.values import Atomic, List, Logical, Value
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import doubles
 from rlite.values.factors import as_factor, codes_of, levels_of
-from rlite.values.frames import is_frame
+from rlite.values.frames import is_column_of, is_frame
 from rlite.values.partitions import Partition
 
 
@@ -37,8 +37,8 @@ def numbers(x: Value, argument: str) -> Floats:
 
 
 def sample(x: Value, argument: str) -> Floats:
-    """The numbers in a vector that are not missing."""
-    data = numbers(x, argument)
+    """The numbers in a vector, or in a data frame of one column, that are not missing."""
+    data = numbers(x.items[0] if is_frame(x) and len(x) == 1 else x, argument)
     missing = np.isnan(data)
     return data[~missing] if missing.any() else data
 
@@ -80,6 +80,17 @@ def several_samples(x: Value, g: Value | None) -> list[Floats]:
     if len(groups) < 2:
         raise RError("all observations are in the same group")
     return groups
+
+
+def check_habitual(na_rm: bool, data: Value | None, *samples: Value | None) -> None:
+    """Allow `na.rm` and `data`, which R's tests of vectors ignore, where they say what is so."""
+    if not na_rm:
+        raise RError("'na.rm' can only be TRUE", "A test always leaves out missing values.")
+    if data is not None and not all(is_column_of(data, x) for x in samples if x is not None):
+        raise RError(
+            "'data' applies only to a formula, and the samples are not its columns",
+            "Leave it out, or take the samples from it with with(data, ...).",
+        )
 
 
 def data_name(ctx: Context, *parameters: str) -> str:

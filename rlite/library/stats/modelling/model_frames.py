@@ -13,7 +13,7 @@ from rlite.formula.encoding import Encoding, data_class
 from rlite.formula.frame import (
     ModelFrame,
     NaAction,
-    caution_about_powers,
+    caution_about_arithmetic,
     checked_height,
     evaluate_variables,
     row_names_for,
@@ -99,7 +99,7 @@ def observe(
 
     names, columns = [*terms.column_names, *others], [*variables, *others.values()]
     rows = checked_height(names, columns, height(data or NULL))
-    caution_about_powers(terms, variables)
+    caution_about_arithmetic(terms, variables)
     row_names = row_names_for(data, variables[0] if terms.has_response else None, rows)
     chosen = _optional(ctx, "subset", subset.expression, scope) if subset else None
     frame = ModelFrame(terms, variables, others, row_names, chosen, na_action_of(ctx, na_action))

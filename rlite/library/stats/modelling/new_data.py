@@ -29,7 +29,8 @@ from rlite.values import NULL, Atomic, Call, Double, Environment, List, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, doubles
 from rlite.values.frame_indexing import rows_of
-from rlite.values.frames import height, is_frame
+from rlite.values.frames import height, is_column_of, is_frame
+from rlite.values.language import symbols_in
 
 _TRIAL_ROWS = 1000
 # Their levels depend on the rows, but the encoding gives them the fit's, and refuses new ones.
@@ -58,7 +59,7 @@ def rows_to_predict(
     needed = sorted({*terms.offsets, *terms.predictors})
     extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}
     codes = [*(observed.codes[at] for at in needed), *extra_codes.values()]
-    _require_predictors(observed, codes, scope)
+    _require_predictors(observed, codes, newdata, scope)
     values = [_as_in_the_fit(ctx, observed, at, scope) for at in needed]
     values += evaluate_variables(list(extra_codes.values()), scope, ctx.evaluate)
     names = [*(terms.column_names[at] for at in needed), *extra_codes]
@@ -82,11 +83,15 @@ def _is_by_row(observed: Observed, value: Value) -> bool:
     return height(value) == rows > 1 or (isinstance(value, List) and rows in map(len, value.items))
 
 
-def _require_predictors(observed: Observed, codes: list[Value], scope: Environment) -> None:
+def _require_predictors(
+    observed: Observed, codes: list[Value], newdata: Value, scope: Environment
+) -> None:
     """R would quietly take a predictor that `newdata` lacks from the data of the fit."""
     for code in codes:
         for name in names_in(code):
             if name in scope or not _is_by_row(observed, observed.inputs.get(name, NULL)):
+                continue
+            if _is_restated(scope.find(name) or NULL, code, newdata):
                 continue
             hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
             if isinstance(observed.inputs[name], List):
@@ -95,6 +100,21 @@ def _require_predictors(observed: Observed, codes: list[Value], scope: Environme
                     f"Fit with plain column names and data = {name}."
                 )
             raise RError(f"object '{name}' not found", hint)
+
+
+def _is_restated(outside: Value, code: Value, newdata: Value) -> bool:
+    """Whether `newdata` holds the very values that code finds outside it, so none is mistaken.
+
+    That is so in `predict(lm(d$y ~ d$x), d)`, and in `predict(fit, data.frame(x <- 10))`.
+    """
+    if not isinstance(outside, List) or not isinstance(newdata, List):
+        return is_column_of(newdata, outside)
+    mentioned = set(symbols_in(code))
+    read = [pair for pair in outside.pairs() if pair[0] in mentioned] or outside.pairs()
+    return all(
+        is_column_of(List([own]) if (own := newdata.get(name)) else newdata, column)
+        for name, column in read
+    )
 
 
 def _caution_about_range(model: Model[Any], needed: list[int], scope: Environment) -> None:

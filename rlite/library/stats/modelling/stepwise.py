@@ -24,6 +24,7 @@ from rlite.syntax.deparse import deparse
 from rlite.values import NULL, Call, Character, Double, Function, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import shaped, to_r
+from rlite.values.equality import identical
 from rlite.values.frames import make_frame, row_labels
 
 Direction: TypeAlias = Literal["both", "backward", "forward"]
@@ -204,14 +205,19 @@ def step(
     steps: float = 1000,
     k: float = 2,
     dots: Dots = NO_DOTS,
+    data: Value | None = None,
 ) -> Value:
     """Add or drop one term at a time, for as long as that lowers the AIC.
 
     `scope` is the largest model, or a list of the `lower` and the `upper` one. With no scope the
     search goes backward. `k = log(n)` gives the BIC. The p-values of a model that was chosen in
-    this way are too small.
+    this way are too small. `data` can only repeat the data of the fit.
 
     > step(lm(mpg ~ wt + qsec + drat, mtcars))
     """
+    if data is not None and not identical(
+        data, ctx.evaluate(ctx.apply("[[", ctx.apply("getCall", object), "data"))
+    ):
+        raise RError("'data' is not the data of the fit", "Give it to the first fit instead.")
     direction = direction or ("backward" if scope is None else "both")
     return Search(ctx, scale, k, trace > 0, dots).run(object, scope, direction, keep, steps)
