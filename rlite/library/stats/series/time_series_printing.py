@@ -26,7 +26,7 @@ def print_series(
 
     > print(ts(1:6, start = c(2020, 3), frequency = 4))
     """
-    clock, values = Clock.of(x), without_times(x)
+    clock, values = Clock.of(x), without_times(x).without_attrs("na.action")
     start = clock.period_and_cycle(clock.start)
     is_calendar = len(start) == 2 and (
         clock.frequency in _SEASONS if calendar is None else calendar
