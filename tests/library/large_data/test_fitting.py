@@ -72,6 +72,23 @@ def test_has_the_coefficients_of_the_fit_in_memory(run, model):
     )
 
 
+def test_sends_no_variable_that_is_only_named_like_a_text(run):
+    # A model of a dataset cannot be sent, so the second fit would fail if it took `a` along.
+    assert (
+        run("""
+        a <- lm(y ~ x, ds)
+        all.equal(coef(lm(y ~ I(shop == "a"), ds)), coef(lm(y ~ I(shop == "a"), d)))
+    """)
+        == "[1] TRUE\n"
+    )
+
+
+def test_ignores_the_levels_of_a_variable_that_the_formula_removes(run, monkeypatch):
+    monkeypatch.setattr(fitting, "MAX_COLUMNS", 5)
+    same = "all.equal(coef(lm(y ~ . - shop, ds)), coef(lm(y ~ . - shop, d)))"
+    assert run(same) == "[1] TRUE\n"
+
+
 def test_compares_fits(run, r):
     code = "anova(lm(y ~ x, {0}), update(lm(y ~ x, {0}), . ~ . + shop))"
     assert run(code.format("ds")) == run(code.format("d"))

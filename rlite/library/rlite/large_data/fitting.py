@@ -194,7 +194,8 @@ def _examples(rows: Rows) -> _Examples | None:
     if not frame.height:
         return None
     chosen = [np.arange(min(frame.height, 2))]
-    for name, variable in zip(frame.terms.column_names[1:], frame.variables[1:], strict=True):
+    for at in frame.terms.predictors:
+        name, variable = frame.terms.column_names[at], frame.variables[at]
         if isinstance(variable, Character) or is_factor(variable):
             in_use = frame.select(variable)
             assert isinstance(in_use, Atomic)

@@ -13,7 +13,7 @@ from rlite.files.rdata.reading import read_object
 from rlite.files.rdata.writing import object_bytes
 from rlite.interpreter.context import Context
 from rlite.interpreter.machine import Interpreter
-from rlite.syntax.trees import walk
+from rlite.syntax.trees import symbols_in, walk
 from rlite.values import NULL, Atomic, Call, Character, Closure, Environment, List, Symbol, Value
 from rlite.values.language import Function
 
@@ -58,6 +58,7 @@ class _Capture:
         self, copy: Environment, code: Value, env: Environment, hidden: Collection[str]
     ) -> None:
         called = {part.head for part, _ in walk(code) if isinstance(part, Call)}
+        symbols = symbols_in(code)
         for name in dict.fromkeys(_names(code)):
             if env.where(name) in (None, self._machine.base_env):
                 continue
@@ -69,7 +70,7 @@ class _Capture:
                 continue
             if isinstance(value, Function) and not isinstance(value, Closure):
                 self.borrowed += [copy, Symbol(name), self._source_of(value)]
-            elif isinstance(value, Function) or name not in hidden:
+            elif isinstance(value, Function) or (name in symbols and name not in hidden):
                 copy.set(name, self._value(value))
 
     def _value(self, value: Value) -> Value:
@@ -98,7 +99,7 @@ class _Capture:
 
 
 def _names(code: Value) -> Iterator[str]:
-    """Every name that code may look up. Text counts too, as in `sapply(x, "f")`."""
+    """Every name that code may look up. Text may name a function, as in `sapply(x, "f")`."""
     for part, _ in walk(code):
         if isinstance(part, Symbol) and part.name not in ("", "..."):
             yield part.name
