@@ -18,7 +18,7 @@ from rlite.numerics.cases import (
     patch,
 )
 from rlite.numerics.distributions.saddle_point import log_binomial_term, log_poisson_term
-from rlite.numerics.distributions.tails import LOG_HALF, LOG_TINY
+from rlite.numerics.distributions.tails import LOG_HALF, LOG_TINY, NEARLY_ONE, complement
 
 _FRACTION_DEPTH = 40
 
@@ -71,13 +71,19 @@ def _far_lower_beta(x: Floats, y: Floats, a: Floats, b: Floats) -> Floats:
     return log_binomial_term(a, b, x, y) + np.log(b / (a + b) / _continued_fraction(1.0, level))
 
 
+def _beta_ratio(x: Reals, y: Reals, a: Reals, b: Reals) -> Floats:
+    return patch(special.betainc(a, b, x), (y < 0.01) & (1 - x != y), special.betaincc, b, a, y)
+
+
 def beta_ratio(x: Reals, y: Reals, a: Reals, b: Reals, lower_tail: bool, log: bool) -> Floats:
     """I_x(a, b), or its complement. Both x and y = 1 - x are given, to keep their digits."""
     if not lower_tail:
         x, y, a, b = y, x, b, a
-    ratio = patch(special.betainc(a, b, x), (y < 0.01) & (1 - x != y), special.betaincc, b, a, y)
+    ratio = _beta_ratio(x, y, a, b)
     if not log:
-        return ratio
+        return patch(
+            ratio, ratio > NEARLY_ONE, lambda *other: complement(_beta_ratio(*other)), y, x, b, a
+        )
     log_ratio = np.log(ratio)
     log_ratio = patch(
         log_ratio,

@@ -20,7 +20,9 @@ from rlite.numerics.distributions.saddle_point import LOG_TWO_PI, deviance, stir
 from rlite.numerics.distributions.search import continuous_quantile
 from rlite.numerics.distributions.tails import (
     LOG_HALF,
+    NEARLY_ONE,
     both_tails,
+    complement,
     from_log,
     log_complement,
     with_ends,
@@ -63,6 +65,7 @@ def cdf(q: Reals, df: Reals, *, lower_tail: bool = True, log: bool = False) -> F
     if log:
         return _log_cdf(q, df)
     p = special.stdtr(df, q)
+    p = patch(p, p > NEARLY_ONE, lambda q, df: complement(special.stdtr(df, -q)), q, df)
     return patch(p, q < -_HUGE, lambda q, df: np.exp(_log_cdf(q, df)), q, df)
 
 

@@ -18,11 +18,18 @@ from rlite.numerics.cases import (
 LOG_HALF = math.log(0.5)
 # Below this, a probability loses digits to underflow on the way through a special function.
 LOG_TINY = -600.0
+# Above this, the last bit of a probability can show in the digits of `1 - p`.
+NEARLY_ONE = 1 - 1e-5
 
 
 def log_complement(log_p: Reals) -> Floats:
     """log(1 - p) from log(p), accurate at both ends (Mächler, 2012)."""
     return choose(log_p > LOG_HALF, np.log(-np.expm1(log_p)), np.log1p(-np.exp(log_p)))
+
+
+def complement(small: Reals) -> Floats:
+    """1 - `small`, with the last bit that R's t and beta give it, which `1 - pf(...)` lays bare."""
+    return floats(0.5 - small + 0.5)
 
 
 def from_log(log_p: Reals, log: bool) -> Floats:

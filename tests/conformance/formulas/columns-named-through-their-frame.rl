@@ -14,6 +14,8 @@ x <- d$wt
 fit <- lm(d$mpg ~ x)
 head(predict(fit, d), 2)
 predict(fit, data.frame(x <- c(2, 3)))
+squared <- d$wt^2
+head(predict(lm(mpg ~ wt + squared, d), d), 2)
 
 # data and na.rm, where they say only what is so anyway.
 cor.test(d$mpg, d$wt, data = d, na.rm = TRUE)$p.value

@@ -28,6 +28,7 @@ from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Atomic, Call, Double, Environment, List, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, doubles
+from rlite.values.equality import identical
 from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import height, is_column_of, is_frame
 from rlite.values.language import symbols_in
@@ -91,7 +92,8 @@ def _require_predictors(
         for name in names_in(code):
             if name in scope or not _is_by_row(observed, observed.inputs.get(name, NULL)):
                 continue
-            if _is_restated(scope.find(name) or NULL, code, newdata):
+            outside = scope.find(name) or NULL
+            if _is_restated(outside, code, newdata) or _are_own_rows(observed, newdata, scope):
                 continue
             hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
             if isinstance(observed.inputs[name], List):
@@ -114,6 +116,18 @@ def _is_restated(outside: Value, code: Value, newdata: Value) -> bool:
     return all(
         is_column_of(List([own]) if (own := newdata.get(name)) else newdata, column)
         for name, column in read
+    )
+
+
+def _are_own_rows(observed: Observed, newdata: Value, scope: Environment) -> bool:
+    """Whether `newdata` is the data of a fit that took some of its predictors from elsewhere."""
+    return (
+        any(name in scope for name in observed.inputs)
+        and is_column_of(newdata, observed.frame.variables[0])
+        and all(
+            not isinstance(old, List) and identical(old, scope.find(name) or NULL)
+            for name, old in observed.inputs.items()
+        )
     )
 
 
