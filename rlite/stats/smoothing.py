@@ -1,5 +1,6 @@
 """Scatter plot smoothers that need only sorted points: lowess and kernel regression."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -122,3 +123,16 @@ def _blocks(x: Floats, lower: Floats, upper: Floats) -> Iterator[tuple[slice, sl
     for first in range(0, len(lower), size):
         run = slice(first, first + size)
         yield run, slice(starts[run].min(), stops[run].max())
+
+
+def three_group_line(x: Floats, y: Floats, rounds: int) -> tuple[float, float]:
+    """The intercept and the slope that level the median residuals of the outer thirds of `x`."""
+    ordered = np.sort(x)
+    places = (len(x) - 1) / 3, 2 * (len(x) - 1) / 3
+    low, high = ((ordered[math.floor(at)] + ordered[math.ceil(at)]) / 2 for at in places)
+    left, right, slope = x <= low, x >= high, 0.0
+    run = np.median(x[right]) - np.median(x[left])
+    for _ in range(rounds):
+        residuals = y - slope * x
+        slope += float((np.median(residuals[right]) - np.median(residuals[left])) / run)
+    return float(np.median(y - slope * x)), slope

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,8 @@ import numpy as np
 from rlite.errors import RError, did_you_mean, warn
 from rlite.formula.encoding import prepared
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Strings
+from rlite.interpreter.parameters import Context, Doubles, Strings
+from rlite.library.base.arrays.matrices import numbers_of, numeric_matrix
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.linear.lm import LinearModel
 from rlite.library.stats.modelling.coefficient_tables import four_columns
@@ -146,6 +148,14 @@ def model_tables(
 
     > model.tables(aov(breaks ~ wool * tension, warpbreaks), "means")
     """
+    variances = dict.fromkeys(x.frame.terms.labels, x.fit.residual_variance)
+    return tables_of(x, type, cterms, variances if se else None)
+
+
+def tables_of(
+    x: Model[LinearFit], type: str, cterms: list[str] | None, variances: Mapping[str, float] | None
+) -> Value:
+    """The tables, with standard errors if each term's error variance is given."""
     by_term = _cells_by_term(x, cterms, with_margins=type == "means")
     tables: dict[str, Value] = {}
     if type == "means" and x.fit.has_intercept:
@@ -160,10 +170,11 @@ def model_tables(
     if all(cells.is_balanced for cells in by_term.values()):
         replicates = np.array([cells.sizes[0] for cells in by_term.values()])
         fields["n"] = Integer.of(replicates, by_term)
-        if se:
-            errors = np.sqrt((1 + (type == "means")) * x.fit.residual_variance / replicates)
+        if variances:
+            own = np.array([variances[term] for term in by_term])
+            errors = np.sqrt((1 + (type == "means")) * own / replicates)
             fields["se"] = List.of(Double(errors).elements(), by_term)
-    elif se:
+    elif variances:
         warn("design is unbalanced: standard errors of the tables are not available")
     return List.named(fields).with_attr("type", to_r(type)).with_class("tables_aov", "list.of")
 
@@ -209,6 +220,43 @@ def _print_cells(ctx: Context, table: Value, sizes: Value, digits: int) -> None:
     texts = np.array(align(format_numbers(values, settings), "right"), dtype=object)
     texts[np.isnan(values)] = ""
     ctx.apply("print", shaped(Character(texts), dim, labels, axes), quote=False)
+
+
+@builtin("se.contrast", method="aov")
+def contrast_errors(
+    ctx: Context, object: LinearModel, contrast_obj: Value, coef: Doubles | None = None
+) -> Value:
+    """The standard error of a contrast of group means.
+
+    `contrast.obj` is a list of logical vectors that pick the groups, which `coef` weights, or a
+    matrix with a column of weights on the rows for each contrast.
+
+    > with(npk, se.contrast(aov(yield ~ block + N), list(N == 0, N == 1)))
+    """
+    fit, is_list = object.fit, isinstance(contrast_obj, List)
+    given = ctx.apply("do.call", "cbind", contrast_obj) if is_list else contrast_obj
+    named = numeric_matrix(ctx, ctx.apply("as.matrix", given))
+    weights = numbers_of(named)
+    if len(weights) != fit.design.height or not weights.size or fit.weights is not None:
+        raise RError("'contrast.obj' needs an entry for each row of an unweighted fit")
+    if is_list:
+        coef = (
+            np.eye(1, weights.shape[1], 1)[0] - np.eye(1, weights.shape[1])[0]
+            if coef is None
+            else coef
+        )
+        if len(coef) != weights.shape[1]:
+            raise RError("'coef' must have same length as 'contrast.obj'")
+        weights = (weights / weights.sum(axis=0)) @ coef[:, None]
+    if not np.all(np.abs(weights.sum(axis=0)) < 1e-8):
+        raise RError("'coef' must define a contrast, i.e., sum to 0")
+    along = (
+        fit.solution.covariance_root().T
+        @ (weights.T @ fit.design.to_matrix())[:, fit.solution.kept].T
+    )
+    errors = fit.sigma * np.linalg.norm(along, axis=0)
+    numbered = Character.of([f"Contrast {at + 1}" for at in range(len(errors))])
+    return Double.of(errors, None if is_list else named.dimnames[1] or numbered)
 
 
 @builtin("replications")

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, warn
 from rlite.formula.encoding import encode
 from rlite.formula.memory import function_name
 from rlite.formula.rewriting import with_terms
 from rlite.formula.terms import Terms
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, LazyDots, WrongKindError
+from rlite.interpreter.parameters import Context, LazyDots, Strings, WrongKindError
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.linear.aov import aov_view, call_text, sums_table, tests_table
+from rlite.library.stats.linear.cell_means import tables_of
 from rlite.library.stats.modelling.contrasts import contrasts_chooser, encoded
 from rlite.library.stats.modelling.formulas import expanded
 from rlite.library.stats.modelling.model_frames import observe
 from rlite.library.stats.modelling.models import Model
 from rlite.library.stats.modelling.responses import naming_bad_values, one_response
 from rlite.render.elements import format_number
+from rlite.stats.linear_model import LinearFit
 from rlite.stats.strata import WITHIN, Stratum, fit_strata
 from rlite.values import NULL, Call, Double, Integer, List, Value
 from rlite.values.coercion import doubles
@@ -150,6 +152,29 @@ def print_strata_summary(
         ctx.write(f"\n{name}\n")
         ctx.apply("print", table, digits=digits, signif_stars=signif_stars)
     return x
+
+
+@builtin("model.tables", method="aovlist")
+def tables_across_strata(
+    x: StratifiedModel,
+    type: Literal["effects", "means"] = "effects",
+    se: bool = False,
+    cterms: Strings | None = None,
+) -> Value:
+    """The effects or the means of each term's cells, if each term lies in one stratum.
+
+    > model.tables(aov(yield ~ N * P + Error(block), npk), se = TRUE)
+    """
+    labels, variances = x.model.frame.terms.labels, dict[str, float]()
+    for _, stratum, assign in x.tested():
+        for label in (labels[term - 1] for term in stratum.fit.sequential_sums(assign) if term):
+            if label in variances:
+                raise RError(f"design is unbalanced: {label} is estimated in more than one stratum")
+            variances[label] = stratum.fit.residual_variance
+    if se and type == "means":
+        warn("SEs for type 'means' are not yet implemented")
+    model = x.model.with_fit(LinearFit(x.model.design, x.model.fit))
+    return tables_of(model, type, cterms, variances if se and type == "effects" else None)
 
 
 @builtin("coef", method="aovlist")
