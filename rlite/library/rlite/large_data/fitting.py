@@ -28,11 +28,10 @@ from rlite.library.stats.modelling.model_frames import (
     na_action_named,
     na_action_of,
     numbers_in_use,
-    offset_of,
     weights_of,
 )
 from rlite.library.stats.modelling.models import Model
-from rlite.library.stats.modelling.responses import not_finite, one_response
+from rlite.library.stats.modelling.responses import not_finite, one_response, response_less_offset
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import Solution, solve
@@ -236,8 +235,7 @@ def _system(rows: Rows, frame: ModelFrame) -> _System:
     contrasts = partial(_coding, member(rows.code, "codings"))
     encoding = Encoding(frame.terms, _items(rows, "prepared"), contrasts)
     design = encoding.design(frame, encoding.conformed(frame, _items(rows, "originals")))
-    response, offset = one_response(frame), offset_of(frame)
-    return _System(design, response if offset is None else response - offset, weights_of(frame))
+    return _System(design, response_less_offset(frame), weights_of(frame))
 
 
 def _tally(rows: Rows) -> Tally:
