@@ -10,7 +10,8 @@ from rlite.errors import RError
 from rlite.interpreter.context import Context
 from rlite.library.base.output.printing import print_settings
 from rlite.library.base.text.pasting import texts_of
-from rlite.values import Double, Value
+from rlite.library.knitr.document import Knitting
+from rlite.values import NULL, Double, Value
 from rlite.values.coercion import doubles
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -25,6 +26,8 @@ def inline_value(ctx: Context, value: Value) -> Inline:
     """The elements of a value, with commas between them."""
     if value.inherits("knitr_kable") or value.inherits("knit_image_paths"):
         raise RError("a table or an image cannot stand inside a sentence", "Put it in a chunk.")
+    if value is not NULL and (hook := ctx.state(Knitting).inline_hook):
+        return _words("".join(texts_of(ctx, ctx.apply(hook, value))))
     if isinstance(value, Double) and "class" not in value.attrs:
         parts = [_number(ctx, one) for one in value.elements()]
     else:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from rlite.errors import Position, RError, Source
+from rlite.errors import ParseError, Position, RError, Source
 from rlite.syntax.parser import parse
 
 MARKDOWN_SUFFIXES = (".rmd", ".qmd")
@@ -112,14 +112,17 @@ def _markdown_parts(source: Source) -> Iterator[Prose | Chunk]:
     start = at = 0
     while at < len(lines):
         if opening := _CHUNK_START.fullmatch(lines[at]):
-            end = _chunk_end(source, lines, at, opening["fence"])
+            end, is_closed = _chunk_end(lines, at, opening["fence"])
             margin = opening["margin"]
             body = lines[at + 1 : end]
             code = ["" if line == margin.rstrip() else line.removeprefix(margin) for line in body]
             chunk = _chunk(at + 1, opening["header"] or "", at + 2, code)
+            if not is_closed and not _is_code(chunk.code.text):
+                hint = f"End it with a line that holds only {opening['fence']}."
+                raise RError("this chunk is never closed", hint, Position(source, at + 1, 1))
             yield Prose(start + 1, "\n".join(lines[start:at]))
             yield chunk._replace(engine=opening["engine"].lower(), margin=margin)
-            start = at = end + 1
+            start = at = end + is_closed
         elif fence := _OUTER_FENCE.fullmatch(lines[at]):
             closers = (
                 n for n in range(at + 1, len(lines)) if lines[n].strip().startswith(fence[1])
@@ -130,14 +133,22 @@ def _markdown_parts(source: Source) -> Iterator[Prose | Chunk]:
     yield Prose(start + 1, "\n".join(lines[start:]))
 
 
-def _chunk_end(source: Source, lines: list[str], start: int, fence: str) -> int:
+def _chunk_end(lines: list[str], start: int, fence: str) -> tuple[int, bool]:
+    """The line after the code, and whether it is the closing fence, which knitr can do without."""
     for at in range(start + 1, len(lines)):
         if re.fullmatch(rf"[ \t>]*{fence}`*\s*", lines[at]):
-            return at
+            return at, True
         if (another := _CHUNK_START.fullmatch(lines[at])) and another["fence"] == fence:
-            break
-    hint = f"End it with a line that holds only {fence}."
-    raise RError("this chunk is never closed", hint, Position(source, start + 1, 1))
+            return at, False
+    return len(lines), False
+
+
+def _is_code(text: str) -> bool:
+    try:
+        parse(text)
+    except ParseError:
+        return False
+    return True
 
 
 def _script_parts(source: Source) -> Iterator[Prose | Chunk]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import html
 from collections.abc import Sequence
+from itertools import cycle
+from typing import NamedTuple
 
 from rlite.render.alignment import Justify, align, widest
 from rlite.render.table import Column
@@ -63,9 +65,22 @@ def simple_table(columns: Sequence[Column], caption: str) -> list[str]:
     return [*_caption(caption), *map("  ".join, zip(*laid_out, strict=True))]
 
 
-def html_table(columns: Sequence[Column], caption: str, escape: bool) -> str:
+class Markup(NamedTuple):
+    """The choices that shape a table's HTML or LaTeX."""
+
+    escape: bool
+    table_attributes: str
+    label: str
+    booktabs: bool
+    longtable: bool
+    position: str
+    # What follows each row but the last, in turn.
+    separators: Sequence[str] | None
+
+
+def html_table(columns: Sequence[Column], caption: str, markup: Markup) -> str:
     def quoted(text: str) -> str:
-        return html.escape(text).replace("&#x27;", "'") if escape else text
+        return html.escape(text).replace("&#x27;", "'") if markup.escape else text
 
     def row(tag: str, cells: Sequence[str]) -> list[str]:
         sides = (column.justify.replace("centre", "center") for column in columns)
@@ -75,36 +90,42 @@ def html_table(columns: Sequence[Column], caption: str, escape: bool) -> str:
         )
         return ["  <tr>", *shown, "  </tr>"]
 
-    lines = ["<table>", *([f"<caption>{quoted(caption)}</caption>"] if caption else [])]
+    opening = f"<table {markup.table_attributes}".rstrip() + ">"
+    lines = [opening, *([f"<caption>{quoted(caption)}</caption>"] if caption else [])]
     if _has_header(columns):
         lines += [" <thead>", *row("th", [column.header for column in columns]), " </thead>"]
     body = (line for cells in _rows(columns) for line in row("td", cells))
     return "\n".join([*lines, "<tbody>", *body, "</tbody>", "</table>"])
 
 
-def latex_table(columns: Sequence[Column], caption: str, escape: bool, booktabs: bool) -> str:
+def latex_table(columns: Sequence[Column], caption: str, markup: Markup) -> str:
     def quoted(text: str) -> str:
-        return text.translate(_LATEX_ESCAPES) if escape else text
+        return text.translate(_LATEX_ESCAPES) if markup.escape else text
 
     def row(cells: Sequence[str]) -> str:
         return " & ".join(map(quoted, cells)) + r"\\"
 
+    booktabs, kind = markup.booktabs, "longtable" if markup.longtable else "tabular"
     top, middle, bottom = (
         rf"\{rule}rule" if booktabs else r"\hline" for rule in ("top", "mid", "bottom")
     )
     sides = ("" if booktabs else "|").join(column.justify[0] for column in columns)
-    lines = [rf"\begin{{tabular}}{'[t]' if caption else ''}{{{sides}}}", top]
+    label = rf"\label{{tab:{markup.label}}}" if markup.label else ""
+    title = rf"\caption{{{label}{quoted(caption)}}}"
+    inner_title = [title + r"\\"] if caption and markup.longtable else []
+    lines = [rf"\begin{{{kind}}}{'[t]' if caption else ''}{{{sides}}}", *inner_title, top]
     if _has_header(columns):
         lines += [row([column.header for column in columns]), middle]
     rows = _rows(columns)
-    for number, cells in enumerate(rows, start=1):
-        # A booktabs table takes a breath after every fifth row.
-        between = [r"\addlinespace"] * (number % 5 == 0) if booktabs else [middle]
-        lines += [row(cells), *(between if number < len(rows) else [])]
-    lines += [bottom, r"\end{tabular}"]
-    if not caption:
+    # A booktabs table takes a breath after every fifth row.
+    usual = [""] * 4 + [r"\addlinespace"] if booktabs else [middle]
+    for number, (cells, separator) in enumerate(zip(rows, cycle(markup.separators or usual)), 1):
+        lines += [row(cells), *([separator] if separator and number < len(rows) else [])]
+    lines += [bottom, rf"\end{{{kind}}}"]
+    if not caption or markup.longtable:
         return "\n".join(["", *lines])
-    heading = [r"\begin{table}", "", rf"\caption{{{quoted(caption)}}}", r"\centering"]
+    position = f"[{markup.position}]" if markup.position else ""
+    heading = [rf"\begin{{table}}{position}", "", title, r"\centering"]
     return "\n".join([*heading, *lines, r"\end{table}"])
 
 

@@ -25,7 +25,7 @@ not R at all
         ("Text\n\n```{r}\n1\nnope\n```", 5, "object 'nope' not found"),
         ("Text\n\n```{r}\n1 +* 2\n```", 4, "Syntax error"),
         ("One\ntwo `r nope`", 2, "object 'nope' not found"),
-        ("Text\n```{r}\n1\n```{r}\n2\n```", 2, "never closed"),
+        ("Text\n```{r}\n1\nSome words\n```{r}\n2\n```", 2, "never closed"),
         ("Text\n```{r child='a.Rmd'}\n```", 2, "no chunk option 'child'"),
         ("Text\n```{r ref.label='a'}\n```", 2, "no chunk has the label 'a'"),
         ("Text\n```{r echo=}{}\n```", 2, "Syntax error"),

@@ -45,6 +45,23 @@ def test_root_dir_is_the_folder_of_later_chunks(shop):
     assert "inside" in shop.render(text)
 
 
+def test_the_next_chunk_or_the_end_closes_a_chunk(shop):
+    text = "```{r}\n10 + 1\n\n```{r}\n20 + 2\n"
+    assert " ".join(shop.render(text, to="txt").split()) == "> 10 + 1 [1] 11 > 20 + 2 [1] 22"
+
+
+@pytest.mark.parametrize("header", ["results='hidden'", "fig.show=TRUE", "out.width='wide'"])
+def test_a_value_that_knitr_overlooks_only_warns(shop, header):
+    assert "[1] 42" in shop.render(chunk(header, "6 * 7"))
+    assert "has no effect" in shop.err
+
+
+def test_the_inline_hook_writes_inline_values(shop):
+    hooks = "knitr::knit_hooks$set(inline = function(x) round(x, 2), crop = knitr::hook_pdfcrop)"
+    assert "is 3.14." in shop.render(chunk("", hooks) + "It is `r pi`.")
+    assert "no knitr hook 'crop'" in shop.err
+
+
 def test_a_chunk_of_css_does_not_stop_the_document(shop):
     assert "red" not in shop.render("```{css, echo=FALSE}\nh1 {color: red}\n```\nText")
 

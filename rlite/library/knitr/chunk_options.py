@@ -12,7 +12,7 @@ from typing import Any
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings
-from rlite.values import NULL, Double, Integer, List, Value
+from rlite.values import NULL, Character, Double, Integer, List, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import to_r
 
@@ -115,7 +115,8 @@ def _size(value: Value) -> float:
 
 def _css_length(value: Value) -> str:
     """A width such as "60%", 300 or LaTeX's "0.6\\linewidth", as CSS."""
-    if value is NULL or _text(value) == "auto":
+    value = Character.of(list(dict.fromkeys(_texts(value))))
+    if _text(value) in ("", "auto"):
         return ""
     pattern = r"(\d*\.?\d*) *(%|px|in|cm|mm|pt|em|\\(?:line|text|column)width|\\textheight|)"
     match = re.fullmatch(pattern, _text(value).strip())
@@ -158,6 +159,8 @@ _WITHOUT_EFFECT = frozenset(
     | {"cache.comments", "cache.rebuild", "cache.vars", "dev.args", "fig.ext", "fig.format"}
     | {"fig.dpi", "code.overflow"}
 )
+# knitr carries on when one of these has a value that it does not know.
+_FORGIVING = frozenset({"results", "fig.show", "fig.keep", "out.width", "out.height"})
 # Without these, a document would lack a part or run other code.
 _REFUSED = frozenset({"child", "code", "file", "opts.label"})
 
@@ -176,7 +179,8 @@ def read_option(name: str, value: Value) -> dict[str, Any]:
     try:
         return {dotted.replace(".", "_"): _READERS[dotted](value)}
     except ValueError as error:
-        raise RError(f"invalid chunk option '{name}'", f"It must be {error}.") from None
+        kind = UnheededOptionError if dotted in _FORGIVING else RError
+        raise kind(f"invalid chunk option '{name}'", f"It must be {error}.") from None
 
 
 def check_option_name(name: str) -> None:

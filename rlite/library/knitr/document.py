@@ -6,9 +6,9 @@ from pathlib import Path
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots
+from rlite.interpreter.parameters import Context, Dots, LazyDots
 from rlite.library.knitr.chunk_options import ChunkDefaults
-from rlite.values import NULL, Character, Value
+from rlite.values import NULL, Character, Function, Value
 from rlite.values.coercion import as_character
 
 # These concern only what knitr prints while it works.
@@ -16,11 +16,12 @@ _WITHOUT_EFFECT = ("progress", "verbose")
 
 
 class Knitting:
-    """The labels of the document's chunks, and the folder in which they run."""
+    """The labels of the document's chunks, their folder, and what writes the inline values."""
 
     def __init__(self) -> None:
         self.labels: list[str] = []
         self.root: Path | None = None
+        self.inline_hook: Function | None = None
 
 
 @builtin("opts_knit$set", visible=False)
@@ -38,6 +39,32 @@ def set_knit_options(ctx: Context, options: Dots) -> Value:
         elif name not in _WITHOUT_EFFECT:
             warn(f"rlite has no knitr option '{name}', so it has no effect")
     return NULL
+
+
+@builtin("opts_knit$get")
+def get_knit_option(ctx: Context, name: str) -> str | None:
+    """`root.dir`, or `rmarkdown.pandoc.to`, which is "html" in a document. Others are `NULL`.
+
+    > knitr::opts_knit$get("root.dir")
+    """
+    if name == "root.dir" and (root := ctx.state(Knitting).root):
+        return str(root)
+    return "html" if name == "rmarkdown.pandoc.to" and is_html_output(ctx) else None
+
+
+@builtin("knit_hooks$set", visible=False)
+def set_hooks(ctx: Context, hooks: LazyDots) -> None:
+    """Set `inline`, the function that turns the value of inline code into its text.
+
+    > knitr::knit_hooks$set(inline = function(x) format(x, digits = 2))
+    """
+    for name, hook in hooks.items():
+        if name != "inline":
+            warn(f"rlite has no knitr hook '{name}', so it has no effect")
+        elif isinstance(function := hook.force(), Function):
+            ctx.state(Knitting).inline_hook = function
+        else:
+            raise RError("the 'inline' hook must be a function")
 
 
 @builtin("all_labels")

@@ -1,4 +1,4 @@
-"""`opts_chunk` and `opts_knit`, which are lists of functions."""
+"""`opts_chunk`, `opts_knit` and `knit_hooks`, which are lists of functions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,5 +13,5 @@ def _functions_of(name: str) -> Value:
 
 
 OBJECTS: dict[str, Callable[[], Value]] = {
-    name: partial(_functions_of, name) for name in ("opts_chunk", "opts_knit")
+    name: partial(_functions_of, name) for name in ("opts_chunk", "opts_knit", "knit_hooks")
 }

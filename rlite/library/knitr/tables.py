@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from itertools import cycle
-from typing import Literal
+from typing import Literal, get_args
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Unsupported
+from rlite.interpreter.parameters import Context, Strings, choose
 from rlite.library.base.text.pasting import texts_of
 from rlite.render.alignment import Justify
-from rlite.render.kable import Kable, html_table, latex_table, pipe_table, simple_table
+from rlite.render.kable import Kable, Markup, html_table, latex_table, pipe_table, simple_table
 from rlite.render.table import Column
 from rlite.values import NULL, Atomic, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, as_logical, doubles
@@ -28,22 +28,27 @@ _SIDES: dict[str, Justify] = {"l": "left", "c": "centre", "r": "right"}
 def kable(
     ctx: Context,
     x: Value,
-    format: Format = "pipe",
+    format: Format | None = None,
     digits: Double | None = None,
     row_names: Logical | None = None,
     col_names: Atomic | None = None,
     align: Character | None = None,
     caption: str | None = None,
-    label: Unsupported = None,
+    label: str | None = None,
     format_args: List | None = None,
     escape: bool = True,
     booktabs: bool = False,
+    longtable: bool = False,
+    position: str = "",
+    linesep: Strings | None = None,
+    table_attr: str = "",
 ) -> Value:
     """A table in Markdown, which a document shows as a real table whatever its `format`.
 
     `digits` gives decimal places and `align` a letter from "lcr", for all columns or for each.
-    The option `knitr.kable.NA` replaces missing values. `escape` and `booktabs` shape the text of
-    the HTML and LaTeX formats; in a document, cells and captions are always plain text.
+    The option `knitr.kable.NA` replaces missing values, and `knitr.table.format` is the default
+    `format`. `label` and the arguments from `escape` on shape the text of the HTML and LaTeX
+    formats; in a document, cells and captions are always plain text.
 
     > knitr::kable(head(cars, 3), col.names = c("Speed", "Distance"), caption = "Three cars")
     """
@@ -63,7 +68,9 @@ def kable(
         headers = texts_of(ctx, ctx.apply("colnames", x))
     headers = [" "] * (len(cells) - len(headers)) + headers
     columns = [Column(*parts) for parts in zip(headers, cells, sides, strict=True)]
-    return _as_value(columns, caption or "", _SYNONYMS.get(format, format), escape, booktabs)
+    chosen = format or choose(get_args(Format), ctx.options.get("knitr.table.format", to_r("pipe")))
+    markup = Markup(escape, table_attr, label or "", booktabs, longtable, position, linesep)
+    return _as_value(columns, caption or "", _SYNONYMS.get(chosen, chosen), markup)
 
 
 def _rectangular(ctx: Context, x: Value) -> Value:
@@ -130,14 +137,12 @@ def _given_headers(ctx: Context, names: Value | None, columns: int, with_labels:
     return headers
 
 
-def _as_value(
-    columns: list[Column], caption: str, format: str, escape: bool, booktabs: bool
-) -> Value:
+def _as_value(columns: list[Column], caption: str, format: str, markup: Markup) -> Value:
     """The lines of the table, with its cells kept beside them for documents."""
     if format == "html":
-        lines = [html_table(columns, caption, escape)]
+        lines = [html_table(columns, caption, markup)]
     elif format == "latex":
-        lines = [latex_table(columns, caption, escape, booktabs)]
+        lines = [latex_table(columns, caption, markup)]
     else:
         lines = (pipe_table if format == "pipe" else simple_table)(columns, caption)
     kept = [Character.of([column.justify, column.header, *column.cells]) for column in columns]

@@ -1,0 +1,11 @@
+library(faraway)
+sumary(lm(mpg ~ wt + hp, mtcars))
+sumary(lm(I(1000 * mpg) ~ wt + I(2 * wt), mtcars))$sigma
+sumary(lm(Ozone ~ 1, airquality))
+sumary(lm(mpg ~ hp, mtcars, weights = gear - 3))
+sumary(lm(mpg ~ hp + drat + vs, mtcars))
+sumary(lm(qsec ~ hp, mtcars))
+sumary(glm(am ~ wt, binomial, mtcars))
+sumary(glm(carb ~ wt, poisson, mtcars))
+sumary(glm(carb ~ wt + I(2 * wt), quasipoisson, mtcars))
+vif(lm(mpg ~ wt + hp + disp, mtcars))
