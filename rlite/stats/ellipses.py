@@ -8,7 +8,7 @@ from rlite.numerics.arrays import Floats
 from rlite.stats.correlation import squared_mahalanobis
 
 _T_DEGREES = 5
-_MOST_ROUNDS = 25
+_MOST_ROUNDS, _WEIGHT_TOLERANCE = 25, 0.01
 
 
 def concentration_ellipse(
@@ -29,11 +29,13 @@ def concentration_ellipse(
 
 def _fit_t(points: Floats) -> tuple[Floats, Floats]:
     """The centre and scale of a t distribution, by the reweighting of Kent, Tyler and Vardi."""
-    weights = np.ones(len(points))
+    weights, centre = np.full(len(points), 1 + 2 / _T_DEGREES), points.mean(axis=0)
     for _ in range(_MOST_ROUNDS):
-        centre = np.average(points, axis=0, weights=weights)
-        offsets = points - centre
+        offsets, before = points - centre, weights
         spread = (weights * offsets.T) @ offsets / weights.sum()
         distances = squared_mahalanobis(offsets, np.linalg.pinv(spread), inverted=True)
         weights = (_T_DEGREES + 2) / (_T_DEGREES + distances)
-    return centre, spread
+        centre = np.average(points, axis=0, weights=weights)
+        if np.abs(weights - before).max() < _WEIGHT_TOLERANCE:
+            break
+    return centre, (weights * offsets.T) @ offsets / len(points)

@@ -16,7 +16,7 @@ from rlite.graphics.grammar.table import Table, height, is_constant, pieces, row
 from rlite.numerics.arrays import Floats, Mask
 
 
-def _widths(table: Table, axes: Axes, share: float) -> Floats:
+def widths_of(table: Table, axes: Axes, share: float) -> Floats:
     """The width of each row: its own, or else a share of the distance between rows."""
     if "width" in table:
         return table["width"]
@@ -57,8 +57,13 @@ class Bar(Rectangle):
     turns = True
 
     def prepare(self, table: Table, axes: Axes) -> Table:
-        sides = _with_sides(table, _widths(table, axes, 0.9))
+        sides = _with_sides(table, widths_of(table, axes, 0.9))
         return {**sides, "ymin": np.minimum(table["y"], 0), "ymax": np.maximum(table["y"], 0)}
+
+
+@dataclass(frozen=True)
+class Column(Bar):
+    name = "col"
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Tile(Rectangle):
     def prepare(self, table: Table, axes: Axes) -> Table:
         y = table["y"]
         half = table.get("height", resolution(y, axes.y)) / 2
-        return {**_with_sides(table, _widths(table, axes, 1)), "ymin": y - half, "ymax": y + half}
+        return {**_with_sides(table, widths_of(table, axes, 1)), "ymin": y - half, "ymax": y + half}
 
 
 @dataclass(frozen=True)
@@ -194,12 +199,15 @@ class ErrorBar(Stroked):
     turns = True
 
     def prepare(self, table: Table, axes: Axes) -> Table:
-        return _with_sides(table, _widths(table, axes, 0.9))
+        return _with_sides(table, widths_of(table, axes, 0.9))
 
     def draw(self, table: Table, pen: Pen) -> None:
         LineRange().draw(table, pen)
         for end in table["ymin"], table["ymax"]:
             pen.segments(table, table["xmin"], end, table["xmax"], end)
+
+    def draw_key(self, row: Table, pen: Pen) -> None:
+        super().draw_key(row, pen._replace(flipped=False))
 
 
 @dataclass(frozen=True)
@@ -209,6 +217,9 @@ class CrossBar(ErrorBar):
     defaults = LINE | style(fill=None)
 
     fatten: float = 2.5
+
+    def drawable(self, table: Table, complete: Mask) -> Mask:
+        return ~np.isnan(table["x"]) & ~np.isnan(table["y"])
 
     def draw(self, table: Table, pen: Pen) -> None:
         left, right, y = table["xmin"], table["xmax"], table["y"]
@@ -237,7 +248,7 @@ class Boxplot(Geom):
     outlier_style: Table | None = None
 
     def prepare(self, table: Table, axes: Axes) -> Table:
-        widths = _widths(table, axes, 0.75)
+        widths = widths_of(table, axes, 0.75)
         if self.varwidth and "n" in table:
             widths = widths * np.sqrt(table["n"] / table["n"].max())
         table = _with_sides(table, widths)
@@ -288,11 +299,17 @@ class ViolinShape(Filled):
     defaults = LINE | style(colour="grey20", fill="white")
     turns = True
 
+    quantile_style: Table | None = None
+
     def prepare(self, table: Table, axes: Axes) -> Table:
-        return _with_sides(table, _widths(table, axes, 0.9))
+        return _with_sides(table, widths_of(table, axes, 0.9))
 
     def draw(self, table: Table, pen: Pen) -> None:
-        for shape in pieces(table, "group"):
+        for shape in pieces(rows_of(table, np.argsort(table["y"], kind="stable")), "group"):
             x, y = shape["x"], shape["y"]
             half = shape["violinwidth"] * (shape["xmax"] - shape["xmin"]) / 2
             pen.polygon(shape, np.append(x - half, (x + half)[::-1]), np.append(y, y[::-1]))
+            if "linetype" in (look := self.quantile_style or {}) and "quantile" in shape:
+                at = ~np.isnan(shape["quantile"])
+                ends = (x - half)[at], y[at], (x + half)[at], y[at]
+                pen.segments(rows_of(shape, at) | look, *ends, faded=False)

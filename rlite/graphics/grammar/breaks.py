@@ -103,9 +103,8 @@ def multiples(width: float, low: float, high: float, offset: float = 0.0) -> Flo
     """The multiples of a width that cover a range."""
     if not width > 0 or (high - low) / width > _MOST_BREAKS:
         raise RError(f"The width of the breaks must be positive and give at most {_MOST_BREAKS}.")
-    return (
-        np.arange(math.floor((low - offset) / width), (high - offset) / width + 1) * width + offset
-    )
+    first, last = (low - offset) / width + 1e-10, (high - offset) / width - 1e-10
+    return np.arange(math.floor(first), last + 1) * width + offset
 
 
 def calendar_breaks(

@@ -73,6 +73,14 @@ class BuiltLayer:
             and self.meanings[name].kind != "literal"
         )
 
+    def restyled(self, table: Table) -> Table:
+        """The rows with the aesthetics that are computed from their final look."""
+        columns = {name: Variable(column) for name, column in table.items()}
+        return table | {
+            name: _repeated(name, compute(columns).values, height(table))
+            for name, compute in self.layer.after_scale.items()
+        }
+
     def require(self, owner: str, names: tuple[str, ...]) -> None:
         own = [mirror_name(name, self.flipped) for name in names]
         if absent := [name for name in own if name not in self.table]:
@@ -118,7 +126,8 @@ class Built:
 
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
-        self.labels = dict(plot.labels)
+        # The titles that statistics offer for aesthetics that have none.
+        self._offered: dict[str, Label] = {}
         self.cells = plot.facets.cells(
             [plot.facet_keys, *(each.facet_keys for each in plot.layers)]
         )
@@ -147,6 +156,7 @@ class Built:
             absent = {k: v for k, v in built.layer.geom.defaults.items() if k not in built.table}
             if rows := height(built.table):
                 built.table |= {k: _repeated(k, v, rows) for k, v in (absent | fixed).items()}
+                built.table = built.restyled(built.table)
 
     def guide(self, aesthetic: str) -> Guide:
         asked = self.plot.scales.get(aesthetic)
@@ -157,7 +167,8 @@ class Built:
         titles = (
             self.guide(aesthetic).title,
             asked.title if asked else None,
-            self.labels.get(aesthetic),
+            self.plot.labels.get(aesthetic),
+            self._offered.get(aesthetic),
         )
         return next((title for title in titles if title is not None), "")
 
@@ -219,9 +230,7 @@ class Built:
         if type(statistic) is not Statistic and height(built.table):
             owner = f"stat_{statistic.name}"
             if statistic.name in ("boxplot", "ydensity"):
-                built.table.setdefault(
-                    mirror_name("x", built.flipped), np.zeros(height(built.table))
-                )
+                self._stand(built)
             if statistic.name in ("bin", "count") and {"x", "y"} <= built.table.keys():
                 hint = "For bars of given heights, use geom_col()."
                 raise RError(f"`{owner}()` must only have an x or y aesthetic.", hint)
@@ -232,20 +241,33 @@ class Built:
                 built.keep(np.asarray(finite), owner, "non-finite")
             panels = pieces(mirrored(built.table, built.flipped), "PANEL")
             results = stacked([self._of_panel(built, panel) for panel in panels])
-            built.table = mirrored(results, built.flipped)
+            built.table = mirrored(results and statistic.conclude(results), built.flipped)
         if not height(built.table):
             built.table = {}
             return
         shown = {
             mirror_name(name, built.flipped): source for name, source in statistic.shows.items()
         }
-        computed = {name: Variable(built.table[source]) for name, source in shown.items()}
-        computed |= {name: compute(built.table) for name, compute in layer.after_stat.items()}
+        meanings = built.meanings | statistic.meanings(built.table) | {"group": _NUMBERS}
+        columns = {k: Variable(v, meanings.get(k, _NUMBERS)) for k, v in built.table.items()}
+        computed = {
+            name: columns[source]
+            for name, source in shown.items()
+            if name not in layer.fixed and (name in AXIS_OF or name not in layer.variables)
+        }
+        computed |= {name: compute(columns) for name, compute in layer.after_stat.items()}
         for name, variable in computed.items():
             values = self._transformed(name, variable) if name in AXIS_OF else variable.values
             built.table[name] = _repeated(name, values, height(built.table))
             built.meanings[name] = variable.meaning
-        self.labels = {**shown, **self.labels}
+        self._offered |= shown
+
+    def _stand(self, built: BuiltLayer) -> None:
+        """See that boxes and violins have somewhere to stand."""
+        axis = mirror_name("x", built.flipped)
+        places = built.table.setdefault(axis, np.zeros(height(built.table)))
+        if built.table["group"][0] < 0 and not is_constant(places):
+            warn(f"Continuous {axis} aesthetic", "Did you forget `aes(group = ...)` or factor()?")
 
     def _of_panel(self, built: BuiltLayer, panel: Table) -> Table:
         """The statistic of each group, with the columns that do not vary within it."""

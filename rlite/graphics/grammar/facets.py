@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -13,29 +13,37 @@ import numpy as np
 from rlite.errors import RError
 from rlite.graphics.fonts import Label
 from rlite.graphics.grammar.scales import merged_levels
-from rlite.graphics.grammar.table import Level, Table, Variable, combination_codes, height, rows_of
+from rlite.graphics.grammar.table import (
+    Level,
+    Meaning,
+    Table,
+    Variable,
+    combination_codes,
+    height,
+    rows_of,
+)
 from rlite.numerics.arrays import Indices
 
 # The faceting variables in one table, with None for each that it lacks.
 Keys: TypeAlias = Sequence[Variable | None]
-_Combination: TypeAlias = tuple[int, ...]
+_Combination: TypeAlias = tuple[Level, ...]
 _MOST_PANELS = 2500
+_ALL = "(all)"
 
 
 class Cell(NamedTuple):
-    """A panel: its level of each variable, its place, its scales and the lines of its strips."""
+    """A panel: its level of each variable, its place, its scales and its strips' lines by side."""
 
     levels: tuple[Level, ...] = ()
     row: int = 0
     column: int = 0
     x_scale: int = 0
     y_scale: int = 0
-    above: Sequence[Label] = ()
-    beside: Sequence[Label] = ()
+    strips: Mapping[str, Sequence[Label]] = {}
 
 
-def _plain_labels(name: str, levels: Sequence[Level]) -> Sequence[Label]:
-    return ["NA" if level is None else level for level in levels]
+def _plain_labels(values: Mapping[str, Sequence[str]]) -> Sequence[Sequence[Label]]:
+    return list(values.values())
 
 
 class Facets(NamedTuple):
@@ -49,14 +57,20 @@ class Facets(NamedTuple):
     free_x: bool = False
     free_y: bool = False
     drop: bool = True
-    strips_below: bool = False
-    labeller: Callable[[str, Sequence[Level]], Sequence[Label]] = _plain_labels
+    # The sides of the strips for the variables across, which are all that wrap, and for those down.
+    strip_sides: tuple[str, str] = ("top", "right")
+    # The axes along which a panel is as long as its range, and those that every panel draws.
+    free_space: str = ""
+    repeated_axes: str = ""
+    # Whether a grid has a last row and column for all of the data.
+    margins: bool = False
+    # From the values of some variables in each panel, each line of their strips.
+    labeller: Callable[[Mapping[str, Sequence[str]]], Sequence[Sequence[Label]]] = _plain_labels
 
     def cells(self, tables: Sequence[Keys]) -> list[Cell]:
         if not self.names:
             return [Cell()]
         levels = [self._levels(at, tables) for at in range(len(self.names))]
-        labels = [self.labeller(*pair) for pair in zip(self.names, levels, strict=True)]
         split = self.row_variables or 0
         down = self._combinations(range(split), levels, tables)
         across = self._combinations(range(split, len(levels)), levels, tables)
@@ -65,20 +79,27 @@ class Facets(NamedTuple):
                 f"The facets would make {len(down) * len(across)} panels.", "Facet by categories."
             )
         rows, columns = grid_shape(len(across), self.rows, self.columns)
+        above, beside = self._strips(self.names[split:], across), self._strips(self.names, down)
+        along, side = self.strip_sides
+        ends = {"top": 0, "left": 0, "bottom": len(down) - 1, "right": len(across) - 1}
         cells = []
         for at, (first, second) in enumerate(product(down, across)):
-            own = [(levels[i][code], labels[i][code]) for i, code in enumerate(first + second)]
-            strips = [label for _, label in own]
             if self.row_variables is None:
                 row, column = divmod(at, rows)[::-1] if self.by_column else divmod(at, columns)
-                scales, above, beside = (at, at), strips, []
+                scales, strips = (at, at), {along: above[at]}
             else:
                 row, column = divmod(at, len(across))
-                scales, above = (column, row), strips[split:] * (row == 0)
-                beside = strips[:split] * (column == len(across) - 1)
+                scales, strips = (column, row), {along: above[column]} if row == ends[along] else {}
+                strips |= {side: beside[row]} if column == ends[side] else {}
             x, y = scales[0] * self.free_x, scales[1] * self.free_y
-            cells.append(Cell(tuple(level for level, _ in own), row, column, x, y, above, beside))
+            cells.append(Cell(first + second, row, column, x, y, strips))
         return cells
+
+    def _strips(self, names: Sequence[str], panels: list[_Combination]) -> list[Sequence[Label]]:
+        columns = zip(names, zip(*panels, strict=True), strict=False)
+        values = {name: Meaning("text", levels).names for name, levels in columns}
+        lines = self.labeller(values) if values else []
+        return [[line[at] for line in lines] for at in range(len(panels))]
 
     def _levels(self, at: int, tables: Sequence[Keys]) -> list[Level]:
         meanings = [key.meaning for keys in tables if (key := keys[at]) is not None]
@@ -94,11 +115,21 @@ class Facets(NamedTuple):
     def _combinations(
         self, variables: range, levels: list[list[Level]], tables: Sequence[Keys]
     ) -> list[_Combination]:
+        codes = self._codes(variables, levels, tables)
+        if self.margins:
+            last = tuple(len(levels[at]) for at in variables)
+            codes |= {own[:kept] + last[kept:] for own in codes for kept in range(len(own))}
+        named = [[*levels[at], _ALL] for at in variables]
+        return [tuple(named[at][code] for at, code in enumerate(own)) for own in sorted(codes)]
+
+    def _codes(
+        self, variables: range, levels: list[list[Level]], tables: Sequence[Keys]
+    ) -> set[tuple[int, ...]]:
         if not variables or not self.drop:
             if math.prod(len(levels[at]) for at in variables) > _MOST_PANELS:
                 raise RError(f"The facets would make more than {_MOST_PANELS} panels.")
-            return list(product(*(range(len(levels[at])) for at in variables)))
-        found: set[_Combination] = set()
+            return set(product(*(range(len(levels[at])) for at in variables)))
+        found: set[tuple[int, ...]] = set()
         for keys in tables:
             codes = [_recoded(key, levels[at]) for at in variables if (key := keys[at]) is not None]
             if len(codes) == len(variables):
@@ -106,7 +137,7 @@ class Facets(NamedTuple):
                 found.update(zip(*(code[first].tolist() for code in codes), strict=True))
         if not found:
             raise RError("Faceting variables must have at least one value.")
-        return sorted(found)
+        return found
 
 
 def _recoded(key: Variable, levels: Sequence[Level]) -> Indices:
@@ -142,7 +173,19 @@ def dealt(table: Table, rows: int, keys: Keys, cells: Sequence[Cell]) -> Table:
         for own in members
         if len(own)
     }
-    chosen = [by_levels.get(tuple(cell.levels[at] for at, _ in known), codes[:0]) for cell in cells]
+
+    def rows_in(cell: Cell) -> Indices:
+        wanted = tuple(cell.levels[at] for at, _ in known)
+        if _ALL not in wanted:
+            return by_levels.get(wanted, codes[:0])
+        matches = (
+            own
+            for levels, own in by_levels.items()
+            if all(want in (level, _ALL) for level, want in zip(levels, wanted, strict=True))
+        )
+        return np.sort(np.concatenate([codes[:0], *matches]))
+
+    chosen = [rows_in(cell) for cell in cells]
     order, panels = np.concatenate(chosen), np.repeat(np.arange(len(cells)), [*map(len, chosen)])
     if len(order) == height(table):
         panels, order = panels[np.argsort(order, kind="stable")], np.sort(order)

@@ -9,12 +9,13 @@ import numpy as np
 
 from rlite.graphics.display import Page, Rect
 from rlite.graphics.fonts import Label, listed, plain_text
+from rlite.graphics.grammar.axes import Strip
 from rlite.graphics.grammar.build import Built
 from rlite.graphics.grammar.legends import entries, legend_box
 from rlite.graphics.grammar.panels import PanelGrid
-from rlite.graphics.grammar.themes import Margin, TextStyle, Theme
+from rlite.graphics.grammar.themes import Margin, TextStyle, beside, on_side
 
-_JUSTIFICATIONS = {"left": (0, 0.5), "right": (1, 0.5), "top": (0.5, 1), "bottom": (0.5, 0)}
+TITLE_SIDES = {"subtitle": "top", "title": "top", "tag": "top", "caption": "bottom"}
 
 
 class Drawable(Protocol):
@@ -30,72 +31,74 @@ class Drawable(Protocol):
 
 
 class Caption(NamedTuple):
+    """A label along one side of something."""
+
     style: TextStyle
     label: Label
+    side: str
 
     @property
-    def width(self) -> float:
-        return self.style.extent(self.label)[0]
+    def depth(self) -> float:
+        return self.style.depth(self.side, self.label)
+
+    def draw(self, page: Page, rect: Rect, gap: float) -> None:
+        self.style.draw(page, beside(rect, self.side, self.depth, gap), [self.label])
+
+
+class Band(Protocol):
+    """Something that takes room along one side of the panels."""
 
     @property
-    def height(self) -> float:
-        return self.style.extent(self.label)[1]
+    def side(self) -> str: ...
 
-    def draw_above(self, page: Page, rect: Rect) -> Rect:
-        """Paint it on top of a rectangle, and give the two together."""
-        self.style.draw(
-            page, rect._replace(bottom=rect.top, top=rect.top + self.height), [self.label]
-        )
-        return rect._replace(top=rect.top + self.height)
+    @property
+    def depth(self) -> float: ...
 
-    def draw_below(self, page: Page, rect: Rect) -> Rect:
-        bottom = rect.bottom - self.height
-        self.style.draw(page, rect._replace(bottom=bottom, top=rect.bottom), [self.label])
-        return rect._replace(bottom=bottom)
+    def draw(self, page: Page, rect: Rect, gap: float) -> None: ...
+
+
+def room_for(bands: Sequence[Band], inner: Margin) -> Margin:
+    depths = (sum(band.depth for band in bands if band.side == side) for side in Margin._fields)
+    return Margin(*(own + depth for own, depth in zip(inner, depths, strict=True)))
+
+
+def draw_bands(page: Page, rect: Rect, bands: Sequence[Band], inner: Margin) -> None:
+    """Paint each outside those before it."""
+    for at, band in enumerate(bands):
+        band.draw(page, rect, getattr(room_for(bands[:at], inner), band.side))
 
 
 class Figure:
-    def __init__(self, built: Built) -> None:
+    def __init__(self, built: Built, has_legend: bool = True) -> None:
         for layer in built.layers:
             layer.drop_incomplete()
-        self.built, self.theme = built, built.plot.theme
-        self.grid, self.legend = PanelGrid(built), legend_box(built)
-        self.x_title = Caption(
-            self.theme.text("axis.title.x.bottom"), built.title(self.grid.horizontal)
+        self.built, self.theme, self.grid = built, built.plot.theme, PanelGrid(built)
+        self.legend = legend_box([built], self.theme) if has_legend else None
+        self._bands: list[Band] = [
+            *(Strip(self.theme, side, [label]) for side, label in built.plot.headings.items()),
+            *(
+                Caption(self.theme.text(on_side("axis.title", side)), title, side)
+                for side, title in reversed(self.grid.titles.items())
+            ),
+            *([self.legend] if self.legend else []),
+        ]
+        self.subtitle, self.title, self.tag, self.caption = (
+            Caption(self.theme.text(f"plot.{name}"), built.plot.labels.get(name, ""), side)
+            for name, side in TITLE_SIDES.items()
         )
-        self.y_title = Caption(
-            self.theme.text("axis.title.y.left"), built.title(self.grid.vertical)
-        )
-        self.title, self.subtitle, self.caption, self.tag = (
-            Caption(self.theme.text(f"plot.{name}"), built.labels.get(name, ""))
-            for name in ("title", "subtitle", "caption", "tag")
-        )
-
-    def _legend_room(self, side: str) -> float:
-        if self.legend is None or self.theme.setting("legend.position") != side:
-            return 0.0
-        size = self.legend.width if side in ("left", "right") else self.legend.height
-        return float(size + self.theme.setting("legend.box.spacing"))
 
     @property
     def margin(self) -> Margin:
-        above = self.title.height + self.subtitle.height + self.tag.height
-        titles = (
-            above,
-            0,
-            self.x_title.height + self.caption.height,
-            self.y_title.width + self.tag.width,
-        )
-        legend = [self._legend_room(side) for side in Margin._fields]
-        parts = [titles, legend, self.grid.margin, self.theme.setting("plot.margin")]
-        return Margin(*np.sum(parts, axis=0).tolist())
+        titles = self.subtitle, self.title, self.caption, self.tag, self.tag._replace(side="left")
+        own = room_for([*self._bands, *titles], self.grid.margin)
+        return Margin(*np.add(own, self.theme.setting("plot.margin")).tolist())
 
     @property
     def alt(self) -> str:
         """The user's description, or else the layers, axes, legends and panels in words."""
         built = self.built
-        if "alt" in built.labels:
-            return plain_text(built.labels["alt"])
+        if "alt" in built.plot.labels:
+            return plain_text(built.plot.labels["alt"])
         kinds = " and ".join(dict.fromkeys(each.layer.geom.name for each in built.layers)) or "no"
         axes = " against ".join(filter(None, (plain_text(built.title(axis)) for axis in "yx")))
         sentences = [
@@ -118,88 +121,13 @@ class Figure:
         area = area.inset(up, across, up, across)
         theme.shape("plot.background").draw_box(page, rect, rect)
         self.grid.draw(page, area)
-        top, right, bottom, left = self.grid.margin
-        beside = area._replace(left=area.left - left - self.y_title.width, right=area.left - left)
-        self.y_title.style.draw(page, beside, [self.y_title.label])
-        below = self.x_title.draw_below(page, area._replace(bottom=area.bottom - bottom))
-        outer = Rect(beside.left, below.bottom, area.right + right, area.top + top)
-        self._draw_legend(page, area, outer)
-        whole = theme.setting("plot.margin").inside(rect)
-        ends = outer.bottom - self._legend_room("bottom"), outer.top + self._legend_room("top")
-        over, under = (
-            (whole if theme.setting(name) == "plot" else area)._replace(bottom=ends[0], top=ends[1])
-            for name in ("plot.title.position", "plot.caption.position")
+        draw_bands(page, area, self._bands, self.grid.margin)
+        whole, inner = (
+            theme.setting("plot.margin").inside(rect),
+            room_for(self._bands, self.grid.margin),
         )
-        titled = self.title.draw_above(page, self.subtitle.draw_above(page, over))
-        self.tag.draw_above(page, titled._replace(left=whole.left))
-        self.caption.draw_below(page, under)
-
-    def _draw_legend(self, page: Page, area: Rect, outer: Rect) -> None:
-        legend, theme = self.legend, self.theme
-        if legend is None:
-            return
-        side, gap = theme.setting("legend.position"), theme.setting("legend.box.spacing")
-        hjust, vjust = _justification(theme)
-        x, y = hjust, vjust
-        if side not in Margin._fields:
-            x, y = theme.setting("legend.position.inside", (x, y)) if side == "inside" else side
-        left = area.left + x * area.width - hjust * legend.width
-        top = area.bottom + y * area.height + (1 - vjust) * legend.height
-        left = {"left": outer.left - gap - legend.width, "right": outer.right + gap}.get(side, left)
-        top = {"top": outer.top + gap + legend.height, "bottom": outer.bottom - gap}.get(side, top)
-        legend.draw_at(page, left, top)
-
-
-def _justification(theme: Theme) -> tuple[float, float]:
-    given = theme.setting("legend.justification", "center")
-    hjust, vjust = _JUSTIFICATIONS.get(given, (0.5, 0.5)) if isinstance(given, str) else given
-    return hjust, vjust
-
-
-class Arrangement(NamedTuple):
-    """Figures in a grid. `cells` has the index of the one that covers each cell, or -1."""
-
-    parts: Sequence[Drawable]
-    cells: np.ndarray[tuple[int, ...], np.dtype[np.intp]]
-    widths: Sequence[float] = (1.0,)
-    heights: Sequence[float] = (1.0,)
-    # Whether the panels of a row, and those of a column, line up.
-    aligned: bool = False
-    above: Sequence[Caption] = ()
-    below: Sequence[Caption] = ()
-
-    @property
-    def margin(self) -> Margin:
-        return Margin()
-
-    @property
-    def alt(self) -> str:
-        titles = [plain_text(caption.label) for caption in self.above]
-        return " ".join(filter(None, [*titles, *(part.alt for part in self.parts)]))
-
-    def draw(self, page: Page, rect: Rect, margin: Margin | None = None) -> None:
-        top, bottom = (sum(caption.height for caption in side) for side in (self.above, self.below))
-        rect = band = rect.inset(bottom, 0, top, 0)
-        for caption in reversed(self.above):
-            band = caption.draw_above(page, band)
-        for caption in self.below:
-            band = caption.draw_below(page, band)
-        down, across = (
-            np.append(0, np.cumsum(shares := np.resize(sizes, count))) / shares.sum()
-            for sizes, count in zip((self.heights, self.widths), self.cells.shape, strict=True)
-        )
-        # The top, right, bottom and left edge of each part, counted in cells.
-        covered = {at: np.nonzero(self.cells == at) for at in range(len(self.parts))}
-        edges = {
-            at: (rows.min(), columns.max() + 1, rows.max() + 1, columns.min())
-            for at, (rows, columns) in covered.items()
-            if len(rows)
-        }
-        margins = {at: self.parts[at].margin for at in edges}
-        for at, own in edges.items():
-            shared = (
-                max(margins[other][side] for other in edges if edges[other][side] == own[side])
-                for side in range(4)
-            )
-            place = rect.part(across[own[3]], across[own[1]], 1 - down[own[2]], 1 - down[own[0]])
-            self.parts[at].draw(page, place, Margin(*shared) if self.aligned else None)
+        wide = area._replace(left=whole.left, right=whole.right)
+        for name, titles in ("title", [self.subtitle, self.title]), ("caption", [self.caption]):
+            is_wide = theme.setting(f"plot.{name}.position") == "plot"
+            draw_bands(page, wide if is_wide else area, titles, inner)
+        self.tag.draw(page, wide, inner.top + self.subtitle.depth + self.title.depth)

@@ -1,24 +1,31 @@
-"""Geoms of points, lines and text: what each needs, how it is drawn, and its key in a legend."""
+"""Geoms of points and lines: what each needs, how it is drawn, and its key in a legend."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from rlite.errors import RError, note
-from rlite.graphics import display
 from rlite.graphics.colours import pack
-from rlite.graphics.fonts import DESCENT, Font, Label, label_height, label_width
+from rlite.graphics.display import LineEnd
 from rlite.graphics.geometry import staircase
-from rlite.graphics.grammar.pen import LINE_POINTS, POINTS_PER_MM, Arrow, Pen, paint
+from rlite.graphics.grammar.pen import POINTS_PER_MM, Arrow, Length, Pen
 from rlite.graphics.grammar.scales import Axes
-from rlite.graphics.grammar.table import Column, Table, height, is_constant, pieces, rows_of
+from rlite.graphics.grammar.table import (
+    Column,
+    Table,
+    combination_codes,
+    height,
+    is_constant,
+    pieces,
+    rows_of,
+)
 from rlite.numerics.arrays import Floats, Mask
 
 _STYLES = ("colour", "linewidth", "linetype", "alpha")
+_ARC_POINTS, _MOST_DECADES = 100, 100
 
 
 def style(**values: str | float | None) -> Table:
@@ -47,6 +54,8 @@ class Geom:
     defaults: ClassVar[Table] = {}
     # Whether it can lie along either axis.
     turns: ClassVar[bool] = False
+
+    lineend: LineEnd = "butt"
 
     def prepare(self, table: Table, axes: Axes) -> Table:
         """Add the columns that say how far each row reaches."""
@@ -88,11 +97,26 @@ class Stroked(Geom):
 
 
 @dataclass(frozen=True)
-class Path(Stroked):
-    name = "path"
+class _Pointed(Stroked):
     required = ("x", "y")
 
     arrow: Arrow | None = None
+
+    def draw_heads(self, table: Table, pen: Pen, x: Floats, y: Floats) -> None:
+        """The arrowheads of a line through some points, or of one line for each column of them."""
+        if self.arrow and self.arrow.last:
+            pen.arrowheads(table, self.arrow, (x[-2], y[-2]), (x[-1], y[-1]))
+        if self.arrow and self.arrow.first:
+            pen.arrowheads(table, self.arrow, (x[1], y[1]), (x[0], y[0]))
+
+    def draw_key(self, row: Table, pen: Pen) -> None:
+        super().draw_key(row, pen)
+        self.draw_heads(row, pen, np.array([0.1, 0.9]), np.full(2, 0.5))
+
+
+@dataclass(frozen=True)
+class Path(_Pointed):
+    name = "path"
 
     def drawable(self, table: Table, complete: Mask) -> Mask:
         """A missing point inside a line stays, as a gap."""
@@ -118,12 +142,7 @@ class Path(Stroked):
                 pen.line(line, x, y)
             else:
                 pen.segments(rows_of(line, slice(-1)), x[:-1], y[:-1], x[1:], y[1:])
-            if self.arrow and self.arrow.last:
-                pen.arrowheads(
-                    rows_of(line, slice(-1, None)), self.arrow, (x[-2], y[-2]), (x[-1], y[-1])
-                )
-            if self.arrow and self.arrow.first:
-                pen.arrowheads(rows_of(line, slice(1)), self.arrow, (x[1], y[1]), (x[0], y[0]))
+            self.draw_heads(rows_of(line, slice(-1, None)), pen, x, y)
 
 
 def sorted_by_x(table: Table) -> Table:
@@ -154,17 +173,14 @@ class Step(Line):
 
 
 @dataclass(frozen=True)
-class Segment(Stroked):
+class Segment(_Pointed):
     name = "segment"
-    required = ("x", "y")
     optional = ("xend", "yend")
-
-    arrow: Arrow | None = None
 
     def prepare(self, table: Table, axes: Axes) -> Table:
         if "xend" not in table and "yend" not in table:
             raise RError(
-                "`geom_segment()` requires the following missing aesthetics: xend or yend."
+                f"`geom_{self.name}()` requires the following missing aesthetics: xend or yend."
             )
         return {"xend": table["x"], "yend": table["y"], **table}
 
@@ -172,12 +188,35 @@ class Segment(Stroked):
         return np.asarray(complete & ~np.isnan(table["xend"]) & ~np.isnan(table["yend"]))
 
     def draw(self, table: Table, pen: Pen) -> None:
-        start, end = (table["x"], table["y"]), (table["xend"], table["yend"])
-        pen.segments(table, *start, *end)
-        if self.arrow and self.arrow.last:
-            pen.arrowheads(table, self.arrow, start, end)
-        if self.arrow and self.arrow.first:
-            pen.arrowheads(table, self.arrow, end, start)
+        x, y = np.array([table["x"], table["xend"]]), np.array([table["y"], table["yend"]])
+        pen.segments(table, x[0], y[0], x[1], y[1])
+        self.draw_heads(table, pen, x, y)
+
+
+@dataclass(frozen=True)
+class Arc(Segment):
+    """Part of a circle on the page. A `curvature` of 1 is half of one, bulging to the right."""
+
+    name = "curve"
+
+    curvature: float = 0.5
+
+    def draw(self, table: Table, pen: Pen) -> None:
+        (x0, y0), (x1, y1) = (
+            pen.page_xy(table[f"x{end}"], table[f"y{end}"]) for end in ("", "end")
+        )
+        turn, along = 4 * np.arctan(self.curvature), np.linspace(0, 1, _ARC_POINTS)
+        unit_arc = np.expm1(1j * turn * along) / np.expm1(1j * turn) if turn else along
+        arcs = x0 + 1j * y0 + np.outer(unit_arc, x1 - x0 + 1j * (y1 - y0))
+        for at, arc in enumerate(arcs.T):
+            pen.in_points().line(rows_of(table, slice(at, at + 1)), arc.real, arc.imag)
+        self.draw_heads(table, pen.in_points(), arcs.real, arcs.imag)
+
+
+def _distinct(table: Table, geom: Geom) -> Table:
+    """Each line once, since one that is mapped to a constant comes once for each row of data."""
+    codes = combination_codes((table[name] for name in geom.required + _STYLES), height(table))
+    return rows_of(table, np.sort(np.unique(codes, return_index=True)[1]))
 
 
 @dataclass(frozen=True)
@@ -186,6 +225,7 @@ class SlopedLine(Stroked):
     required = ("slope", "intercept")
 
     def draw(self, table: Table, pen: Pen) -> None:
+        table = _distinct(table, self)
         left, right, _ = pen.ranges[0]
         slope, intercept = table["slope"], table["intercept"]
         pen.segments(table, left, intercept + slope * left, right, intercept + slope * right)
@@ -200,6 +240,7 @@ class HorizontalLine(Stroked):
     required = ("yintercept",)
 
     def draw(self, table: Table, pen: Pen) -> None:
+        table = _distinct(table, self)
         pen.segments(table, -np.inf, table["yintercept"], np.inf, table["yintercept"])
 
 
@@ -209,6 +250,7 @@ class VerticalLine(Stroked):
     required = ("xintercept",)
 
     def draw(self, table: Table, pen: Pen) -> None:
+        table = _distinct(table, self)
         pen.segments(table, table["xintercept"], -np.inf, table["xintercept"], np.inf)
 
     def draw_key(self, row: Table, pen: Pen) -> None:
@@ -217,103 +259,66 @@ class VerticalLine(Stroked):
 
 @dataclass(frozen=True)
 class Contour(Path):
-    name = "density_2d"
+    name = "contour"
     defaults = LINE | style(colour="#3366FF")
 
 
 @dataclass(frozen=True)
-class Rug(Stroked):
+class _EdgeMarks(Stroked):
+    """Short lines from the `sides` of the panel: b, l, t and r."""
+
+    sides: str = "bl"
+    outside: bool = False
+
+    def draw_marks(self, table: Table, pen: Pen, axis: str, at: Floats, length: Length) -> None:
+        turned, rect = pen._replace(flipped=pen.flipped != (axis == "y")), pen.panel.rect
+        extent = rect.width if turned.flipped else rect.height
+        share = length.within(extent) / extent * (-1 if self.outside else 1)
+        reaches = [0, share], [1, 1 - share]
+        for letter, reach in zip("bt" if axis == "x" else "lr", reaches, strict=True):
+            if letter in self.sides:
+                edge, inside = turned.ranges[1].value(reach)
+                turned.segments(table, at, edge, at, inside)
+
+
+@dataclass(frozen=True)
+class Rug(_EdgeMarks):
     name = "rug"
     optional = ("x", "y")
 
-    sides: str = "bl"
+    length: Length | None = None
 
     def draw(self, table: Table, pen: Pen) -> None:
-        for axis, letters, across in ("x", "bt", pen.ranges[1]), ("y", "lr", pen.ranges[0]):
-            for letter, reach in zip(letters, ([0, 0.03], [1, 0.97]), strict=True):
-                if letter in self.sides and axis in table:
-                    edge, inside = across.value(reach)
-                    turned = pen._replace(flipped=pen.flipped != (axis == "y"))
-                    turned.segments(table, table[axis], edge, table[axis], inside)
+        for axis in sorted(table.keys() & {"x", "y"}):
+            self.draw_marks(table, pen, axis, table[axis], self.length or Length(share=0.03))
 
 
 @dataclass(frozen=True)
-class Text(Geom):
-    name = "text"
-    required = ("x", "y", "label")
-    defaults = style(
-        colour="black", size=11 / POINTS_PER_MM, angle=0, hjust=0.5, vjust=0.5, alpha=np.nan,
-        family="sans", fontface=1, lineheight=1.2,
-    )  # fmt: skip
+class LogTicks(_EdgeMarks):
+    """Marks at 1, 2, 3 and so on times each power of `base`, on axes of their logarithms."""
 
-    check_overlap: bool = False
-    typeset: Callable[[str], Label] | None = None
+    name = "logticks"
 
-    def drawable(self, table: Table, complete: Mask) -> Mask:
-        return np.asarray(complete & ~np.isnan(table["size"]))
-
-    def _lettering(self, table: Table) -> tuple[list[Label], list[Font]]:
-        labels = table["label"].tolist()
-        if self.typeset is not None:
-            labels = [self.typeset(text) if isinstance(text, str) else text for text in labels]
-        columns = (table[name].tolist() for name in ("size", "fontface", "family", "lineheight"))
-        return labels, [
-            Font(
-                max(size, 0) * POINTS_PER_MM, face in (2, 4), face in (3, 4), family, 1.2 * spacing
-            )
-            for size, face, family, spacing in zip(*columns, strict=True)
-        ]
-
-    def _boxes(self, table: Table, pen: Pen, padding: float = 0) -> Floats:
-        """The left, bottom, right and top of the labels, in points."""
-        lettering = list(zip(*self._lettering(table), strict=True))
-        room = np.array([padding * font.size for _, font in lettering])
-        wide = np.array([label_width(*each) for each in lettering]) + 2 * room
-        high = np.array(
-            [label_height(label, font) + DESCENT * font.size for label, font in lettering]
-        )
-        high += 2 * room
-        x, y = pen.page_xy(table["x"], table["y"])
-        left, bottom = x - table["hjust"] * wide, y - table["vjust"] * high
-        return np.array([left, bottom, left + wide, bottom + high])
+    base: int = 10
+    scaled: bool = True
+    short: Length | None = None
+    mid: Length | None = None
+    long: Length | None = None
 
     def draw(self, table: Table, pen: Pen) -> None:
-        if self.check_overlap:
-            table = rows_of(table, _clear_of_earlier(self._boxes(table, pen)))
-        labels, fonts = self._lettering(table)
-        placing = table["hjust"], table["vjust"], table["angle"]
-        colour = paint(table, "colour")
-        pen.add(display.Texts(*pen.xy(table["x"], table["y"]), labels, colour, fonts, *placing))
-
-    def draw_key(self, row: Table, pen: Pen) -> None:
-        letter = style(x=0.5, y=0.5, label="a", hjust=0.5, vjust=0.5)
-        type(self)().draw({**row, **letter}, pen)
-
-
-def _clear_of_earlier(boxes: Floats) -> Mask:
-    keep = np.ones(boxes.shape[1], dtype=np.bool_)
-    for at, (left, bottom, right, top) in enumerate(boxes.T):
-        if keep[at]:
-            later = boxes[:, at + 1 :]
-            apart = (
-                (later[0] >= right) | (later[2] <= left) | (later[1] >= top) | (later[3] <= bottom)
-            )
-            keep[at + 1 :] &= apart
-    return keep
-
-
-@dataclass(frozen=True)
-class BoxedText(Text):
-    name = "label"
-    defaults = Text.defaults | style(fill="white", linewidth=0.25)
-
-    def draw(self, table: Table, pen: Pen) -> None:
-        left, bottom, right, top = self._boxes(table, pen, padding=0.3)
-        fill, colour, widths = paint(table, "fill"), table["colour"], table["linewidth"]
-        border = np.where(widths > 0, colour, pack(None))
-        widths = np.nan_to_num(widths) * LINE_POINTS
-        pen.add_in_points(display.Rectangles(left, bottom, right, top, fill, border, widths))
-        labels, fonts = self._lettering(table)
-        pen.add_in_points(
-            display.Texts((left + right) / 2, (bottom + top) / 2, labels, colour, fonts)
+        if not 2 <= self.base <= 100:
+            raise RError("`base` must be from 2 to 100.")
+        digits, half = np.arange(2, self.base), self.base // 2
+        kinds = (
+            (np.ones(1), self.long or Length(3 * POINTS_PER_MM)),
+            (digits[digits == half], self.mid or Length(2 * POINTS_PER_MM)),
+            (digits[digits != half], self.short or Length(POINTS_PER_MM)),
         )
+        for axis, scale in zip("xy", pen.ranges, strict=True):
+            ends = scale[:2] if self.scaled else np.emath.logn(self.base, np.abs(scale[:2]))
+            low, high = np.sort(np.clip(ends, -_MOST_DECADES, _MOST_DECADES))
+            for multiples, length in kinds:
+                logs = np.emath.logn(self.base, multiples)
+                at = np.add.outer(np.arange(np.floor(low), high), logs).ravel()
+                at = at[(at >= low) & (at <= high)]
+                self.draw_marks(table, pen, axis, at if self.scaled else self.base**at, length)

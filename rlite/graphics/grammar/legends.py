@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +15,10 @@ from rlite.graphics.grammar.facets import grid_shape
 from rlite.graphics.grammar.pen import POINTS_PER_MM, Pen
 from rlite.graphics.grammar.scales import Continuous, Guide
 from rlite.graphics.grammar.table import Meaning, Table, height, rows_of
-from rlite.graphics.grammar.themes import Margin, Theme
+from rlite.graphics.grammar.themes import AXIS_ON, Margin, ShapeStyle, Theme, beside
 
 _UNIT = Scale(0.0, 1.0)
+_JUSTIFICATIONS = {"left": (0, 0.5), "right": (1, 0.5), "top": (0.5, 1), "bottom": (0.5, 0)}
 _BAR_SHADES, _BAR_KEYS = 100, 5
 
 
@@ -88,26 +89,29 @@ class _Designer(NamedTuple):
     def gap(self) -> float:
         return (self.theme.text("text").size or 11) / 2
 
-    @property
-    def key_size(self) -> tuple[float, float]:
-        return self.theme.setting("legend.key.width"), self.theme.setting("legend.key.height")
+    def _size(self, guide: Guide, across: int = 1, up: int = 1) -> tuple[float, float]:
+        """The size that a guide asks for, or else that of so many keys."""
+        wide, high = (self.theme.setting(f"legend.key.{name}") for name in ("width", "height"))
+        return guide.width or across * wide, guide.height or up * high
 
     def legend(self, entry: Entry) -> Block:
         body = self._keys(entry) if entry.bar is None else self._bar(entry, entry.bar)
         style = self.theme.text("legend.title")
-        wide, high = style.extent(entry.title)
+        guide, (wide, high) = entry.guide, style.extent(entry.title)
+        if guide.title_hjust is not None:
+            style = style._replace(hjust=guide.title_hjust)
         if high:
-            wide = wide if self.horizontal else max(wide, body.width)
+            usual = self.theme.setting(
+                "legend.title.position", "left" if self.horizontal else "top"
+            )
+            side = guide.title_side or usual
+            across = AXIS_ON[side] == "y"
+            wide = wide if across else max(wide, body.width)
             title = Block(wide, high, lambda page, rect: style.draw(page, rect, [entry.title]))
-            body = _in_line([title, body], self.gap, self.horizontal)
-        margin: Margin = self.theme.setting("legend.margin")
-
-        def draw(page: Page, rect: Rect) -> None:
-            self.theme.shape("legend.background").draw_box(page, rect)
-            body.draw(page, margin.inside(rect))
-
-        wide, high = margin.left + margin.right, margin.top + margin.bottom
-        return Block(body.width + wide, body.height + high, draw)
+            both = [title, body] if side in ("top", "left") else [body, title]
+            body = _in_line(both, self.gap, across)
+        background = self.theme.shape("legend.background")
+        return _framed(body, self.theme.setting("legend.margin"), background)
 
     def _keys(self, entry: Entry) -> Block:
         guide, count = entry.guide, len(entry.labels)
@@ -122,13 +126,19 @@ class _Designer(NamedTuple):
             keys[at::columns] if guide.by_row else keys[at * rows : (at + 1) * rows]
             for at in range(columns)
         ]
-        tallest = max(_in_line(line, 0, False).height for line in lines if line)
-        stacks = [_in_line(line, 0, False)._replace(height=tallest) for line in lines if line]
-        return _in_line(stacks, self.gap, True)
+        down = self.theme.setting("legend.key.spacing.y", 0)
+        stacks = [_in_line(line, down, False) for line in lines if line]
+        tallest = max(stack.height for stack in stacks)
+        stacks = [stack._replace(height=tallest) for stack in stacks]
+        return _in_line(stacks, self.theme.setting("legend.key.spacing.x", self.gap), True)
 
     def _key(self, entry: Entry, at: int) -> Block:
         """One key beside its label."""
-        style, label, (wide, high) = self.theme.text("legend.text"), entry.labels[at], self.key_size
+        style, label, (wide, high) = (
+            self.theme.text("legend.text"),
+            entry.labels[at],
+            self._size(entry.guide),
+        )
         if "size" in entry.keys:
             sizes = np.nan_to_num(entry.keys["size"]) * POINTS_PER_MM
             wide, high = max(wide, sizes.max()), max(high, sizes[at])
@@ -155,9 +165,10 @@ class _Designer(NamedTuple):
             }
             is_shown = bool(own) if layer.in_legend is None else layer.in_legend
             if is_shown and (layer.in_legend or self._has_value(each.table, own, entry)):
+                usual = (layer.key_geom or layer.geom).defaults
                 fixed = {k: v.values for k, v in layer.fixed.items() if len(v.values) == 1}
-                layer.geom.draw_key(
-                    layer.geom.defaults | own | fixed | overrides,
+                (layer.key_geom or layer.geom).draw_key(
+                    each.restyled(usual | layer.geom.defaults | own | fixed) | overrides,
                     pen._replace(flipped=each.flipped),
                 )
 
@@ -170,7 +181,10 @@ class _Designer(NamedTuple):
         return any(name not in table or np.any(table[name] == value) for name, value in key.items())
 
     def _bar(self, entry: Entry, scale: Continuous) -> Block:
-        style, (wide, high) = self.theme.text("legend.text"), self.key_size
+        style = self.theme.text("legend.text")
+        wide, high = self._size(
+            entry.guide, *((_BAR_KEYS, 1) if self.horizontal else (1, _BAR_KEYS))
+        )
         low, top = scale.limits()
         shades = scale.map(np.linspace(low, top, _BAR_SHADES), Meaning())
         ends = (low, top) if top > low else (low - 0.5, low + 0.5)
@@ -181,12 +195,12 @@ class _Designer(NamedTuple):
         def draw(page: Page, rect: Rect) -> None:
             if self.horizontal:
                 panel = Panel(rect._replace(bottom=rect.top - high), along, _UNIT)
-                beside = rect._replace(top=rect.bottom + text_height)
-                style._replace(hjust=0.5).draw(page, beside, entry.labels, x=panel.page_x(places))
+                room = rect._replace(top=rect.bottom + text_height)
+                style._replace(hjust=0.5).draw(page, room, entry.labels, x=panel.page_x(places))
             else:
                 panel = Panel(rect._replace(right=rect.left + wide), _UNIT, along)
-                beside = rect._replace(left=rect.right - text_width)
-                style.draw(page, beside, entry.labels, y=panel.page_y(places))
+                room = rect._replace(left=rect.right - text_width)
+                style.draw(page, room, entry.labels, y=panel.page_y(places))
             pen = Pen(page, panel, flipped=self.horizontal)
             # Each shade runs under the later ones, so that no seam shows between them.
             pen.add(Rectangles(*pen.xy(0, edges[:-1]), *pen.xy(1, edges[-1]), shades, None))
@@ -194,23 +208,69 @@ class _Designer(NamedTuple):
                 pen.add(Segments(*pen.xy(edge, places), *pen.xy(edge + 0.2, places), "white", 0.4))
 
         if self.horizontal:
-            return Block(_BAR_KEYS * wide, high + self.gap + text_height, draw)
-        return Block(wide + self.gap + text_width, _BAR_KEYS * high, draw)
+            return Block(wide, high + self.gap + text_height, draw)
+        return Block(wide + self.gap + text_width, high, draw)
 
 
-def legend_box(built: Built) -> Block | None:
-    """All the legends of a plot, if it has any."""
-    theme, found = built.plot.theme, entries(built)
-    if not found or theme.setting("legend.position") == "none":
-        return None
+class LegendBox(NamedTuple):
+    """Legends beside the panels or, if its side is none of theirs, within them."""
+
+    block: Block
+    theme: Theme
+
+    @property
+    def side(self) -> str:
+        position = self.theme.setting("legend.position")
+        return str(position) if position in AXIS_ON else "right"
+
+    @property
+    def _is_inside(self) -> bool:
+        return self.theme.setting("legend.position") not in AXIS_ON
+
+    @property
+    def depth(self) -> float:
+        size = self.block.height if AXIS_ON[self.side] == "x" else self.block.width
+        return 0.0 if self._is_inside else size + self.theme.setting("legend.box.spacing")
+
+    def draw(self, page: Page, rect: Rect, gap: float) -> None:
+        theme, (width, height, _) = self.theme, self.block
+        given = theme.setting("legend.justification", "center")
+        hjust, vjust = _JUSTIFICATIONS.get(given, (0.5, 0.5)) if isinstance(given, str) else given
+        x, y = hjust, vjust
+        if not self._is_inside:
+            spacing = theme.setting("legend.box.spacing")
+            rect = beside(rect, self.side, self.depth - spacing, gap + spacing)
+        elif (position := theme.setting("legend.position")) == "inside":
+            x, y = theme.setting("legend.position.inside", (x, y))
+        else:
+            x, y = position
+        left = rect.left + x * rect.width - hjust * width
+        self.block.draw_at(page, left, rect.bottom + y * rect.height + (1 - vjust) * height)
+
+
+def _framed(block: Block, margin: Margin, background: ShapeStyle) -> Block:
+    def draw(page: Page, rect: Rect) -> None:
+        background.draw_box(page, rect)
+        block.draw(page, margin.inside(rect))
+
+    wide, high = margin.left + margin.right, margin.top + margin.bottom
+    return Block(block.width + wide, block.height + high, draw)
+
+
+def legend_box(plots: Sequence[Built], theme: Theme) -> LegendBox | None:
+    """The legends of some plots, if they have any, with one for all that say the same."""
     usual = "horizontal" if theme.setting("legend.position") in ("top", "bottom") else "vertical"
-    designer = _Designer(built, theme, theme.setting("legend.direction", usual) == "horizontal")
+    legends: dict[object, Block] = {}
+    for built in plots:
+        own = built.plot.theme
+        for entry in entries(built) if own.setting("legend.position") != "none" else ():
+            direction = entry.guide.direction or own.setting("legend.direction", usual)
+            said = entry.title, *entry.labels, *(tuple(keys) for keys in entry.keys.values())
+            if said not in legends:
+                legends[said] = _Designer(built, own, direction == "horizontal").legend(entry)
+    if not legends or theme.setting("legend.position") == "none":
+        return None
     across = theme.setting("legend.box", usual) == "horizontal"
     spacing = theme.setting("legend.spacing.x" if across else "legend.spacing.y")
-    box = _in_line([designer.legend(entry) for entry in found], spacing, across)
-
-    def draw(page: Page, rect: Rect) -> None:
-        theme.shape("legend.box.background").draw_box(page, rect)
-        box.draw(page, rect)
-
-    return box._replace(draw=draw)
+    box, margin = _in_line([*legends.values()], spacing, across), theme.setting("legend.box.margin")
+    return LegendBox(_framed(box, margin, theme.shape("legend.box.background")), theme)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import TypeAlias
@@ -59,13 +59,17 @@ def line_types(n: int) -> Column:
     return np.array(_LINE_TYPES[:n], dtype=object)
 
 
-def between(low: float, high: float, by_area: bool = False) -> ContinuousPalette:
-    """Numbers from `low` to `high`, which for the sizes of points grow with the square root."""
-    return lambda at: low + (high - low) * (np.sqrt(at) if by_area else at)
+def magnitudes(aesthetic: str, ends: Sequence[float] | None = None) -> ContinuousPalette:
+    """Sizes, widths or opacities. The sizes of points grow with the square root."""
+    low, high = ends or ((0.1, 1) if aesthetic == "alpha" else (1, 6))
+    return lambda at: low + (high - low) * (np.sqrt(at) if aesthetic == "size" else at)
 
 
-def sampled(palette: ContinuousPalette) -> DiscretePalette:
-    return lambda n: palette(np.linspace(0, 1, n))
+def steps(aesthetic: str, ends: Sequence[float] | None = None) -> DiscretePalette:
+    """The same for categories. The areas of points are evenly spaced."""
+    low, high = ends or ((0.1, 1) if aesthetic == "alpha" else (2, 6))
+    power = 2 if aesthetic == "size" else 1
+    return lambda n: np.linspace(low**power, high**power, n) ** (1 / power)
 
 
 def gradient(colours: Colours, places: Floats | None = None) -> ContinuousPalette:

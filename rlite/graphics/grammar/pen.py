@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rlite.graphics import display
 from rlite.graphics.colours import Packed
-from rlite.graphics.display import THIN, Mark, Page, Panel, Rect, Scale
+from rlite.graphics.display import THIN, LineEnd, Mark, Page, Panel, Rect, Scale
 from rlite.graphics.geometry import barbs
 from rlite.graphics.grammar.table import Column, Table, is_constant
 from rlite.numerics.arrays import Floats
@@ -19,13 +20,25 @@ POINTS_PER_MM = 72.27 / 25.4
 LINE_POINTS = POINTS_PER_MM * THIN
 _STROKE_PER_MM = 96 / 25.4 / 2
 _SYMBOL_DIAMETER = 0.75
+# A straight line that is to be bent is cut into at most so many pieces, and a long one into fewer.
+_PIECES, _MOST_PIECES = 100, 2000
+
+
+class Length(NamedTuple):
+    """So many points, and a share of the panel."""
+
+    points: float = 0.0
+    share: float = 0.0
+
+    def within(self, extent: float) -> float:
+        return self.points + self.share * extent
 
 
 class Arrow(NamedTuple):
-    """The head of an arrow: its angle, its length in points, and the ends that have one."""
+    """The head of an arrow, and the ends that have one."""
 
     angle: float
-    length: float
+    length: Length
     first: bool
     last: bool
     closed: bool
@@ -60,6 +73,27 @@ def _on(scale: Scale, values: ArrayLike) -> Floats:
     return np.nan_to_num(numbers, nan=np.nan, posinf=high, neginf=low)
 
 
+class Projection(NamedTuple):
+    """The data across and up a panel, and a function that bends them into the panel's units."""
+
+    across: Scale
+    up: Scale
+    bend: Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+
+def _subdivided(values: Floats) -> Floats:
+    pieces = int(np.clip(_MOST_PIECES // max(len(values), 1), 1, _PIECES))
+    between = values[:-1, None] + np.outer(np.diff(values), np.arange(pieces) / pieces)
+    between[:, 0] = values[:-1]
+    return np.append(between, values[-1:])
+
+
+def _each_row(table: Table, *columns: ArrayLike) -> Iterator[tuple[Table, list[float]]]:
+    rows = np.column_stack(np.broadcast_arrays(table["colour"], *columns)[1:])
+    for at, row in enumerate(rows.tolist()):
+        yield {name: column[[at % len(column)]] for name, column in table.items()}, row
+
+
 class Pen(NamedTuple):
     """Draws in a panel. If it is `flipped`, what is called x runs up the page."""
 
@@ -67,14 +101,30 @@ class Pen(NamedTuple):
     panel: Panel
     flipped: bool = False
     clip: Rect | None = None
+    end: LineEnd = "butt"
+    projection: Projection | None = None
 
     @property
     def ranges(self) -> tuple[Scale, Scale]:
-        return (self.panel.y, self.panel.x) if self.flipped else (self.panel.x, self.panel.y)
+        across, up = self.projection[:2] if self.projection else self.panel[1:]
+        return (up, across) if self.flipped else (across, up)
 
-    def xy(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        across, up = (y, x) if self.flipped else (x, y)
-        return _on(self.panel.x, across), _on(self.panel.y, up)
+    def in_points(self) -> Pen:
+        """A pen for the same panel that measures as the page does."""
+        left, bottom, right, top = rect = self.panel.rect
+        panel = Panel(rect, Scale(left, right), Scale(bottom, top))
+        return self._replace(panel=panel, flipped=False, projection=None)
+
+    def xy(self, x: ArrayLike, y: ArrayLike, joined: bool = False) -> tuple[Floats, Floats]:
+        """Places in the panel's units, with more between them if the lines that join them bend."""
+        places = _on(self.ranges[0], x), _on(self.ranges[1], y)
+        across, up = places[::-1] if self.flipped else places
+        if self.projection is None:
+            return across, up
+        if joined:
+            across, up = _subdivided(across), _subdivided(up)
+        with np.errstate(all="ignore"):
+            return self.projection.bend(across, up)
 
     def page_xy(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         across, up = self.xy(x, y)
@@ -101,14 +151,21 @@ class Pen(NamedTuple):
         y1: ArrayLike,
         faded: bool = True,
     ) -> None:
-        ends, colour = (*self.xy(x0, y0), *self.xy(x1, y1)), paint(table, "colour", faded)
-        self.add(display.Segments(*ends, colour, *_stroke(table), "butt"))
+        if self.projection:
+            for row, ends in _each_row(table, x0, y0, x1, y1):
+                self.line(row, ends[::2], ends[1::2], faded)
+            return
+        colour = paint(table, "colour", faded)
+        self.add(
+            display.Segments(*self.xy(x0, y0), *self.xy(x1, y1), colour, *_stroke(table), self.end)
+        )
 
     def arrowheads(
         self, table: Table, arrow: Arrow, tail: tuple[Floats, Floats], tip: tuple[Floats, Floats]
     ) -> None:
-        shafts = (*self.page_xy(*tail), *self.page_xy(*tip))
-        left, right = (barbs(shafts, arrow.length, side * arrow.angle) for side in (1, -1))
+        shafts, rect = (*self.page_xy(*tail), *self.page_xy(*tip)), self.panel.rect
+        length = arrow.length.within(min(rect.width, rect.height))
+        left, right = (barbs(shafts, length, side * arrow.angle) for side in (1, -1))
         colour, widths = paint(table, "colour"), _stroke(table)[0]
         if arrow.closed:
             gaps = np.full(len(left[0]), np.nan)
@@ -125,11 +182,16 @@ class Pen(NamedTuple):
         widths, types = _stroke(table)
         colour = int(paint(table, "colour", faded)[0])
         if colour & 0xFF:
-            self.add(display.Lines(*self.xy(x, y), colour, float(widths[0]), types[0], "butt"))
+            corners = self.xy(x, y, joined=True)
+            self.add(display.Lines(*corners, colour, float(widths[0]), types[0], self.end))
 
     def rectangles(
         self, table: Table, left: ArrayLike, bottom: ArrayLike, right: ArrayLike, top: ArrayLike
     ) -> None:
+        if self.projection:
+            for row, (x0, y0, x1, y1) in _each_row(table, left, bottom, right, top):
+                self.polygon(row, [x0, x1, x1, x0, x0], [y0, y0, y1, y1, y0])
+            return
         corners = (*self.xy(left, bottom), *self.xy(right, top))
         fill, border = paint(table, "fill"), paint(table, "colour", faded=False)
         self.add(display.Rectangles(*corners, fill, border, *_stroke(table)))
@@ -138,4 +200,4 @@ class Pen(NamedTuple):
         """One shape, in the style of the first row."""
         widths, types = _stroke(table)
         fill, border = paint(table, "fill")[:1], table["colour"][:1] if outlined else None
-        self.add(display.Polygons(*self.xy(x, y), fill, border, widths[:1], types[:1]))
+        self.add(display.Polygons(*self.xy(x, y, joined=True), fill, border, widths[:1], types[:1]))

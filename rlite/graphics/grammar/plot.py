@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from rlite.graphics.fonts import Label
+from rlite.graphics.grammar.coordinates import Coordinates
 from rlite.graphics.grammar.facets import Facets, Keys
 from rlite.graphics.grammar.geoms import Geom
 from rlite.graphics.grammar.positions import Position
 from rlite.graphics.grammar.scales import Guide, ScaleSpec
 from rlite.graphics.grammar.statistics import Statistic
-from rlite.graphics.grammar.table import Table, Variable
+from rlite.graphics.grammar.table import Variable
 from rlite.graphics.grammar.themes import Theme
+
+Computation: TypeAlias = Callable[[Mapping[str, Variable]], Variable]
 
 
 class Layer(NamedTuple):
@@ -24,25 +27,16 @@ class Layer(NamedTuple):
     statistic: Statistic = Statistic()
     position: Position = Position()
     fixed: Mapping[str, Variable] = {}
-    # The aesthetics that are computed from what the statistic gives.
-    after_stat: Mapping[str, Callable[[Table], Variable]] = {}
+    # The aesthetics that are computed from what the statistic gives, and from what the scales do.
+    after_stat: Mapping[str, Computation] = {}
+    after_scale: Mapping[str, Computation] = {}
     facet_keys: Keys = ()
     # Whether it lies along the y axis. None decides from the data.
     flipped: bool | None = None
     in_legend: bool | None = None
+    # The geom whose keys it shows in legends, if not its own.
+    key_geom: Geom | None = None
     warns_of_missing: bool = True
-
-
-class Coordinates(NamedTuple):
-    """Limits here zoom in, where those of a scale drop the data outside them."""
-
-    xlim: Sequence[float] | None = None
-    ylim: Sequence[float] | None = None
-    expand: bool = True
-    clip: bool = True
-    flipped: bool = False
-    # The length of a unit of y, in units of x.
-    ratio: float | None = None
 
 
 class Plot(NamedTuple):
@@ -56,3 +50,5 @@ class Plot(NamedTuple):
     facets: Facets = Facets()
     facet_keys: Keys = ()
     coordinates: Coordinates = Coordinates()
+    # Strips along whole sides, which name the plot's row and column in a matrix of plots.
+    headings: Mapping[str, Label] = {}

@@ -15,8 +15,9 @@ from rlite.graphics.date_ticks import DAY
 from rlite.graphics.display import Scale
 from rlite.graphics.fonts import Label, listed
 from rlite.graphics.grammar import palettes
-from rlite.graphics.grammar.breaks import date_breaks, extended_breaks, log_breaks, midway_breaks
+from rlite.graphics.grammar.breaks import date_breaks, midway_breaks
 from rlite.graphics.grammar.table import Column, Kind, Level, Meaning, Table
+from rlite.graphics.grammar.transforms import TRANSFORMS, Transform
 from rlite.graphics.symbols import NO_SYMBOL
 from rlite.graphics.ticks import tick_labels
 from rlite.numerics.arrays import Floats, Mask
@@ -29,28 +30,7 @@ MISSING_VALUES: dict[str, object] = {
     "shape": NO_SYMBOL, "linetype": "blank",
 }  # fmt: skip
 SECONDS_IN = {"date": DAY, "time": 1.0}
-
-
-class Transform(NamedTuple):
-    name: str
-    forward: Callable[[Floats], Floats]
-    inverse: Callable[[Floats], Floats]
-    breaks: Callable[[float, float, int], Floats] = extended_breaks
-
-
-def _logarithm(name: str, forward: Callable[[Floats], Floats], base: float) -> Transform:
-    return Transform(name, forward, lambda x: base**x, lambda a, b, n: log_breaks(a, b, n, base))
-
-
-TRANSFORMS = {
-    "identity": Transform("identity", np.asarray, np.asarray),
-    "reverse": Transform("reverse", np.negative, np.negative),
-    "sqrt": Transform("sqrt", np.sqrt, lambda x: np.maximum(x, 0) ** 2),
-    "log1p": Transform("log1p", np.log1p, np.expm1),
-    "log10": _logarithm("log-10", np.log10, 10),
-    "log2": _logarithm("log-2", np.log2, 2),
-    "log": _logarithm("log-2.718282", np.log, math.e),
-}
+_SAMPLES = 1000
 
 
 class Guide(NamedTuple):
@@ -64,7 +44,26 @@ class Guide(NamedTuple):
     by_row: bool = False
     order: int = 0
     overrides: Table | None = None
+    direction: str | None = None
+    title_side: str | None = None
+    title_hjust: float | None = None
+    # The size of a key, or of a whole colour bar, in points.
+    width: float | None = None
+    height: float | None = None
+    # For an axis: how its labels are turned, and in how many rows they take turns.
     angle: float | None = None
+    dodge: int = 1
+
+
+class SecondAxis(NamedTuple):
+    """An axis on the other side, in units that are a monotonic function of the data's.
+
+    `own` has its title, breaks and labels, and `derived` names those that it shares instead.
+    """
+
+    convert: Callable[[Floats], Floats]
+    own: ScaleSpec
+    derived: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,10 @@ class ScaleSpec:
     aesthetic: str
     kind: Kind = "number"
     title: Label | None = None
-    # Two numbers, of which either may be NaN, or the categories.
-    limits: Sequence[Any] | None = None
+    # Two numbers, of which either may be NaN, or the categories; or a function of the data's own.
+    limits: Sequence[Any] | Callable[[Sequence[Any]], Sequence[Any]] | None = None
+    # What becomes of the values outside the limits, given both. They are otherwise missing.
+    out_of_bounds: Callable[[Floats, Sequence[float]], Floats] | None = None
     breaks: Sequence[Any] | Callable[[float, float], Floats] | None = None
     minor_breaks: Sequence[Any] | Callable[[float, float], Floats] | None = None
     n_breaks: int = 5
@@ -92,6 +93,9 @@ class ScaleSpec:
     drop: bool = True
     show_missing: bool = True
     guide: Guide = field(default_factory=Guide)
+    # Whether an axis is on the top or the right.
+    opposite: bool = False
+    second: SecondAxis | None = None
 
 
 def default_palette(aesthetic: str, meaning: Meaning) -> Callable[[Any], Column]:
@@ -107,13 +111,20 @@ def default_palette(aesthetic: str, meaning: Meaning) -> Callable[[Any], Column]
             )
         return palettes.shapes if aesthetic == "shape" else palettes.line_types
     if not meaning.is_discrete:
-        low, high = (0.1, 1) if aesthetic == "alpha" else (1, 6)
-        return palettes.between(low, high, by_area=aesthetic == "size")
+        return palettes.magnitudes(aesthetic)
     if meaning.kind != "ordered":
         warn(f"Using {aesthetic} for a discrete variable is not advised.")
-    if aesthetic == "size":
-        return lambda n: np.sqrt(np.linspace(4, 36, n))
-    return palettes.sampled(palettes.between(*((0.1, 1) if aesthetic == "alpha" else (2, 6))))
+    return palettes.steps(aesthetic)
+
+
+class Room(NamedTuple):
+    """How far an axis reaches beyond numbers and beyond categories, as in `ScaleSpec.expand`."""
+
+    numbers: tuple[float, ...]
+    categories: tuple[float, ...]
+
+
+USUAL_ROOM = Room((0.05, 0, 0.05, 0), (0, 0.6, 0, 0.6))
 
 
 class Ticks(NamedTuple):
@@ -200,7 +211,11 @@ class Continuous(_Trained):
     def limits(self, given: Sequence[float] | None = None) -> tuple[float, float]:
         """The range of the data, unless the user set its ends."""
         ends = np.array([self.low, self.high] if self.low <= self.high else [0.0, 1.0])
-        for limits in self.spec.limits, given:
+        own = self.spec.limits
+        for limits in (
+            own(self.spec.transform.inverse(ends).tolist()) if callable(own) else own,
+            given,
+        ):
             if limits is not None:
                 with np.errstate(all="ignore"):
                     chosen = self.spec.transform.forward(np.array(limits, dtype=np.float64))
@@ -211,6 +226,8 @@ class Continuous(_Trained):
         """The values, but NaN beyond the limits that the user set."""
         if self.spec.limits is None:
             return values
+        if self.spec.out_of_bounds:
+            return self.spec.out_of_bounds(values, self.limits())
         return np.where(_within(values, *self.limits()) | np.isinf(values), values, np.nan)
 
     def fractions(self, values: Floats) -> Floats:
@@ -224,6 +241,8 @@ class Continuous(_Trained):
         return np.clip((values - low) / (high - low), 0, 1) if high > low else values * 0 + 0.5
 
     def map(self, values: Column, meaning: Meaning) -> Column:
+        if self.spec.out_of_bounds:
+            values = self.place(values, meaning)
         known = _within(values, *self.limits())
         mapped = self._palette(self.fractions(np.where(known, values, self.limits()[0])))
         mapped[~known] = self.missing
@@ -256,11 +275,18 @@ class Continuous(_Trained):
         places, labels, _ = self.breaks(*self.limits())
         return self.map(places, Meaning()), labels
 
-    def ticks(self, zoom: Sequence[float] | None, expand: bool) -> Ticks:
+    def ticks(self, zoom: Sequence[float] | None, room: Room | None, bend: Transform) -> Ticks:
+        """`room` is the usual expansion, if any, which is made after the coordinates `bend`."""
         spec, (low, high) = self.spec, self.limits(zoom)
-        is_point = low == high
-        if expand or is_point:
-            low, high = self._expanded(low, high, (0.05, 0, 0.05, 0))
+        if room or low == high:
+            with np.errstate(all="ignore"):
+                ends = np.sort(bend.forward(np.array([low, high])))
+            if not np.isfinite(ends).all():
+                raise RError(
+                    f"The {bend.name} transformation of the {spec.aesthetic} axis is infinite."
+                )
+            ends = np.array(self._expanded(ends[0], ends[1], (room or USUAL_ROOM).numbers))
+            low, high = sorted(bend.inverse(ends).tolist())
         if self.low > self.high and spec.limits is None and zoom is None:
             return Ticks(Scale(low, high), np.empty(0), [], np.empty(0))
         major, labels, every = self.breaks(low, high)
@@ -273,6 +299,23 @@ class Continuous(_Trained):
         is_backwards = zoom is not None and zoom[0] > zoom[1] and spec.transform.name != "reverse"
         scale = Scale(high, low) if is_backwards else Scale(low, high)
         return Ticks(scale, major, labels, minor[_within(minor, low, high)])
+
+    def second_ticks(self, second: SecondAxis, first: Ticks) -> Ticks:
+        shared = {name: getattr(self.spec, name) for name in ("kind", "transform", *second.derived)}
+        other = Continuous(replace(second.own, **shared))
+        places = np.linspace(*first.scale[:2], _SAMPLES)
+        with np.errstate(all="ignore"):
+            values = second.convert(self.spec.transform.inverse(places))
+            if not np.isfinite(other.spec.transform.forward(values)).all():
+                other = Continuous(replace(other.spec, transform=TRANSFORMS["identity"]))
+            values = other.spec.transform.forward(values)
+        places, values = places[np.isfinite(values)], values[np.isfinite(values)]
+        steps = np.diff(values)
+        if not steps.any() or steps.min() < 0 < steps.max():
+            raise RError("Transformation for secondary axes must be strictly monotonic.")
+        breaks, labels, _ = other.breaks(values.min(), values.max())
+        order = np.argsort(values)
+        return first._replace(major=np.interp(breaks, values[order], places[order]), labels=labels)
 
 
 class Discrete(_Trained):
@@ -308,9 +351,9 @@ class Discrete(_Trained):
 
     @property
     def levels(self) -> list[Level]:
-        if self.spec.limits is not None:
-            return list(self.spec.limits)
-        return [level for level in self._seen if level is not None or self.spec.show_missing]
+        limits = self.spec.limits
+        seen = [level for level in self._seen if level is not None or self.spec.show_missing]
+        return seen if limits is None else list(limits(seen) if callable(limits) else limits)
 
     def limits(self) -> tuple[float, float]:
         return (1, len(self.levels)) if self.levels else (self.low, self.high)
@@ -355,12 +398,12 @@ class Discrete(_Trained):
         levels, labels = self._breaks(listed)
         return self.map(np.arange(len(levels)), Meaning("text", levels)), labels
 
-    def ticks(self, zoom: Sequence[float] | None, expand: bool) -> Ticks:
+    def ticks(self, zoom: Sequence[float] | None, room: Room | None, bend: Transform) -> Ticks:
         low, high = self.limits() if self.levels or self.low <= self.high else (0, 1)
         if zoom is not None:
             low, high = np.where(np.isnan(zoom), (low, high), zoom).tolist()
-        if expand or low == high:
-            low, high = self._expanded(low, high, (0, 0.6, 0, 0.6))
+        if room or (low == high and self.low >= self.high):
+            low, high = self._expanded(low, high, (room or USUAL_ROOM).categories)
         if zoom is None:
             low, high = min(low, self.low), max(high, self.high)
         levels, labels = self._breaks(self.levels)

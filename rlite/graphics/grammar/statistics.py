@@ -10,8 +10,8 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from rlite.errors import RError, warn
-from rlite.graphics.grammar.scales import Axes, Discrete
-from rlite.graphics.grammar.table import Meaning, Table, pieces, stacked, table_of
+from rlite.graphics.grammar.scales import Axes, Discrete, TrainedScale
+from rlite.graphics.grammar.table import Meaning, Table, pieces, rows_of, stacked, table_of
 from rlite.numerics.arrays import Floats
 from rlite.stats.box_summary import box_summary
 from rlite.stats.density import KernelName, kernel_density, silverman_bandwidth
@@ -40,12 +40,20 @@ class Statistic:
         """Adjust the results of all groups of a panel."""
         return panel
 
+    def conclude(self, layer: Table) -> Table:
+        """Adjust the results of all panels."""
+        return layer
 
-def _weights(group: Table) -> Floats:
+    def meanings(self, layer: Table) -> dict[str, Meaning]:
+        """What the computed columns that number categories stand for."""
+        return {}
+
+
+def weights_of(group: Table) -> Floats:
     return np.nan_to_num(group["weight"]) if "weight" in group else np.ones(len(group["x"]))
 
 
-def _share(values: Floats, whole: float) -> Floats:
+def share_of(values: Floats, whole: float) -> Floats:
     return values / whole if whole else values * np.nan
 
 
@@ -58,8 +66,8 @@ class Count(Statistic):
 
     def compute(self, group: Table, axes: Axes) -> Table:
         x, places = np.unique(group["x"], return_inverse=True)
-        count = np.bincount(places, _weights(group)).astype(np.float64)
-        return table_of(x=x, count=count, prop=_share(count, np.abs(count).sum()))
+        count = np.bincount(places, weights_of(group)).astype(np.float64)
+        return table_of(x=x, count=count, prop=share_of(count, np.abs(count).sum()))
 
 
 @dataclass(frozen=True)
@@ -96,33 +104,43 @@ class Bin(Statistic):
         start = boundary + math.floor((low - boundary) / width) * width
         return start + width * np.arange(max(math.ceil((high - start) / width - 1e-8), 1) + 1.0)
 
+    def edges_on(self, axis: TrainedScale) -> Floats:
+        if self.breaks is None:
+            return self.edges(*axis.limits())
+        edges = np.unique(axis.transformed(self.breaks, Meaning()))
+        if len(edges) < 2 or not np.isfinite(edges).all():
+            raise RError("`breaks` must be at least two finite numbers.")
+        return edges
+
     def compute(self, group: Table, axes: Axes) -> Table:
         if isinstance(axes.x, Discrete):
             raise RError(
                 "`stat_bin()` requires a continuous x aesthetic.",
                 "To count categories, use geom_bar().",
             )
-        if self.breaks is None:
-            edges = self.edges(*axes.x.limits())
-        else:
-            edges = np.unique(axes.x.transformed(self.breaks, Meaning()))
-        if len(edges) < 2 or not np.isfinite(edges).all():
-            raise RError("`breaks` must be at least two finite numbers.")
+        edges = self.edges_on(axes.x)
         inside = (group["x"] >= edges[0]) & (group["x"] <= edges[-1]) | (self.breaks is None)
         x, right = np.clip(group["x"][inside], edges[0], edges[-1]), self.closed == "right"
         count = histogram(x, edges, right).counts.astype(np.float64)
         if "weight" in group:
-            totals = np.append(0, np.cumsum(_weights(group)[inside][np.argsort(x)]))
+            totals = np.append(0, np.cumsum(weights_of(group)[inside][np.argsort(x)]))
             count = np.diff(totals[np.append(0, np.cumsum(count)).astype(np.intp)])
         if self.pad:
             count, edges = np.pad(count, 1), np.pad(edges, 1, "reflect", reflect_type="odd")
         width = np.diff(edges)
-        density = _share(count / width, np.abs(count).sum())
+        density = share_of(count / width, np.abs(count).sum())
         return table_of(
             count=count, x=edges[:-1] + width / 2, xmin=edges[:-1], xmax=edges[1:], width=width,
-            density=density, ncount=_share(count, count.max()),
-            ndensity=_share(density, density.max()),
+            density=density, ncount=share_of(count, count.max()),
+            ndensity=share_of(density, density.max()),
         )  # fmt: skip
+
+
+def bin_centres(values: Floats, edges: Floats) -> tuple[Floats, Floats]:
+    """The middle and the width of the bin that holds each value, or is nearest to it."""
+    widths = np.diff(edges)
+    places = np.clip(np.searchsorted(edges, values - 1e-8 * widths.min()), 1, len(widths)) - 1
+    return edges[places] + widths[places] / 2, widths[places]
 
 
 @dataclass(frozen=True)
@@ -144,7 +162,7 @@ class _Kernel(Statistic):
         at, density, _ = kernel_density(
             x, bandwidth, kernel=self.kernel, weights=shares, points=self.n, start=start, stop=stop
         )
-        scaled = _share(density, density.max())
+        scaled = share_of(density, density.max())
         return table_of(
             x=at, density=density, scaled=scaled, ndensity=scaled, count=density * len(x), n=len(x)
         )
@@ -178,10 +196,20 @@ class Violin(_Kernel):
 
     trim: bool = True
     scale: Literal["area", "count", "width"] = "area"
+    quantiles: Floats | None = None
 
     def compute(self, group: Table, axes: Axes) -> Table:
         curve = self.estimate(group["y"], group.get("weight"), None, 0 if self.trim else 3)
-        return curve and table_of(**{**curve, "y": curve["x"], **_centre(group)})
+        if not curve:
+            return curve
+        shares = np.linspace(0.25, 0.75, 3) if self.quantiles is None else self.quantiles
+        if not np.all((shares >= 0) & (shares <= 1)):
+            raise RError("`quantiles` must be between 0 and 1.")
+        at = quantiles(group["y"], shares)
+        marks = {name: np.interp(at, curve["x"], column) for name, column in curve.items()}
+        curve = rows_of(curve, ~np.isin(curve["x"], at))
+        both = stacked([table_of(**curve, quantile=np.nan), table_of(**marks, quantile=shares)])
+        return table_of(**{**both, "y": both["x"], **_centre(group)})
 
     def finish(self, panel: Table) -> Table:
         widths = (
@@ -238,16 +266,26 @@ class Align(Statistic):
     required = ("x", "y")
 
     def finish(self, panel: Table) -> Table:
-        groups, every = list(pieces(panel, "group")), np.unique(panel["x"])
-        if len(groups) == 1:
+        groups = [rows_of(g, np.argsort(g["x"], kind="stable")) for g in pieces(panel, "group")]
+        if all(np.array_equal(group["x"], groups[0]["x"]) for group in groups):
             return panel
-        return stacked([self._at(every, group) for group in groups])
+        every = np.unique(np.concatenate([panel["x"], *map(_zero_crossings, groups)]))
+        # An area rises from nothing within this distance of its ends.
+        edge = min(np.ptp(every) / 1000, np.diff(every).min(initial=np.inf) / 3)
+        every = np.unique([every - edge, every, every + edge])
+        return stacked([self._at(every, edge, group) for group in groups])
 
     @staticmethod
-    def _at(x: Floats, group: Table) -> Table:
-        order = np.argsort(group["x"], kind="stable")
-        y = np.interp(x, group["x"][order], group["y"][order], left=0, right=0)
-        return table_of(**{**{name: column[:1] for name, column in group.items()}, "x": x, "y": y})
+    def _at(every: Floats, edge: float, group: Table) -> Table:
+        x = every[(every >= group["x"][0] - edge) & (every <= group["x"][-1] + edge)]
+        y = np.interp(x, group["x"], group["y"], left=0, right=0)
+        return table_of(**{**rows_of(group, slice(1)), "x": x, "y": y})
+
+
+def _zero_crossings(line: Table) -> Floats:
+    x, y = line["x"], line["y"]
+    at = np.flatnonzero(y[:-1] * y[1:] < 0)
+    return np.asarray(x[at] - y[at] * np.diff(x)[at] / np.diff(y)[at])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -279,6 +317,7 @@ class Smooth(Statistic):
 @dataclass(frozen=True, kw_only=True)
 class Curve(Statistic):
     name = "function"
+    shows: ClassVar = {"x": "x", "y": "y"}
 
     function: Callable[[Floats], Floats]
     n: int = 101
@@ -288,7 +327,8 @@ class Curve(Statistic):
         transform = axes.x.spec.transform
         low, high = axes.x.limits() if self.xlim is None else transform.forward(self.xlim)[[0, -1]]
         x = np.linspace(low, high, self.n)
-        return table_of(x=x, y=axes.y.transformed(self.function(transform.inverse(x)), Meaning()))
+        at = transform.inverse(x)
+        return table_of(x=at, y=self.function(at))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -304,6 +344,24 @@ class Summary(Statistic):
     def compute(self, group: Table, axes: Axes) -> Table:
         at_each_x = pieces({"x": group["x"], "y": group["y"]}, "x")
         return stacked([table_of(x=at["x"][0], **self.summarise(at["y"])) for at in at_each_x])
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinnedSummary(Summary):
+    name = "summary_bin"
+
+    binwidth: float | None = None
+    bins: int | None = None
+    breaks: Floats | None = None
+
+    def compute(self, group: Table, axes: Axes) -> Table:
+        if isinstance(axes.x, Discrete):
+            return super().compute(group, axes)
+        edges = Bin(self.binwidth, self.bins, breaks=self.breaks).edges_on(axes.x)
+        if self.breaks is not None:
+            group = rows_of(group, (group["x"] >= edges[0]) & (group["x"] <= edges[-1]))
+        result = super().compute(group | {"x": bin_centres(group["x"], edges)[0]}, axes)
+        return result and result | {"width": bin_centres(result["x"], edges)[1]}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from rlite.graphics.colours import Colour
-from rlite.graphics.display import LineEnd, Numbers, Page, Rect, Rectangles, Segments, Texts
+from rlite.graphics.display import LineEnd, Lines, Numbers, Page, Rect, Rectangles, Segments, Texts
 from rlite.graphics.fonts import (
     DESCENT,
     LINE_HEIGHT,
@@ -22,13 +22,21 @@ from rlite.graphics.fonts import (
 )
 from rlite.graphics.grammar.pen import LINE_POINTS
 
+# The direction that runs along each side of a panel.
+AXIS_ON = {"top": "x", "right": "y", "bottom": "x", "left": "y"}
+
+
+def on_side(element: str, side: str) -> str:
+    return f"{element}.{AXIS_ON[side]}.{side}"
+
 
 def _family(parent: str, *names: str, axes: bool = False, sides: bool = False) -> dict[str, str]:
-    """Children of one parent, with their own children for each axis and its usual side."""
+    """Children of one parent, with their own children for each axis and for its sides."""
     tree = dict.fromkeys(names, parent)
     for name in names if axes or sides else ():
         tree |= {f"{name}.x": name, f"{name}.y": name}
-        tree |= {f"{name}.x.bottom": f"{name}.x", f"{name}.y.left": f"{name}.y"} if sides else {}
+        if sides:
+            tree |= {on_side(name, side): f"{name}.{axis}" for side, axis in AXIS_ON.items()}
     return tree
 
 
@@ -37,7 +45,7 @@ PARENTS = {
     **_family("", "line", "rect", "text"),
     **_family("text", "title", "legend.text"),
     **_family("text", "axis.text", sides=True),
-    **_family("text", "strip.text", axes=True),
+    **_family("text", "strip.text", sides=True),
     **_family("title", "legend.title", "plot.title", "plot.subtitle", "plot.caption", "plot.tag"),
     **_family("title", "axis.title", sides=True),
     **_family("line", "axis.line", "axis.ticks", sides=True),
@@ -47,7 +55,9 @@ PARENTS = {
     **_family("rect", "legend.background", "legend.box.background"),
     **_family("rect", "strip.background", axes=True),
     **_family("panel.background", "legend.key"),
-    **_family("", "axis.ticks.length", "panel.spacing", "legend.spacing", axes=True),
+    **_family("", "axis.ticks.length", sides=True),
+    **_family("", "panel.spacing", "legend.spacing", "legend.key.spacing", axes=True),
+    **_family("", "strip.placement", "panel.ontop", "legend.title.position", "legend.box.margin"),
     **_family("", "legend.key.size", "legend.box.spacing", "legend.margin", "plot.margin"),
     **_family("legend.key.size", "legend.key.width", "legend.key.height"),
     **_family("", "legend.position", "legend.position.inside", "legend.justification"),
@@ -78,6 +88,18 @@ class Margin(NamedTuple):
     def inside(self, rect: Rect) -> Rect:
         return rect.inset(self.bottom, self.left, self.top, self.right)
 
+    def around(self, rect: Rect) -> Rect:
+        return rect.inset(-self.bottom, -self.left, -self.top, -self.right)
+
+
+def beside(rect: Rect, side: str, depth: float, gap: float = 0.0) -> Rect:
+    """The band that runs along one side of a rectangle, some way from it."""
+    near = getattr(rect, side) + gap * (sign := 1 if side in ("top", "right") else -1)
+    low, high = sorted((near, near + sign * depth))
+    if AXIS_ON[side] == "x":
+        return rect._replace(bottom=low, top=high)
+    return rect._replace(left=low, right=high)
+
 
 class TextStyle(NamedTuple):
     """A text element with all that it inherits. A blank one has no size."""
@@ -107,6 +129,10 @@ class TextStyle(NamedTuple):
         cos, sin = (abs(ratio(math.radians(self.angle))) for ratio in (math.cos, math.sin))
         across, up = cos * long + sin * tall, sin * long + cos * tall
         return across + margin.left + margin.right, up + margin.top + margin.bottom
+
+    def depth(self, side: str, *labels: Label) -> float:
+        """How far the labels reach out from one side of a rectangle."""
+        return self.extent(*labels)[AXIS_ON[side] == "x"]
 
     def draw(
         self,
@@ -141,6 +167,10 @@ class ShapeStyle(NamedTuple):
         if self.colour is not None or self.fill is not None:
             width = self.linewidth * LINE_POINTS
             page.add(Rectangles(*rect, self.fill, self.colour, width, self.linetype), None, clip)
+
+    def draw_path(self, page: Page, x: Numbers, y: Numbers) -> None:
+        if self.colour is not None:
+            page.add(Lines(x, y, self.colour, self.linewidth * LINE_POINTS, self.linetype))
 
     def draw_lines(self, page: Page, x0: Numbers, y0: Numbers, x1: Numbers, y1: Numbers) -> None:
         if self.colour is not None:

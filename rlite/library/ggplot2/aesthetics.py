@@ -18,7 +18,7 @@ from rlite.values.attributes import describe
 Aesthetics: TypeAlias = dict[str, Quosure]
 
 _COMPUTED_NAME = re.compile(r"\.\.([A-Za-z_.]+)\.\.")
-_AFTER_STAT = ("after_stat", "stat")
+_STAGES = {"after_stat": "after_stat", "stat": "after_stat", "after_scale": "after_scale"}
 
 
 def aesthetics_from(pairs: list[tuple[str, Quosure]]) -> Aesthetics:
@@ -66,8 +66,11 @@ def aes_string(ctx: Context, dots: Dots) -> Value:
 
 @builtin("after_stat")
 @builtin("stat")
+@builtin("after_scale")
 def after_stat(x: Value) -> Value:
     """Inside `aes`, code that sees what the layer's statistic computed, as `..density..` does.
+
+    `after_scale` sees the colours and sizes that the scales gave.
 
     > ggplot(faithful, aes(waiting, after_stat(density))) + geom_histogram(bins = 20)
     """
@@ -102,21 +105,21 @@ def aesthetics_of(ctx: Context, mapping: Value | None) -> Aesthetics:
     return {name: unwrapped(code, ctx.env) for name, code in mapping.pairs()}
 
 
-def is_computed(code: Value) -> bool:
-    """Whether code refers to the results of a statistic."""
+def stage_of(code: Value) -> str:
+    """When code is evaluated: "after_stat", "after_scale", or "" for among the data."""
     if isinstance(code, Call):
-        return code.head in _AFTER_STAT or any(map(is_computed, code.args))
-    return isinstance(code, Symbol) and _COMPUTED_NAME.fullmatch(code.name) is not None
+        return _STAGES.get(code.head or "") or max(map(stage_of, code.args), default="")
+    return "after_stat" if isinstance(code, Symbol) and _COMPUTED_NAME.fullmatch(code.name) else ""
 
 
 def without_markers(code: Value) -> Value:
     """Code in which computed variables have their plain names."""
     if isinstance(code, Symbol) and (match := _COMPUTED_NAME.fullmatch(code.name)):
         return Symbol(match[1])
-    if not isinstance(code, Call) or not is_computed(code):
+    if not isinstance(code, Call) or not stage_of(code):
         return code
     args = [without_markers(arg) for arg in code.args]
-    return args[0] if code.head in _AFTER_STAT and args else code.with_args(args)
+    return args[0] if code.head in _STAGES and args else code.with_args(args)
 
 
 def title_of(aesthetic: str, quosure: Quosure) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,16 +10,17 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics.fonts import Label
+from rlite.graphics.grammar.coordinates import Coordinates
 from rlite.graphics.grammar.facets import Keys
 from rlite.graphics.grammar.geoms import Geom
-from rlite.graphics.grammar.plot import Coordinates, Layer, Plot
+from rlite.graphics.grammar.plot import Layer, Plot
 from rlite.graphics.grammar.scales import Guide, ScaleSpec
 from rlite.graphics.grammar.statistics import Statistic
-from rlite.graphics.grammar.table import AXIS_OF, Table, Variable, combination_codes
+from rlite.graphics.grammar.table import Variable, combination_codes
 from rlite.graphics.grammar.themes import Theme
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.ggplot2.aesthetics import Aesthetics, is_computed, title_of, without_markers
+from rlite.library.ggplot2.aesthetics import Aesthetics, stage_of, title_of, without_markers
 from rlite.library.ggplot2.facets import FacetSpec
 from rlite.library.ggplot2.layers import LayerSpec
 from rlite.library.ggplot2.themes import CurrentTheme
@@ -44,6 +45,7 @@ class PlotSpec(NamedTuple):
     theme: Theme = Theme({})
     facet: FacetSpec = FacetSpec()
     coordinates: Coordinates = Coordinates()
+    headings: Mapping[str, Label] = {}
 
 
 @builtin("fortify", method="default")
@@ -109,22 +111,20 @@ def _facet_keys(ctx: Context, facet: FacetSpec, data: Value) -> Keys:
     return [key(quosure) for quosure in facet.variables]
 
 
-def _computed(
-    ctx: Context, name: str, quosure: Quosure, given: Mapping[str, Variable], table: Table
-) -> Variable:
-    """An aesthetic whose code sees the results of the statistic."""
-    meanings = {
-        key: variable.meaning for key, variable in given.items() if key not in (*AXIS_OF, "group")
-    }
-    columns = List.named({k: column_value(v, meanings.get(k)) for k, v in table.items()})
+def _computed(ctx: Context, name: str, quosure: Quosure, table: Mapping[str, Variable]) -> Variable:
+    """An aesthetic whose code sees the results of the statistic or of the scales."""
+    columns = {key: column_value(*variable) for key, variable in table.items()}
+    if "colour" in columns:
+        columns["color"] = columns["colour"]
     code = quosure._replace(code=without_markers(quosure.code))
-    return variable_of(ctx, name, evaluate_among(ctx, code, columns))
+    read = literal_of if stage_of(quosure.code) == "after_scale" else variable_of
+    return read(ctx, name, evaluate_among(ctx, code, List.named(columns)))
 
 
 def _mapping_of(plot: PlotSpec, spec: LayerSpec) -> Aesthetics:
     """A layer's own mapping and the plot's, without the aesthetics that it fixes."""
     template = spec.template
-    mapping = {**plot.mapping, **spec.mapping} if spec.inherits else dict(spec.mapping)
+    mapping = {**spec.mapping, **(plot.mapping if spec.inherits else {}), **spec.mapping}
     if (
         "size" in spec.mapping
         and "size" in spec.understood
@@ -144,9 +144,9 @@ def _layer(ctx: Context, plot: PlotSpec, spec: LayerSpec, mapping: Aesthetics) -
     data = plot.data if spec.data is None else spec.data
     if isinstance(data, Function) or data.inherits("formula"):
         data = ctx.apply(as_function(ctx, data), plot.data)
-    data = NULL if spec.constants else fortified(ctx, data)
+    data = NULL if spec.constants is not None else fortified(ctx, data)
     values = spec.constants or {
-        k: evaluate_among(ctx, q, data) for k, q in mapping.items() if not is_computed(q.code)
+        k: evaluate_among(ctx, q, data) for k, q in mapping.items() if not stage_of(q.code)
     }
     unscaled = [name for name, scale in plot.scales.items() if scale.kind == "literal"]
     variables = {
@@ -160,16 +160,20 @@ def _layer(ctx: Context, plot: PlotSpec, spec: LayerSpec, mapping: Aesthetics) -
     rows = max(sizes, default=0) if data is NULL else height(data)
     keys = _facet_keys(ctx, plot.facet, data)
     statistic = spec.statistic(ctx, partial(_largest_group, variables, keys, rows))
-    after_stat: dict[str, Callable[[Table], Variable]] = {
-        name: partial(_computed, ctx, name, quosure, variables)
-        for name, quosure in mapping.items()
-        if is_computed(quosure.code)
-    }
-    if data is NULL and not variables and (statistic.name == "function" or spec.template.fixed):
+    after_stat, after_scale = (
+        {k: partial(_computed, ctx, k, q) for k, q in mapping.items() if stage_of(q.code) == stage}
+        for stage in ("after_stat", "after_scale")
+    )
+    if (
+        data is NULL
+        and not variables
+        and (statistic.name == "function" or spec.template.fixed or spec.constants is not None)
+    ):
         rows = 1
     return spec.template._replace(
-        variables=variables, rows=rows, statistic=statistic, after_stat=after_stat, facet_keys=keys
-    )
+        variables=variables, rows=rows, statistic=statistic, after_stat=after_stat,
+        after_scale=after_scale, facet_keys=keys,
+    )  # fmt: skip
 
 
 def evaluated(ctx: Context, plot: PlotSpec) -> Plot:
@@ -190,4 +194,5 @@ def evaluated(ctx: Context, plot: PlotSpec) -> Plot:
         plot.facet.facets,
         _facet_keys(ctx, plot.facet, plot.data),
         plot.coordinates,
+        plot.headings,
     )

@@ -38,11 +38,14 @@ def points(
 @builtin("geom_path")
 @builtin("geom_step")
 @builtin("geom_segment")
+@builtin("geom_curve")
 @builtin("geom_polygon")
 def lines(
     ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
 ) -> Value:
     """Lines: in order of x, in the order of the rows, in steps, to `xend` and `yend`, or closed.
+
+    `geom_curve` is a segment with a `curvature`. All but polygons take an `arrow`.
 
     > ggplot(economics, aes(date, unemploy)) + geom_line(colour = "navy")
     """
@@ -110,15 +113,48 @@ def density(
 @builtin("stat_sum")
 @builtin("geom_bin2d")
 @builtin("geom_bin_2d")
-@builtin("geom_density_2d")
-@builtin("geom_density2d")
+@builtin("stat_bin2d")
+@builtin("stat_bin_2d")
 @builtin("stat_ellipse")
 def joint(
     ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
 ) -> Value:
-    """Two variables together: counts at points or in `bins`, contours of density, or an ellipse.
+    """Two variables together: counts at points or in `bins`, or an ellipse.
 
     > ggplot(mpg, aes(cty, hwy)) + geom_count() + stat_ellipse()
+    """
+    return make_layer(Settings(ctx, dots.items()), mapping, data)
+
+
+@builtin("geom_contour")
+@builtin("stat_contour")
+@builtin("geom_contour_filled")
+@builtin("stat_contour_filled")
+@builtin("geom_density_2d")
+@builtin("stat_density_2d")
+@builtin("geom_density2d")
+@builtin("stat_density2d")
+@builtin("geom_density_2d_filled")
+@builtin("stat_density_2d_filled")
+@builtin("geom_density2d_filled")
+@builtin("stat_density2d_filled")
+def contours(
+    ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
+) -> Value:
+    """Curves of equal `z` or of equal density, or bands between them, by `bins` or `breaks`.
+
+    > ggplot(faithful, aes(eruptions, waiting)) + geom_density_2d(bins = 5)
+    """
+    return make_layer(Settings(ctx, dots.items()), mapping, data)
+
+
+@builtin("geom_dotplot")
+def dot_plot(
+    ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
+) -> Value:
+    """A dot for each row, in stacks `binwidth` wide along `binaxis`, which grow in `stackdir`.
+
+    > ggplot(PlantGrowth, aes(group, weight)) + geom_dotplot(binaxis = "y", stackdir = "center")
     """
     return make_layer(Settings(ctx, dots.items()), mapping, data)
 
@@ -204,10 +240,13 @@ def curve(
 
 
 @builtin("stat_summary")
+@builtin("stat_summary_bin")
 def summary(
     ctx: Context, mapping: Value | None = None, data: Value | None = None, dots: Dots = NO_DOTS
 ) -> Value:
     """A summary of y at each x: by `fun`, `fun.min` and `fun.max`, or all three by `fun.data`.
+
+    `stat_summary_bin` first cuts x by `bins`, `binwidth` or `breaks`.
 
     > ggplot(iris, aes(Species, Sepal.Width)) + stat_summary(fun.data = mean_cl_normal)
     """
@@ -254,3 +293,12 @@ def annotate(ctx: Context, geom: str, dots: Dots = NO_DOTS) -> Value:
         raise RError("`annotate()` needs a position.", "Give `x` and `y`, or `xmin` and its kin.")
     settings.values["geom"] = Character.of(geom)
     return make_layer(settings, constants=constants)
+
+
+@builtin("annotation_logticks")
+def annotation_logticks(ctx: Context, dots: Dots = NO_DOTS) -> Value:
+    """Marks along the `sides` of the panels, which crowd together as logarithms do.
+
+    > ggplot(cars, aes(speed, dist)) + scale_y_log10() + annotation_logticks(sides = "l")
+    """
+    return make_layer(Settings(ctx, dots.items(), ("base", "sides")), constants={})

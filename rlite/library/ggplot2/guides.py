@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rlite.errors import RError
 from rlite.graphics.fonts import Label
@@ -12,7 +12,9 @@ from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.ggplot2.parts import Settings, as_part, part_of, standard_name
 from rlite.library.ggplot2.variables import literal_of
 from rlite.library.graphics.labels import label_of
+from rlite.library.grid.units import points_of, unit
 from rlite.values import Character, List, Logical, Value
+from rlite.values.coercion import doubles
 
 
 class Titles(NamedTuple):
@@ -82,6 +84,12 @@ def guides(dots: Dots = NO_DOTS) -> Value:
     return as_part(Guides({standard_name(k): guide_of(v) for k, v in dots.items()}), "Guides")
 
 
+def _size(value: Value) -> float:
+    """A length in points, from a unit or a number of lines."""
+    length = value if value.inherits("unit") else unit(doubles(value), ["lines"])
+    return max(float(points_of(length)[0]), 0)
+
+
 @builtin("guide_legend")
 @builtin("guide_colourbar")
 @builtin("guide_colorbar")
@@ -90,7 +98,8 @@ def guides(dots: Dots = NO_DOTS) -> Value:
 def guide(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     """A guide with its `title`, `order` and `reverse`, or for an axis the `angle` of its labels.
 
-    A legend also takes `nrow`, `ncol`, `byrow` and `override.aes`.
+    A legend also takes `nrow`, `ncol`, `byrow` and `override.aes`, a colour bar `barwidth` and
+    `barheight`, both `direction` and `title.position`, and an axis `n.dodge`.
 
     > ggplot(mpg, aes(displ, hwy, colour = drv)) + geom_point(alpha = 0.2) +
     +   guides(colour = guide_legend("Drive", override.aes = list(alpha = 1)))
@@ -99,10 +108,19 @@ def guide(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     kind, title = standard_name(ctx.generic.removeprefix("guide_")), settings.raw("title")
     made = Guide(kind, None if title is None else label_of(ctx, title))
     if kind == "axis":
-        made = made._replace(angle=settings.get("angle", float))
-    elif kind != "none":
         made = made._replace(
-            reverse=settings.get("reverse", bool, False), order=settings.get("order", int, 0)
+            angle=settings.get("angle", float), dodge=max(settings.get("n.dodge", int, 1), 1)
+        )
+    elif kind != "none":
+        part = "key" if kind == "legend" else "bar"
+        made = made._replace(
+            reverse=settings.get("reverse", bool, False),
+            order=settings.get("order", int, 0),
+            direction=settings.get("direction", Literal["horizontal", "vertical"]),
+            title_side=settings.get("title.position", Literal["top", "right", "bottom", "left"]),
+            title_hjust=settings.get("title.hjust", float),
+            width=settings.read(f"{part}width", _size),
+            height=settings.read(f"{part}height", _size),
         )
     if kind == "legend":
         given = Settings(ctx, settings.get("override.aes", List, List([])).pairs()).values

@@ -6,16 +6,15 @@ from typing import Literal, NamedTuple
 
 from rlite.errors import RError, did_you_mean, warn
 from rlite.graphics.fonts import Label
-from rlite.graphics.grammar import areas, geoms
+from rlite.graphics.grammar import areas, dots, geoms, lettering
 from rlite.graphics.grammar.geoms import Geom
-from rlite.graphics.grammar.pen import Arrow
 from rlite.graphics.grammar.plot import Layer
 from rlite.graphics.grammar.positions import Nudge, Position
-from rlite.graphics.grammar.table import Variable, mirror_name
+from rlite.graphics.grammar.table import Table, Variable, mirror_name
 from rlite.library.ggplot2.aesthetics import Aesthetics, aesthetics_of
-from rlite.library.ggplot2.parts import Settings, as_part, part_of
+from rlite.library.ggplot2.parts import Recipe, Settings, as_part
 from rlite.library.ggplot2.positions import position_jitter, position_of
-from rlite.library.ggplot2.statistics import Recipe, statistic_recipe
+from rlite.library.ggplot2.statistics import statistic_recipe
 from rlite.library.ggplot2.variables import literal_of
 from rlite.library.graphics.labels import label_of
 from rlite.library.rlang.quosures import Quosure
@@ -26,12 +25,19 @@ _GEOMS: dict[str, type[Geom]] = {
     kind.name: kind
     for kind in (
         *(Geom, geoms.Point, geoms.Path, geoms.Line, geoms.Step, geoms.Segment, geoms.Rug),
-        *(geoms.SlopedLine, geoms.HorizontalLine, geoms.VerticalLine, geoms.Text, geoms.BoxedText),
+        *(
+            geoms.SlopedLine,
+            geoms.HorizontalLine,
+            geoms.VerticalLine,
+            lettering.Text,
+            lettering.BoxedText,
+        ),
         *(areas.Rectangle, areas.Bar, areas.Tile, areas.Polygon, areas.Ribbon, areas.Area),
         *(areas.DensityCurve, areas.FittedLine, areas.LineRange, areas.PointRange, areas.ErrorBar),
-        *(areas.CrossBar, areas.Boxplot, areas.ViolinShape, geoms.Contour),
+        *(areas.CrossBar, areas.Boxplot, areas.ViolinShape, geoms.Contour, areas.Column),
+        *(geoms.Arc, geoms.LogTicks, dots.Dots),
     )
-} | {"col": areas.Bar, "raster": areas.Tile, "function": geoms.Path}
+} | {"raster": areas.Tile, "function": geoms.Path, "density_2d": geoms.Contour}
 
 
 class _Usual(NamedTuple):
@@ -43,7 +49,7 @@ class _Usual(NamedTuple):
 # What each function makes, where that is not just the geom of its name.
 _USUAL = {
     "geom_jitter": _Usual("point", position="jitter"),
-    "geom_col": _Usual("bar", position="stack"),
+    "geom_col": _Usual("col", position="stack"),
     "geom_area": _Usual("area", "align", "stack"),
     "geom_errorbarh": _Usual("errorbar"),
     "geom_freqpoly": _Usual("path", "bin"),
@@ -52,8 +58,20 @@ _USUAL = {
     "stat_summary": _Usual("pointrange", "summary"),
     "stat_ellipse": _Usual("path", "ellipse"),
     **dict.fromkeys(["geom_count", "stat_sum"], _Usual("point", "sum")),
-    **dict.fromkeys(["geom_bin2d", "geom_bin_2d"], _Usual("tile", "bin2d")),
-    **dict.fromkeys(["geom_density_2d", "geom_density2d"], _Usual("density_2d", "density_2d")),
+    "stat_summary_bin": _Usual("pointrange", "summary_bin"),
+    "geom_dotplot": _Usual("dotplot", "bindot"),
+    "annotation_logticks": _Usual("logticks"),
+    **{
+        f"{kind}_{stat}": _Usual(geom, stat)
+        for kind in ("geom", "stat")
+        for stat, geom in {
+            "bin_2d": "tile",
+            "contour": "contour",
+            "density_2d": "contour",
+            "contour_filled": "polygon",
+            "density_2d_filled": "polygon",
+        }.items()
+    },
     "stat_ecdf": _Usual("step", "ecdf"),
     **dict.fromkeys(["geom_bar", "stat_count"], _Usual("bar", "count", "stack")),
     **dict.fromkeys(["geom_histogram", "stat_bin"], _Usual("bar", "bin", "stack")),
@@ -64,7 +82,7 @@ _USUAL = {
     **dict.fromkeys(["geom_qq", "stat_qq"], _Usual("point", "qq")),
     **dict.fromkeys(["geom_qq_line", "stat_qq_line"], _Usual("abline", "qq_line")),
 }
-_OUTLIER_STYLES = ("colour", "fill", "shape", "size", "stroke", "alpha")
+_OLD_ARGUMENTS = {"errorbar": {"height": "width"}, "label": {"label.size": "linewidth"}}
 
 
 class LayerSpec(NamedTuple):
@@ -81,29 +99,40 @@ class LayerSpec(NamedTuple):
     constants: dict[str, Value] | None = None
 
 
+def _modern(name: str) -> str:
+    """A name with "_2d" where it may have "2d"."""
+    return name.replace("_2d", "2d").replace("2d", "_2d")
+
+
+def _part_style(settings: Settings, part: str, *aesthetics: str) -> Table:
+    """The look that arguments such as `outlier.colour` give to one part of a geom."""
+    given = {name: settings.get(f"{part}.{name}", Value) for name in aesthetics}
+    return {
+        name: literal_of(settings.ctx, name, value).values[:1]
+        for name, value in given.items()
+        if value is not None
+    }
+
+
 def _geom(name: str, settings: Settings) -> Geom:
     if name not in _GEOMS:
         hint = did_you_mean(name, _GEOMS) or f"rlite has {', '.join(_GEOMS)}."
         raise RError(f'Can\'t find geom called "{name}".', hint)
     kind, ctx = _GEOMS[name], settings.ctx
     ready: dict[str, object] = {}
-    if hasattr(kind, "arrow"):
-        ready["arrow"] = settings.read(
-            "arrow", lambda v: part_of(v, Arrow, "`arrow` must come from arrow()")
-        )
-    if issubclass(kind, geoms.Text):
+    if issubclass(kind, lettering.Text):
 
         def typeset(text: str) -> Label:
             return label_of(ctx, ctx.apply("str2lang", text)) if text else ""
 
         ready["typeset"] = typeset if settings.get("parse", bool) else None
     if kind is areas.Boxplot:
-        given = {name: settings.get(f"outlier.{name}", Value) for name in _OUTLIER_STYLES}
-        ready["outlier_style"] = {
-            name: literal_of(ctx, name, value).values[:1]
-            for name, value in given.items()
-            if value is not None
-        }
+        ready["outlier_style"] = _part_style(settings, "outlier", *geoms.POINT)
+    if kind is areas.ViolinShape:
+        if "draw_quantiles" in settings.values:
+            settings.rename("draw_quantiles", "quantiles")
+            settings.values.setdefault("quantile.linetype", Character.of("solid"))
+        ready["quantile_style"] = _part_style(settings, "quantile", *geoms.LINE)
     return settings.configure(kind, **ready)
 
 
@@ -113,7 +142,7 @@ def _position(settings: Settings, usual: str, geom: Geom) -> Position:
     if settings.owner == "geom_jitter":
         if (sizes := (settings.get("width", float), settings.get("height", float))) != (None, None):
             shorthand = position_of(ctx, position_jitter(ctx, *sizes))
-    elif isinstance(geom, geoms.Text):
+    elif isinstance(geom, lettering.Text):
         nudge = Nudge(settings.get("nudge_x", float, 0.0), settings.get("nudge_y", float, 0.0))
         shorthand = None if nudge == Nudge() else nudge
     if shorthand is not None and asked is not None:
@@ -125,6 +154,7 @@ def _understood(geom: Geom, stat: str) -> frozenset[str]:
     names = {"group", *geom.required, *geom.optional, *geom.defaults}
     if stat != "identity":
         names |= {"sample"} if stat.startswith("qq") else {"x", "y", "weight"}
+        names |= {"z"} if stat.startswith("contour") else set()
     return frozenset(names | set(map(mirror_name, names)) if geom.turns else names)
 
 
@@ -143,13 +173,13 @@ def make_layer(
 ) -> Value:
     """The layer for a call of the function that `settings` came to."""
     ctx, owner = settings.ctx, settings.owner
-    usual = _USUAL.get(owner, _Usual(owner.removeprefix("geom_")))
-    stat, aesthetics = settings.get("stat", str, usual.stat), aesthetics_of(ctx, mapping)
-    geom = _geom(settings.get("geom", str, usual.geom), settings)
+    usual = _USUAL.get(_modern(owner), _Usual(owner.removeprefix("geom_")))
+    stat, aesthetics = _modern(settings.get("stat", str, usual.stat)), aesthetics_of(ctx, mapping)
+    geom = _geom(_modern(settings.get("geom", str, usual.geom)), settings)
     if owner == "geom_freqpoly":
         settings.values.setdefault("pad", Logical.of(True))
-    if owner == "geom_errorbarh" and "height" in settings.values:
-        settings.values["width"] = settings.values.pop("height")
+    for old, new in _OLD_ARGUMENTS.get(geom.name, {}).items():
+        settings.rename(old, new)
     understood = _understood(geom, stat)
     if "linewidth" in understood and "size" not in understood:
         # Older scripts set the width of lines by `size`.
@@ -170,10 +200,12 @@ def make_layer(
         if geom.turns or stat != "identity" or geom.name == "line"
         else None
     )
+    glyph = settings.get("key_glyph", str)
     template = Layer(
         geom, {}, 0, position=position, fixed=fixed,
         flipped=None if orientation is None else orientation == "y",
         in_legend=settings.read("show.legend", _flag_or_none),
+        key_geom=None if glyph is None else _geom(glyph, Settings(ctx, [])),
         warns_of_missing=not settings.get("na.rm", bool),
     )  # fmt: skip
     is_reference = owner in ("geom_abline", "geom_hline", "geom_vline")

@@ -24,7 +24,6 @@ _STOPS = {
     "gradient": {"low": "#132B43", "high": "#56B1F7"},
     "gradient2": {"low": "#832424", "mid": "white", "high": "#3A3A98"},
 }
-_RANGES = {"size": (1, 6), "linewidth": (1, 6), "alpha": (0.1, 1)}
 
 
 def _settings(ctx: Context, dots: Dots) -> Settings:
@@ -230,11 +229,27 @@ def magnitude(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     settings, aesthetic = _settings(ctx, dots), aesthetic_of(ctx)
     from_zero = ctx.generic == "scale_size_area"
     if from_zero:
-        low, high = 0.0, settings.get("max_size", float, 6)
+        ends: list[float] | None = [0.0, settings.get("max_size", float, 6)]
     else:
-        low, high = settings.read("range", lambda v: two_numbers("range", v)) or _RANGES[aesthetic]
-    palette = palettes.between(low, high, by_area=aesthetic == "size")
+        ends = settings.read("range", lambda value: two_numbers("range", value))
+    palette = palettes.magnitudes(aesthetic, ends)
     return scale_from(settings, aesthetic, "number", palette=palette, from_zero=from_zero)
+
+
+@builtin("scale_size_discrete")
+@builtin("scale_linewidth_discrete")
+@builtin("scale_alpha_discrete")
+@builtin("scale_size_ordinal")
+@builtin("scale_linewidth_ordinal")
+@builtin("scale_alpha_ordinal")
+def ordinal(ctx: Context, dots: Dots = NO_DOTS) -> Value:
+    """Sizes, widths or opacities for categories, in even steps through a `range`.
+
+    > ggplot(mpg, aes(displ, hwy, size = drv)) + geom_point() + scale_size_ordinal(range = c(1, 3))
+    """
+    settings, aesthetic = _settings(ctx, dots), aesthetic_of(ctx)
+    ends = settings.read("range", lambda value: two_numbers("range", value))
+    return scale_from(settings, aesthetic, "text", palette=palettes.steps(aesthetic, ends))
 
 
 @builtin("scale_shape")

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
-from typing import Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeAlias, TypeVar, get_type_hints
 
 from rlite.errors import RError, did_you_mean, warn
 from rlite.graphics.grammar.geoms import Geom
+from rlite.graphics.grammar.pen import Arrow, Length
 from rlite.graphics.grammar.positions import Position
 from rlite.graphics.grammar.statistics import Statistic
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, WrongKindError, converter_for
+from rlite.library.grid.units import length_of
+from rlite.library.rlang.functions import as_function
 from rlite.numerics.arrays import Floats
-from rlite.values import NULL, Value, check_length
+from rlite.values import NULL, Call, Function, Symbol, Value, check_length
 from rlite.values.attributes import describe
 from rlite.values.records import Record
 
 _T = TypeVar("_T")
 _Configured = TypeVar("_Configured", bound=Geom | Statistic | Position)
+# Arguments are read at once. The statistic is made when the plot is drawn, since it may say what
+# it assumes and depend on the size of the largest group.
+Recipe: TypeAlias = Callable[[Context, Callable[[], int]], Statistic]
 
 
 def as_part(part: object, *classes: str) -> Value:
@@ -36,6 +42,11 @@ def part_of(value: Value, kind: type[_T], expected: str) -> _T:
     return part
 
 
+def exported(ctx: Context, package: str, name: str) -> Function:
+    """A package's function, whether or not the package is attached."""
+    return as_function(ctx, ctx.evaluate(Call("::", [Symbol(package), Symbol(name)])))
+
+
 def standard_name(name: str) -> str:
     """The British spelling of an argument, or ggplot2's name for one of base R's."""
     return _OLD_NAMES.get(name, name.replace("color", "colour"))
@@ -45,6 +56,16 @@ _OLD_NAMES = {
     "col": "colour", "fg": "colour", "bg": "fill", "pch": "shape", "cex": "size",
     "lty": "linetype", "lwd": "linewidth", "srt": "angle", "adj": "hjust",
 }  # fmt: skip
+
+
+# How to read the fields whose types are not those of R's arguments.
+_READ_AS: dict[object, object] = {
+    Floats | None: Doubles,
+    Length | None: Annotated[Length, length_of],
+    Arrow | None: Annotated[
+        Arrow, lambda value: part_of(value, Arrow, "`arrow` must come from arrow()")
+    ],
+}
 
 
 @builtin("waiver")
@@ -74,6 +95,11 @@ class Settings:
         self._known.add(name)
         return self.values.get(name)
 
+    def rename(self, old: str, new: str) -> None:
+        """Take an argument under an older name, unless it is given under the new one."""
+        if old in self.values:
+            self.values.setdefault(new, self.values.pop(old))
+
     def read(self, name: str, reader: Callable[[Value], _T]) -> _T | None:
         value = self.raw(name)
         if value is None or value is NULL:
@@ -89,11 +115,15 @@ class Settings:
         found = self.read(name, converter_for(annotation))
         return default if found is None else found
 
+    def function(self, name: str) -> Function | None:
+        """An argument that is a function, its name, or a formula."""
+        return self.read(name, lambda value: as_function(self.ctx, value))
+
     def configure(self, kind: type[_Configured], **ready: object) -> _Configured:
         """A dataclass whose fields, but for those that are ready, are the arguments so named."""
         hints = get_type_hints(kind)
         for name in (field.name for field in fields(kind) if field.name not in ready):
-            annotation = Doubles if hints[name] == Floats | None else hints[name]
+            annotation = _READ_AS.get(hints[name], hints[name])
             ready[name] = self.get(
                 name if name in self.values else name.replace("_", "."), annotation
             )

@@ -3,54 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
-
-import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics.canvas import Canvas
-from rlite.graphics.fonts import Label
-from rlite.graphics.grammar.build import Built
-from rlite.graphics.grammar.facets import grid_shape
-from rlite.graphics.grammar.figure import Arrangement, Caption, Drawable, Figure
-from rlite.graphics.grammar.plot import Coordinates
+from rlite.graphics.grammar.coordinates import Coordinates
+from rlite.graphics.grammar.figure import Drawable
 from rlite.graphics.grammar.scales import ScaleSpec
-from rlite.graphics.grammar.themes import Margin, Theme
+from rlite.graphics.grammar.themes import Theme
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.ggplot2.aesthetics import aesthetics_of, as_mapping
-from rlite.library.ggplot2.evaluation import PlotSpec, evaluated, fortified
+from rlite.library.ggplot2.compositions import Composition, Grid, drawable, plot_of
+from rlite.library.ggplot2.evaluation import PlotSpec, fortified
 from rlite.library.ggplot2.facets import FacetSpec
 from rlite.library.ggplot2.guides import Guides, Titles
 from rlite.library.ggplot2.layers import LayerSpec
-from rlite.library.ggplot2.parts import Settings, as_part, part_of, source_of
-from rlite.library.ggplot2.themes import CurrentTheme
+from rlite.library.ggplot2.parts import Settings, as_part, exported, source_of
 from rlite.library.grDevices.devices import current_canvas
-from rlite.numerics.arrays import Floats, Indices
-from rlite.values import MISSING, NULL, List, Value, check_length
+from rlite.values import MISSING, NULL, List, Value
 from rlite.values.attributes import describe
+from rlite.values.conversion import to_r
 from rlite.values.frames import is_frame
 from rlite.values.records import Record
-
-
-class Grid(NamedTuple):
-    """How plots share a page. What is None is left as it was, or else chosen."""
-
-    rows: int | None = None
-    columns: int | None = None
-    by_row: bool | None = None
-    widths: list[float] | None = None
-    heights: list[float] | None = None
-    cells: Indices | None = None
-    titles: dict[str, Label] | None = None
-
-
-class Composition(NamedTuple):
-    """Plots on one page. `joint` is the operator that put them together, if one did."""
-
-    parts: list[Value]
-    grid: Grid = Grid()
-    joint: str = ""
 
 
 class LastPlot:
@@ -71,22 +45,11 @@ _FIELDS: dict[str, Callable[[PlotSpec], object]] = {
 
 def as_plot(ctx: Context, plot: PlotSpec | Composition) -> Value:
     if isinstance(plot, Composition):
-        value = as_part(plot, "patchwork", "ggplot")
+        value = as_part(plot, "ggmatrix" if plot.grid.fit else "patchwork", "ggplot")
     else:
         value = Record(plot, _FIELDS, "ggplot", "gg")
     ctx.state(LastPlot).value = value
     return value
-
-
-def plot_of(value: Value) -> PlotSpec:
-    plot = part_of(value, PlotSpec, "`plot` must be a <ggplot> object")
-    if isinstance(value, Record) and value.edited:
-        if value.edited != {"data"}:
-            raise RError(
-                "rlite can replace only the `data` of a plot", "Add other changes with `+`."
-            )
-        return plot._replace(data=value.get("data") or NULL)
-    return plot
 
 
 @builtin("ggplot")
@@ -99,6 +62,13 @@ def ggplot(
     """
     Settings(ctx, dots.items()).warn_of_unread()
     return as_plot(ctx, PlotSpec(fortified(ctx, data), aesthetics_of(ctx, mapping)))
+
+
+def library_call(ctx: Context, name: str, /, *arguments: object, **named: object) -> Value:
+    """A call of one of ggplot2's functions, with the names of its arguments as they are."""
+    function = exported(ctx, "ggplot2", name)
+    values = [to_r(value) for value in (*arguments, *named.values())]
+    return ctx.invoke(function, values, [""] * len(arguments) + [*named])
 
 
 def with_part(ctx: Context, plot: PlotSpec, value: Value) -> PlotSpec:
@@ -136,6 +106,10 @@ def with_part(ctx: Context, plot: PlotSpec, value: Value) -> PlotSpec:
     return plot
 
 
+def plot_with(ctx: Context, plot: PlotSpec, *parts: Value) -> Value:
+    return as_plot(ctx, with_part(ctx, plot, List(list(parts))))
+
+
 def joined(ctx: Context, joint: str, first: Value, second: Value, grid: Grid) -> Value:
     """Two plots on one page. A run of one operator makes one grid."""
     if not first.inherits("ggplot") or not second.inherits("ggplot"):
@@ -169,39 +143,27 @@ def add(ctx: Context, e1: Value, e2: Value = MISSING) -> Value:
     if isinstance(right, Grid):
         whole = left if isinstance(left, Composition) else Composition([e1])
         changes = {name: value for name, value in right._asdict().items() if value is not None}
+        changes["titles"] = {**whole.grid.titles, **right.titles}
         if right.rows or right.columns:
             changes |= {"rows": right.rows, "columns": right.columns}
         return as_plot(ctx, whole._replace(grid=whole.grid._replace(**changes)))
+    if isinstance(left, Composition) and left.grid.fit:
+        titles = {**left.grid.titles, **(right.labels if isinstance(right, Titles) else {})}
+        return added_to_all(ctx, as_part(left._replace(grid=left.grid._replace(titles=titles))), e2)
     if isinstance(left, Composition):
         return as_plot(ctx, left._replace(parts=[*left.parts[:-1], add(ctx, left.parts[-1], e2)]))
     return as_plot(ctx, with_part(ctx, plot_of(e1), e2))
 
 
-def drawable(ctx: Context, value: Value) -> Drawable:
+def added_to_all(ctx: Context, value: Value, part: Value) -> Value:
+    """A part added to every plot of a composition, and if it is a theme to the whole too."""
     whole = source_of(value)
     if not isinstance(whole, Composition):
-        return Figure(Built(evaluated(ctx, plot_of(value))))
-    grid, cells = whole.grid, whole.grid.cells
-    if cells is None:
-        rows, columns = grid_shape(len(whole.parts), grid.rows, grid.columns)
-        order = np.arange(check_length(rows * columns))
-        cells = order.reshape((rows, columns), order="F" if grid.by_row is False else "C")
-    theme, room = ctx.state(CurrentTheme).theme, Margin(5.5, 5.5, 2, 5.5)
-    styles = {name: theme.text(f"plot.{name}") for name in ("title", "subtitle", "caption")}
-    styles |= dict.fromkeys(["top", "bottom"], theme.text("text")._replace(size=12))
-    captions = {
-        name: Caption(styles[name]._replace(margin=room), label)
-        for name, label in (grid.titles or {}).items()
-    }
-    return Arrangement(
-        [drawable(ctx, part) for part in whole.parts],
-        cells,
-        grid.widths or [1.0],
-        grid.heights or [1.0],
-        aligned=bool(whole.joint),
-        above=[captions[name] for name in ("top", "title", "subtitle") if name in captions],
-        below=[captions[name] for name in ("bottom", "caption") if name in captions],
-    )
+        return value if value is NULL else add(ctx, value, part)
+    if isinstance(theme := source_of(part), Theme):
+        own = (whole.grid.theme or Theme({})).updated(theme)
+        whole = whole._replace(grid=whole.grid._replace(theme=own))
+    return as_plot(ctx, whole._replace(parts=[added_to_all(ctx, p, part) for p in whole.parts]))
 
 
 def paint(figure: Drawable, canvas: Canvas) -> None:
@@ -242,10 +204,3 @@ def last_plot(ctx: Context) -> Value:
     > last_plot() + geom_point()
     """
     return ctx.state(LastPlot).value
-
-
-def shares_of(name: str, sizes: Floats | None) -> list[float] | None:
-    """The relative widths or heights of a grid."""
-    if sizes is not None and not (len(sizes) and np.all((sizes > 0) & np.isfinite(sizes))):
-        raise RError(f"`{name}` must be positive numbers.")
-    return None if sizes is None else sizes.tolist()

@@ -9,9 +9,9 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
 from rlite.library.ggplot2.aesthetics import aesthetics_from
 from rlite.library.ggplot2.evaluation import PlotSpec, evaluate_among, fortified
-from rlite.library.ggplot2.plots import as_plot, with_part
+from rlite.library.ggplot2.plots import library_call, plot_with
 from rlite.library.rlang.quosures import Quosure, capture_dots
-from rlite.values import NULL, Call, Character, Function, List, Logical, Symbol, Value
+from rlite.values import NULL, Call, Character, Logical, Value
 from rlite.values.factors import is_factor
 
 _MAPPED = (
@@ -27,12 +27,6 @@ _MAPPED = (
     "weight",
     "sample",
 )
-
-
-def _part(ctx: Context, name: str, /, *arguments: Value, **named: Value) -> Value:
-    function = ctx.evaluate(Call("::", [Symbol("ggplot2"), Symbol(name)]))
-    assert isinstance(function, Function)
-    return ctx.invoke(function, [*arguments, *named.values()], [""] * len(arguments) + [*named])
 
 
 @builtin("qplot")
@@ -70,17 +64,19 @@ def qplot(
             geom = ["bar" if is_factor(x) or isinstance(x, Character | Logical) else "histogram"]
         elif "y" in mapping and "x" not in mapping:
             mapping["x"] = Quosure(Call("seq_along", [mapping["y"].code]), mapping["y"].env)
-    parts = [_part(ctx, f"geom_{name}", **fixed) for name in geom]
+    parts = [library_call(ctx, f"geom_{name}", **fixed) for name in geom]
     if facets is not None:
         is_grid = isinstance(facets, Call) and len(facets.args) == 2
-        parts.append(_part(ctx, "facet_grid" if is_grid else "facet_wrap", facets))
+        parts.append(library_call(ctx, "facet_grid" if is_grid else "facet_wrap", facets))
     for axis, limits in ("x", xlim), ("y", ylim):
         if axis in log:
-            parts.append(_part(ctx, f"scale_{axis}_log10", limits=limits or NULL))
+            parts.append(library_call(ctx, f"scale_{axis}_log10", limits=limits or NULL))
         elif limits is not None:
-            parts.append(_part(ctx, f"{axis}lim", limits))
+            parts.append(library_call(ctx, f"{axis}lim", limits))
     titles = {"title": main, "x": xlab, "y": ylab}
     parts.append(
-        _part(ctx, "labs", **{name: text for name, text in titles.items() if text is not None})
+        library_call(
+            ctx, "labs", **{name: text for name, text in titles.items() if text is not None}
+        )
     )
-    return as_plot(ctx, with_part(ctx, PlotSpec(data, mapping), List(parts)))
+    return plot_with(ctx, PlotSpec(data, mapping), *parts)

@@ -10,8 +10,9 @@ from rlite.graphics.display import POINTS_PER_INCH
 from rlite.graphics.grammar.build import Built, BuiltLayer
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.library.ggplot2.compositions import drawable, plot_of
 from rlite.library.ggplot2.evaluation import evaluated
-from rlite.library.ggplot2.plots import drawable, last_plot, paint, plot_of
+from rlite.library.ggplot2.plots import last_plot, paint
 from rlite.library.ggplot2.variables import column_value
 from rlite.library.grDevices.devices import CanvasSettings, Devices
 from rlite.values import Character, List, Value

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError
 from rlite.graphics.fonts import Label
 from rlite.graphics.grammar.breaks import calendar_breaks
-from rlite.graphics.grammar.scales import SECONDS_IN, TRANSFORMS, ScaleSpec
+from rlite.graphics.grammar.scales import SECONDS_IN, ScaleSpec, SecondAxis
 from rlite.graphics.grammar.table import Kind, Meaning
+from rlite.graphics.grammar.transforms import TRANSFORMS
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
 from rlite.library.ggplot2.guides import guide_of
 from rlite.library.ggplot2.layers import make_layer
-from rlite.library.ggplot2.parts import Settings, as_part, standard_name
+from rlite.library.ggplot2.parts import Settings, as_part, part_of, standard_name
 from rlite.library.ggplot2.variables import dated, literal_of, texts_of, variable_of
 from rlite.library.graphics.labels import label_of, labels_of
 from rlite.library.rlang.functions import as_function
+from rlite.library.scales.transforms import transform_of
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Atomic, Character, Function, List, Value
 from rlite.values.attributes import describe
@@ -80,6 +83,19 @@ def _labels(
     )
 
 
+def _limits(
+    ctx: Context, kind: Kind, value: Value
+) -> Sequence[Any] | Callable[[Sequence[Any]], Sequence[Any]]:
+    is_discrete = Meaning(kind).is_discrete
+    read = texts_of if is_discrete else partial(two_numbers, "limits")
+    if not _is_function(value):
+        return read(value)
+    function = as_function(ctx, value)
+    return lambda own: read(
+        ctx.apply(function, Character.of(own) if is_discrete else dated(own, kind))
+    )
+
+
 def _room(value: Value) -> tuple[float, ...]:
     if len(value) not in (2, 4) or not np.isfinite(doubles(value)).all():
         raise RError("`expand` must be 2 or 4 numbers.", "expansion() makes them.")
@@ -89,24 +105,26 @@ def _room(value: Value) -> tuple[float, ...]:
 def scale_from(settings: Settings, aesthetic: str, kind: Kind, **own: Any) -> Value:
     """A scale with the arguments that all scales take, and with fields of its own."""
     ctx, title = settings.ctx, settings.raw("name")
+    own["limits"] = settings.read("limits", partial(_limits, ctx, kind))
     if Meaning(kind).is_discrete:
-        own["limits"] = settings.read("limits", texts_of)
         own["drop"] = settings.get("drop", bool)
         own["show_missing"] = settings.get("na.translate", bool)
     else:
-        own["limits"] = settings.read("limits", lambda value: two_numbers("limits", value))
         own["minor_breaks"] = _breaks(settings, "minor_breaks", kind)
         own["n_breaks"] = settings.read(
             "n.breaks", lambda _: min(max(settings.get("n.breaks", int), 2), 100)
         )
-        if name := settings.get("transform", str) or settings.get("trans", str):
-            if name not in TRANSFORMS:
-                hint = did_you_mean(name, TRANSFORMS) or f"It has {', '.join(TRANSFORMS)}."
-                raise RError(f"rlite lacks the transformation '{name}'", hint)
-            own["transform"] = TRANSFORMS[name]
+        settings.rename("trans", "transform")
+        own["transform"] = settings.read("transform", transform_of) or own.get("transform")
+        if bounded := settings.function("oob"):
+            own["out_of_bounds"] = lambda x, ends: doubles(ctx.apply(bounded, x, np.array(ends)))
     if aesthetic in ("x", "y"):
-        settings.get("position", Literal["bottom", "left"])
-        own["expand"] = settings.read("expand", _room)
+        side = settings.get("position", Literal["bottom", "left", "top", "right"])
+        own["opposite"], own["expand"] = side in ("top", "right"), settings.read("expand", _room)
+        if not Meaning(kind).is_discrete:
+            own["second"] = settings.read(
+                "sec.axis", lambda v: part_of(v, SecondAxis, "`sec.axis` must come from sec_axis()")
+            )
     else:
         own["missing"] = settings.read(
             "na.value", lambda v: literal_of(ctx, aesthetic, v).values[0]
@@ -134,10 +152,11 @@ def scale_from(settings: Settings, aesthetic: str, kind: Kind, **own: Any) -> Va
 @builtin("scale_x_datetime")
 @builtin("scale_y_datetime")
 def position_scale(ctx: Context, dots: Dots = NO_DOTS) -> Value:
-    """An axis, with its `name`, `breaks`, `labels`, `limits`, `expand` and `guide`.
+    """An axis, with its `name`, `breaks`, `labels`, `limits`, `expand`, `position` and `guide`.
 
-    Numbers also take `minor_breaks`, `n.breaks` and `transform`; dates `date_breaks` and
-    `date_labels`; categories `drop` and `na.translate`. Data outside the limits are dropped.
+    Numbers also take `minor_breaks`, `n.breaks`, `transform` and `sec.axis`; dates `date_breaks`
+    and `date_labels`; categories `drop` and `na.translate`. Data outside the limits are dropped,
+    unless `oob` says otherwise.
 
     > ggplot(cars, aes(speed, dist)) + geom_point() + scale_y_log10("Feet", breaks = c(5, 20, 80))
     """
@@ -145,6 +164,34 @@ def position_scale(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     settings = Settings(ctx, dots.items(), ("name", "breaks"))
     kind, transform = _KINDS.get(variety, "number"), TRANSFORMS.get(variety)
     return scale_from(settings, aesthetic_of(ctx), kind, transform=transform)
+
+
+@builtin("sec_axis")
+@builtin("dup_axis")
+def sec_axis(ctx: Context, dots: Dots = NO_DOTS) -> Value:
+    """A second axis, in the units that `transform` gives, with its `name`, `breaks` and `labels`.
+
+    `dup_axis` takes from the first axis whatever it is not given.
+
+    > ggplot(cars, aes(speed, dist)) + scale_y_continuous(sec.axis = sec_axis(~ . * 0.3048, "m"))
+    """
+    settings = Settings(ctx, dots.items(), ("transform", "name", "breaks", "labels"))
+    settings.rename("trans", "transform")
+    function, is_copy = settings.function("transform"), ctx.generic == "dup_axis"
+    if function is None and not is_copy:
+        raise RError("Transformation for secondary axes must be a function.")
+    settings.values.pop("transform", None)
+    fields = {"name": "title", "breaks": "breaks", "labels": "labels"}
+    derived = [field for name, field in fields.items() if is_copy and name not in settings.values]
+
+    def convert(x: Floats) -> Floats:
+        converted = x if function is None else doubles(ctx.apply(function, x))
+        if len(converted) != len(x):
+            raise RError("The transformation of a secondary axis must give one value for each.")
+        return converted
+
+    own = part_of(scale_from(settings, "x", "number"), ScaleSpec, "")
+    return as_part(SecondAxis(convert, own, derived), "AxisSecondary")
 
 
 def limited(ctx: Context, aesthetic: str, limits: Value) -> Value:

@@ -38,6 +38,9 @@ _CHOICES: dict[str, object] = {
     "legend.justification": Literal["center", "centre", "left", "right", "bottom", "top"],
     "legend.direction": _ORIENTATIONS,
     "legend.box": _ORIENTATIONS,
+    "legend.title.position": Literal["top", "right", "bottom", "left"],
+    "strip.placement": Literal["inside", "outside"],
+    "panel.ontop": bool,
     "plot.title.position": Literal["panel", "plot"],
     "plot.caption.position": Literal["panel", "plot"],
 }
@@ -70,7 +73,7 @@ def _size(name: str, size: float) -> float:
     return size
 
 
-def _property(ctx: Context, name: str, value: Value) -> Any:
+def element_property(ctx: Context, name: str, value: Value) -> Any:
     if name == "margin":
         return _margin(value)
     if name == "lineend":
@@ -99,10 +102,12 @@ def element(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     """
     kind = ctx.generic.removeprefix("element_")
     settings = Settings(ctx, dots.items(), _PROPERTIES[kind])
-    if kind != "text" and "size" in settings.values:
-        settings.values.setdefault("linewidth", settings.values.pop("size"))
+    if kind != "text":
+        settings.rename("size", "linewidth")
     given = {name: settings.get(name, Value) for name in _PROPERTIES[kind]}
-    properties = {k: _property(ctx, k, value) for k, value in given.items() if value is not None}
+    properties = {
+        k: element_property(ctx, k, value) for k, value in given.items() if value is not None
+    }
     made = Element(properties, settings.get("inherit.blank", bool, False))
     settings.refuse_unread()
     return as_part(_Given(kind, made), "element")
@@ -157,9 +162,15 @@ def theme(ctx: Context, dots: Dots = NO_DOTS) -> Value:
 
     > ggplot(mpg, aes(class, fill = drv)) + geom_bar() + theme(legend.position = "bottom")
     """
-    settings, entries = Settings(ctx, dots.items()), {}
+    settings = Settings(ctx, dots.items())
+    entries: dict[str, Any] = {}
     for name, value in settings.values.items():
-        if name not in PARENTS:
+        if name in ("legend.title.align", "legend.text.align"):
+            aligned = {
+                name.removesuffix(".align"): Element({"hjust": settings.get(name, float, 0)})
+            }
+            entries = dict(Theme(entries).updated(Theme(aligned)).entries)
+        elif name not in PARENTS:
             warn(
                 f"The `{name}` theme element is not defined in rlite's element hierarchy.",
                 did_you_mean(name, PARENTS),
@@ -192,6 +203,18 @@ def whole_theme(
     name = ctx.generic.removeprefix("theme_").replace("gray", "grey")
     size, family = _size("base_size", base_size), family_of(base_family)
     return as_part(complete_theme(name, size, family, base_line_size, base_rect_size), "theme")
+
+
+@builtin("%+replace%")
+def replace_elements(e1: Value, e2: Value) -> Value:
+    """A theme with whole elements replaced, where `+` would change only the properties given.
+
+    > plain <- theme_bw() %+replace% theme(panel.grid = element_blank())
+    """
+    old, new = (
+        part_of(side, Theme, "`%+replace%` requires two theme objects") for side in (e1, e2)
+    )
+    return as_part(old._replace(entries={**old.entries, **new.entries}), "theme")
 
 
 @builtin("theme_get")

@@ -9,6 +9,7 @@ import numpy as np
 
 from rlite.errors import RError, did_you_mean
 from rlite.graphics.colours import colour_name
+from rlite.graphics.grammar.lettering import INWARD, OUTWARD
 from rlite.graphics.grammar.table import Column, Kind, Level, Meaning, Variable
 from rlite.interpreter.parameters import Context
 from rlite.library.base.frames.factors import factor_of
@@ -33,6 +34,8 @@ _ALIGNMENTS = {
     "middle": 0.5,
     "right": 1,
     "top": 1,
+    "inward": INWARD,
+    "outward": OUTWARD,
 }
 _SHAPES = {
     "square open": 0, "circle open": 1, "triangle open": 2, "plus": 3, "cross": 4,

@@ -1,1 +1,1 @@
-"""The units and arrows of grid that ggplot2 takes."""
+"""The units, arrows and text of grid that ggplot2 and gridExtra take."""

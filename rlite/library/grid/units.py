@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from rlite.errors import RError
-from rlite.graphics.grammar.pen import Arrow
+from rlite.graphics.grammar.pen import Arrow, Length
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Doubles, Strings
 from rlite.numerics.arrays import Floats
@@ -27,14 +27,16 @@ _POINTS_IN = {
 
 @builtin("unit")
 def unit(x: Doubles, units: Strings) -> Value:
-    """Lengths in "pt", "mm", "cm", "in" or "lines".
+    """Lengths in "pt", "mm", "cm", "in" or "lines", or in "npc" as shares of a panel.
 
     > gap <- unit(2, "mm")
     """
     if not len(x) or not units or not np.isfinite(x).all():
         raise RError("'x' and 'units' must have length > 0", "Each length is a finite number.")
-    if unknown := [name for name in units if name not in _POINTS_IN]:
-        raise RError(f"rlite lacks the unit '{unknown[0]}'", "It has pt, mm, cm, in and lines.")
+    if unknown := [name for name in units if name not in (*_POINTS_IN, "npc")]:
+        raise RError(
+            f"rlite lacks the unit '{unknown[0]}'", "It has pt, mm, cm, in, lines and npc."
+        )
     return Double(x).with_attr("unit", Character.of(units)).with_class("unit")
 
 
@@ -42,8 +44,18 @@ def points_of(length: Value) -> Floats:
     units = length.attrs.get("unit")
     if not isinstance(length, Double) or not isinstance(units, Character):
         raise RError(f"A length must be a <unit>, not {describe(length)}.", 'Write unit(2, "mm").')
-    points = np.array([_POINTS_IN.get(name, 1.0) for name in units.strings()])
+    if not set(units.strings()) <= _POINTS_IN.keys():
+        raise RError("rlite needs a fixed length here", 'Give it in "pt", "mm", "cm" or "lines".')
+    points = np.array([_POINTS_IN[name] for name in units.strings()])
     return np.asarray(length.data * np.resize(points, len(length)))
+
+
+def length_of(value: Value) -> Length:
+    """One length, which may be a share of a panel."""
+    units = value.attrs.get("unit")
+    if isinstance(value, Double) and isinstance(units, Character) and units.strings()[0] == "npc":
+        return Length(share=float(value.data[0]))
+    return Length(float(points_of(value)[0]))
 
 
 @builtin("arrow")
@@ -57,7 +69,7 @@ def arrow(
 
     > head <- arrow(length = unit(2, "mm"), type = "closed")
     """
-    size = 18.0 if length is None else float(points_of(length)[0])
+    size = Length(18.0) if length is None else length_of(length)
     return Record(
         Arrow(angle, size, ends != "last", ends != "first", type == "closed"), {}, "arrow"
     )

@@ -8,11 +8,12 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Numeric, Unsupported
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Numeric
+from rlite.library.ggplot2.compositions import Composition, Grid, drawable, shares_of
 from rlite.library.ggplot2.parts import as_part
-from rlite.library.ggplot2.plots import Composition, Grid, drawable, paint, shares_of
-from rlite.library.graphics.labels import label_of
+from rlite.library.ggplot2.plots import paint
 from rlite.library.grDevices.devices import current_canvas
+from rlite.library.grid.text import caption_of
 from rlite.values import List, Value
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
@@ -31,8 +32,8 @@ def grid_arrange(
     heights: Doubles | None = None,
     top: Value | None = None,
     bottom: Value | None = None,
-    left: Unsupported = None,
-    right: Unsupported = None,
+    left: Value | None = None,
+    right: Value | None = None,
 ) -> Value:
     """Draw plots in a grid on one page. `arrangeGrob` only makes the grid, to nest or to save.
 
@@ -58,13 +59,10 @@ def grid_arrange(
             raise RError("`layout_matrix` must be a matrix of the plots' numbers.")
         numbers = np.nan_to_num(doubles(layout_matrix)).clip(0, len(parts) + 1)
         cells = numbers.astype(np.intp).reshape(layout_matrix.dim or (), order="F") - 1
-    titles = {
-        side: label_of(ctx, text)
-        for side, text in (("top", top), ("bottom", bottom))
-        if text is not None
-    }
+    titles = {"top": top, "bottom": bottom, "left": left, "right": right}
+    captions = [caption_of(ctx, text, side) for side, text in titles.items() if text is not None]
     sizes = shares_of("widths", widths), shares_of("heights", heights)
-    grid = Grid(nrow, ncol, True, *sizes, cells, titles)
+    grid = Grid(nrow, ncol, True, *sizes, cells, captions=captions)
     whole = as_part(Composition([part for _, part in parts], grid), "gtable")
     if ctx.generic == "grid.arrange":
         paint(drawable(ctx, whole), current_canvas(ctx))

@@ -1,1 +1,1 @@
-"""Labels and breaks for scales."""
+"""Labels, breaks and transformations for scales."""

@@ -1,4 +1,4 @@
-"""Numbers as labels, round breaks, and colours that can be seen through."""
+"""Numbers as labels."""
 
 from __future__ import annotations
 
@@ -7,11 +7,8 @@ import math
 import numpy as np
 
 from rlite.errors import RError
-from rlite.graphics.colours import channels, from_channels, hex_codes
-from rlite.graphics.grammar.breaks import multiples
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
-from rlite.library.grDevices.colours import colours_of
 from rlite.numerics.arrays import Floats
 from rlite.values import Call, Character, Double, Function, Symbol, Value
 
@@ -133,60 +130,3 @@ def cut_short_scale() -> Double:
     > number(c(1500, 2500), scale_cut = cut_short_scale())
     """
     return Double.of([0, 1e3, 1e6, 1e9, 1e12], ["", "K", "M", "B", "T"])
-
-
-@builtin("rescale")
-def rescale(x: Doubles, to: Doubles | None = None, from_: Doubles | None = None) -> Floats:
-    """Numbers moved linearly from their range, or from `from`, to that of `to`: 0 to 1 by default.
-
-    > rescale(c(2, 4, 10))
-    """
-    known = x[np.isfinite(x)] if from_ is None else from_
-    if any(ends is not None and len(ends) != 2 for ends in (to, from_)):
-        raise RError("`to` and `from` must each be two numbers.")
-    if not len(known):
-        return x
-    low, high = (known.min(), known.max()) if from_ is None else from_
-    start, end = (0, 1) if to is None else to
-    share = (x - low) / (high - low) if high != low else x * 0 + 0.5
-    return np.asarray(share * (end - start) + start)
-
-
-@builtin("breaks_pretty")
-@builtin("pretty_breaks")
-def breaks_pretty(n: int = 5) -> Value:
-    """A function for the `breaks` of a scale, which gives about `n` round ones.
-
-    > breaks_pretty(3)(c(0, 95))
-    """
-
-    def breaks(ctx: Context, x: Value) -> Value:
-        return ctx.apply("pretty", x, n=n)
-
-    return as_builtin(breaks)
-
-
-@builtin("breaks_width")
-def breaks_width(width: float, offset: float = 0) -> Value:
-    """A function for the `breaks` of a scale, which gives them `width` apart.
-
-    > breaks_width(25)(c(10, 90))
-    """
-
-    def breaks(x: Doubles) -> Floats:
-        return multiples(width, x.min(), x.max()) + offset if len(x) else x
-
-    return as_builtin(breaks)
-
-
-@builtin("alpha")
-def alpha(ctx: Context, colour: Value, alpha: Doubles) -> list[str]:
-    """Colours with an opacity from 0 to 1.
-
-    > alpha("steelblue", 0.5)
-    """
-    red, green, blue, own = channels(colours_of(ctx, colour)).T
-    if len(alpha) != len(own) and 1 not in (len(alpha), len(own)):
-        raise RError("Only one of `colour` and `alpha` can be vectorised.")
-    opacity = np.where(np.isnan(alpha), own, alpha)
-    return hex_codes(from_channels(red, green, blue, opacity), opacity=True)

@@ -180,7 +180,7 @@ def test_unknown_names_are_warned_about(draw, r, code, message):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("p + scale_x_continuous(sec.axis = 1)", "unused argument `sec.axis`"),
+        ("p + scale_x_continuous(brakes = 1)", "unused argument `brakes`"),
         ("p + geom_bar()", "must only have an x or y aesthetic"),
         ("ggplot(cars, aes(speed)) + geom_line()", "missing aesthetics: y"),
         ("p + aes(colour = 1:3)", "length 1 or the same as the data"),

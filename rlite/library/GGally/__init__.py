@@ -1,0 +1,1 @@
+"""Matrices of plots and of correlations."""

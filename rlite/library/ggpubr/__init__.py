@@ -1,0 +1,1 @@
+"""Several ggplot2 plots as one labelled figure."""
