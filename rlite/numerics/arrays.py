@@ -1,5 +1,6 @@
-"""Names for the kinds of numpy array that rlite passes around, and their recycling."""
+"""Names for the kinds of numpy array that rlite passes around, and two ways to fill one."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,9 +10,20 @@ Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
+_FEW = 500
+
 
 def recycle(x: NDArray[Any], length: int) -> NDArray[Any]:
     """A flat array repeated or cut to a length. `np.resize` takes a Python step for each repeat."""
     if len(x) == 1:
         return x.repeat(length)
     return np.tile(x, -(-length // max(len(x), 1)))[:length]
+
+
+def by_table(function: Callable[[Indices], NDArray[Any]], counts: Indices) -> NDArray[Any]:
+    """`function` of each count, from a table of their range if that is much the shorter."""
+    if np.size(counts) > _FEW:
+        lowest, highest = counts.min(), counts.max()
+        if int(highest) - int(lowest) < counts.size // 4:
+            return function(np.arange(lowest, highest + 1)).take(counts - lowest)
+    return function(counts)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.arrays import Floats, Mask, by_table
 
 Counts: TypeAlias = NDArray[np.int64]
 # `None` is the machine's own zone.
@@ -19,7 +18,6 @@ DAY = 86400
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _THURSDAY = 4
 _UTC_NAME = np.array("UTC", object)
-_FEW = 500
 # Clocks change on the quarter hour, so one look-up serves every moment within a quarter.
 _QUARTER_HOUR = 900
 # Beyond these seconds a count of days no longer fits the calendar arithmetic.
@@ -67,15 +65,6 @@ def is_real_date(year: Counts, month: Counts, day: Counts) -> Mask:
     months = (year - 1970) * 12 + month
     length = _first_days(months) - _first_days(months - 1)
     return (month >= 1) & (month <= 12) & (day >= 1) & (day <= length)
-
-
-def by_table(function: Callable[[Counts], NDArray[Any]], counts: Counts) -> NDArray[Any]:
-    """`function` of each count, from a table of their range if that is much the shorter."""
-    if np.size(counts) > _FEW:
-        lowest, highest = counts.min(), counts.max()
-        if int(highest) - int(lowest) < counts.size // 4:
-            return function(np.arange(lowest, highest + 1)).take(counts - lowest)
-    return function(counts)
 
 
 def _first_days(months: Counts) -> Counts:

@@ -128,3 +128,12 @@ def test_range_of_two_means_is_a_scaled_t(df):
     q = np.array([0.2, 3, 12, 30])
     expected = 2 * student.cdf(-q / math.sqrt(2), df)
     assert tukey.cdf(q, 2.0, df, lower_tail=False) == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize(("family", "parameters"), [*CONTINUOUS, *DISCRETE, (beta, (3.0, 4.5))])
+@pytest.mark.parametrize("log", [False, True])
+def test_single_numbers_give_what_arrays_give(family, parameters, log):
+    points = np.array([-np.inf, -900.0, -1.0, 0.0, 0.3, 1.0, 7.0, 40.0, np.inf])
+    for function in (family.density, family.cdf, family.quantile):
+        singly = [function(x, *map(np.float64, parameters), log=log) for x in points]
+        np.testing.assert_allclose(singly, function(points, *parameters, log=log), rtol=1e-14)

@@ -5,7 +5,8 @@ import pytest
 
 from rlite.numerics.random import continuous, sampling
 from rlite.numerics.random.binomial import LargeMeanBinomial
-from rlite.numerics.random.poisson import LargeMeanPoisson
+from rlite.numerics.random.hypergeometric import hypergeometric_sampler
+from rlite.numerics.random.poisson import LargeMeanPoisson, MixedPoisson, poisson_sampler
 from rlite.numerics.random.rejection import draw_many
 from rlite.numerics.random.stream import RandomStream
 
@@ -17,6 +18,12 @@ SAMPLERS = [
     continuous.Student(4.0),
     continuous.Fisher(1.0, 5.0),
     LargeMeanPoisson(10.0),
+    LargeMeanPoisson(3000.0),
+    poisson_sampler(4.0),
+    MixedPoisson(continuous.Exponential(), 8.0),
+    MixedPoisson(continuous.gamma_sampler(0.5), 30.0),
+    hypergeometric_sampler(7.0, 10.0, 8.0),
+    hypergeometric_sampler(100.0, 200.0, 90.0),
     LargeMeanBinomial(70.0, 0.45),
 ]
 
@@ -27,7 +34,7 @@ def seeded(seed):
     return stream
 
 
-@pytest.mark.parametrize("count", [65, 300, 12000])
+@pytest.mark.parametrize("count", [101, 700, 12000])
 @pytest.mark.parametrize("sampler", SAMPLERS, ids=lambda sampler: type(sampler).__name__)
 def test_many_draws_equal_single_draws(sampler, count):
     together, singly = seeded(count), seeded(count)

@@ -8,7 +8,8 @@ from itertools import repeat
 
 import numpy as np
 
-from rlite.numerics.calendar import DAY, Clock, Counts, by_table, clock_at
+from rlite.numerics.arrays import by_table
+from rlite.numerics.calendar import DAY, Clock, Counts, clock_at
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),

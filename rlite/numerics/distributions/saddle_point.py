@@ -11,7 +11,9 @@ from scipy import special
 from rlite.numerics.arrays import Floats
 from rlite.numerics.cases import (
     Reals,
+    anywhere,
     choose,
+    everywhere,
     floats,
     on_arrays,
     patch,
@@ -53,9 +55,13 @@ def _small_stirling_error(n: Floats) -> Floats:
 def stirling_error(n: Reals) -> Floats:
     """log(n!) less Stirling's approximation to it."""
     small = (n >= 0) & (n < _SERIES_START)
+    if not anywhere(small):
+        return _stirling_series(n)
     halves = choose(small, 2 * n, 0.0)
-    places = np.intp(halves)
-    errors = choose(small, _SMALL_HALVES[places], _stirling_series(n))
+    places = halves.astype(np.intp) if halves.ndim else int(halves)
+    errors = _SMALL_HALVES[places]
+    if not everywhere(small):
+        errors = np.where(small, errors, _stirling_series(n))
     return patch(errors, halves != places, _small_stirling_error, n)
 
 

@@ -9,7 +9,11 @@ import numpy as np
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.cases import (
     Reals,
+    anywhere,
+    choose,
+    floats,
     only_if,
+    patch,
 )
 from rlite.numerics.distributions.tails import LOG_HALF, log_complement, log_upper_tail, with_ends
 
@@ -60,20 +64,19 @@ def first_count(holds: Callable[..., Mask], guess: Reals, *parameters: Reals) ->
     Strides double away from the guess until the answer is bracketed, and then the bracket is
     halved. A guess that is not finite is returned as it is.
     """
-    shape, (probe, *columns) = _flatten(np.maximum(np.rint(guess), 0), *parameters)
-    low = np.full(probe.shape, -1.0)
-    high = np.where(np.isnan(probe), np.nan, np.inf)
-    active = np.flatnonzero(np.isfinite(probe))
-    probe, stride = probe[active], 1.0
-    while active.size:
-        found = holds(probe, *(column[active] for column in columns))
-        high[active[found]], low[active[~found]] = probe[found], probe[~found]
-        below, above = low[active], high[active]
-        middle, step = np.floor(below / 2 + above / 2), np.maximum(stride, np.spacing(probe))
-        probe = np.where(found, np.maximum(above - step, middle), np.minimum(below + step, middle))
-        unsettled = (below < probe) & (probe < above)
-        active, probe, stride = active[unsettled], probe[unsettled], 2 * stride
-    return high.reshape(shape)
+    probe = floats(np.maximum(np.rint(guess), 0) + np.zeros(np.broadcast(guess, *parameters).shape))
+    low, high, stride = floats(-1), choose(probe == probe, np.inf, np.nan), 1.0
+    active = probe < np.inf
+    while anywhere(active):
+        verdict = patch(np.nan, active, holds, probe, *parameters)
+        found = verdict == 1
+        low, high = choose(verdict == 0, probe, low), choose(found, probe, high)
+        middle, gap = np.floor(low / 2 + high / 2), np.spacing(probe)
+        step = choose(gap > stride, gap, stride)
+        probe = choose(found, high - step, low + step)
+        probe = choose(choose(found, middle - probe, probe - middle) > 0, middle, probe)
+        active, stride = active & (low < probe) & (probe < high), 2 * stride
+    return high
 
 
 def discrete_quantile(
@@ -93,5 +96,10 @@ def discrete_quantile(
         return ~(tail < p - slack if lower_tail else tail > p + slack)
 
     interior = (p > -np.inf) & (p < 0) if log else (p > 0) & (p < 1)
-    counts = first_count(reached, only_if(interior, np.clip(guess, *support)), p, *parameters)
-    return only_if(~np.isnan(guess), with_ends(counts, p, *support, lower_tail, log))
+    counts = first_count(
+        reached,
+        only_if(interior, np.minimum(np.maximum(guess, support[0]), support[1])),
+        p,
+        *parameters,
+    )
+    return only_if(guess == guess, with_ends(counts, p, *support, lower_tail, log))

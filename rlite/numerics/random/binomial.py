@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from types import ModuleType
 
 import numpy as np
 
 from rlite.numerics.arrays import Floats
-from rlite.numerics.random.inversion import draw_counts, invert
-from rlite.numerics.random.rejection import Forecast, Window, tabulate
+from rlite.numerics.random.continuous import Real
+from rlite.numerics.random.inversion import SmallCount, draw_counts, invert
+from rlite.numerics.random.rejection import EvenSampler, tabulate
 from rlite.numerics.random.stream import RandomStream
 
 _LARGE_MEAN = 30
@@ -19,12 +21,14 @@ def _stirling_correction(x: float) -> float:
     return (13860 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320
 
 
-class LargeMeanBinomial:
+class LargeMeanBinomial(EvenSampler):
     """Algorithm BTPE of Kachitvichyanukul and Schmeiser (1988), for a chance of at most 1/2.
 
     The hat is a triangle, two parallelograms over its sides, and an exponential in each tail.
     `areas` holds their cumulative areas, in that order.
     """
+
+    width = 2
 
     def __init__(self, size: float, p: float) -> None:
         self.size, self.p, self.q = size, p, 1 - p
@@ -61,10 +65,10 @@ class LargeMeanBinomial:
             if v <= self._relative_mass(int(x)):
                 return int(x)
 
-    def forecast(self, window: Window) -> Forecast:
+    def attempts(self, uniforms: Floats) -> Floats:
         triangle, body, with_left, total = self.areas
-        u, v = total * window.uniforms(), window.uniforms(1)
-        counts = np.floor(self.middle - triangle * v + u)
+        u, v = total * uniforms[0], uniforms[1]
+        counts: Floats = np.floor(self.middle - triangle * v + u)
         outer = np.flatnonzero(u > triangle)
         u, v = u[outer], v[outer]
         x = self.left + (u - triangle) / self.height
@@ -74,7 +78,7 @@ class LargeMeanBinomial:
         x, v = np.where(u <= body, side, np.where(u <= with_left, left, right))
         x = np.trunc(x)
         counts[outer] = np.where(v <= tabulate(self._relative_mass, x), x, np.nan)
-        return Forecast(counts, np.full(window.size, 2))
+        return counts
 
     def _relative_mass(self, count: int) -> float:
         """P(count) / P(mode), with the paper's approximation and bounds away from the mode."""
@@ -98,16 +102,44 @@ class LargeMeanBinomial:
         return math.exp(min(max(estimate + at_mode + at_count, normal - slack), normal + slack))
 
 
+class _Trial(EvenSampler):
+    def __init__(self, p: float) -> None:
+        self.failure = 1 - p
+
+    def draw(self, stream: RandomStream) -> float:
+        return stream.uniform() >= self.failure
+
+    def attempts(self, uniforms: Floats) -> Floats:
+        return (uniforms.ravel() >= self.failure).astype(np.float64)
+
+
+def _recurrence(size: Real, p: Real, maths: ModuleType) -> tuple[Real, Real, Real]:
+    """The parameters of `SmallCount`; `maths` is math or numpy."""
+    odds = p / (1 - p)
+    return maths.exp(size * maths.log1p(-p)), odds * (size + 1), odds
+
+
+def _sampler(size: float, p: float) -> EvenSampler:
+    if size * p >= _LARGE_MEAN:
+        return LargeMeanBinomial(size, p)
+    return _Trial(p) if size == 1 else SmallCount(*_recurrence(size, p, math))
+
+
 def _by_inversion(uniforms: Floats, size: Floats, p: Floats) -> Floats:
     if (size == 1).all():
         return (uniforms >= 1 - p).astype(np.float64)
-    odds = p / (1 - p)
-    return invert(uniforms, np.exp(size * np.log1p(-p)), odds * (size + 1), odds)
+    return invert(uniforms, *_recurrence(size, p, np))
 
 
 def draw_binomial(stream: RandomStream, count: int, size: Floats, prob: Floats) -> Floats:
     """Draws for positive sizes, and chances strictly between 0 and 1."""
     p = np.minimum(prob, 1 - prob)
-    small = size * p < _LARGE_MEAN
-    rarer = draw_counts(stream, count, small, _by_inversion, LargeMeanBinomial, size, p)
+    rarer = draw_counts(stream, count, size * p < _LARGE_MEAN, _by_inversion, _sampler, size, p)
+    if prob.size == 1:
+        return size - rarer if prob > 0.5 else rarer
     return np.where(prob > 0.5, size - rarer, rarer)
+
+
+def draw_one_binomial(stream: RandomStream, size: float, prob: float) -> float:
+    rarer = _sampler(size, min(prob, 1 - prob)).draw(stream)
+    return size - rarer if prob > 0.5 else rarer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 from types import ModuleType
@@ -11,8 +12,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices
-from rlite.numerics.random.rejection import Forecast, Sampler, Window
+from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.numerics.random.rejection import ChainSampler, EvenSampler, Forecast, Window, normal_bins
 from rlite.numerics.random.stream import RandomStream
 
 Real = TypeVar("Real", float, Floats)
@@ -20,6 +21,7 @@ Real = TypeVar("Real", float, Floats)
 _LOG_TWO = math.log(2)
 # The partial sums of log(2)^k / k!, which tend to 1.
 _LOG_TWO_SERIES = (*accumulate(_LOG_TWO**k / math.factorial(k) for k in range(1, 12)), 1.0)
+_SERIES_BOUNDS = np.array(_LOG_TWO_SERIES)
 
 
 class Exponential:
@@ -42,17 +44,48 @@ class Exponential:
 
     @staticmethod
     def forecast(window: Window) -> Forecast:
-        mantissas, exponents = np.frexp(window.uniforms())
+        values, lengths = Exponential.draws_at(window, np.arange(window.size))
+        return Forecast(values.take, lengths)
+
+    @staticmethod
+    def draws_at(window: Window, starts: Indices) -> tuple[Floats, Indices]:
+        mantissas, exponents = np.frexp(window.uniforms_at(starts))
         whole, rest = -_LOG_TWO * exponents, 2 * mantissas - 1
-        values, lengths = whole + rest, (rest > 0).astype(np.intp)
-        starts = np.flatnonzero(rest > _LOG_TWO)
-        least = window.all_uniforms[starts + 1]
-        for more, bound in enumerate(_LOG_TWO_SERIES[1:], start=2):
-            least = np.minimum(least, window.all_uniforms[starts + more])
-            values[starts], lengths[starts] = whole[starts] + least * _LOG_TWO, more + 1
-            going = np.flatnonzero(rest[starts] > bound)
-            starts, least = starts[going], least[going]
-        return Forecast(values, lengths)
+        is_least = rest > _LOG_TWO
+        least = np.minimum(window.uniforms_at(starts, 1), window.uniforms_at(starts, 2))
+        lengths = 2 * is_least + (rest > 0)
+        if (longer := (rest > _LOG_TWO_SERIES[1]).nonzero()[0]).size:
+            counts = _SERIES_BOUNDS.searchsorted(rest[longer]) + 1
+            offsets = np.minimum(np.arange(1, counts.max() + 1)[:, np.newaxis], counts)
+            least[longer] = window.uniforms_at(starts[longer] + offsets).min(axis=0)
+            lengths[longer] = counts + 1
+        return whole + np.where(is_least, least * _LOG_TWO, rest), lengths
+
+
+# So few draws still under a hat are quicker made step by step.
+_STRAGGLERS = 20
+
+
+def draws_under_hat(
+    window: Window,
+    starts: Indices,
+    attempt: Callable[[Indices, Floats, Floats], tuple[Floats, Mask]],
+) -> tuple[Floats, Indices]:
+    """Rejection from a Laplace distribution: the values from some positions, and their lengths.
+
+    `attempt(which, jump, u)` gives candidates for some of the draws, and whether they are accepted,
+    from exponentials and from uniforms between -1 and 1.
+    """
+    values, ends = np.zeros(starts.size), np.zeros_like(starts)
+    pending, at = np.arange(starts.size), starts
+    while pending.size > _STRAGGLERS:
+        jump, used = Exponential.draws_at(window, at)
+        known, at = (at < window.size) & (used > 0), at + used + 1
+        values[pending], accepted = attempt(pending, jump, 2 * window.uniforms_at(at - 1) - 1)
+        ends[pending] = at * (accepted & known)
+        again = (known & ~accepted).nonzero()[0]
+        pending, at = pending[again], at[again]
+    return values, np.maximum(ends - starts, 0)
 
 
 class SmallShapeGamma:
@@ -77,18 +110,13 @@ class SmallShapeGamma:
         p = self.area * window.uniforms()
         x = np.where(p < 1, np.exp(np.log(p) / self.shape), -np.log((self.area - p) / self.shape))
         hurdle = np.where(p < 1, x, (1 - self.shape) * np.log(x))
-        jumps, lengths = Exponential.forecast(window)
-        x[:-1][jumps[1:] < hurdle[:-1]] = np.nan
-        return Forecast(x, np.append(lengths[1:] + (lengths[1:] > 0), 0))
+        jumps, lengths = Exponential.draws_at(window, np.arange(1, window.size + 1))
+        return Forecast(x.take, lengths + (lengths > 0), jumps < hurdle)
 
 
 # The paper's series in 1 / shape for the log of the quotient of densities at t = 0.
 _QUOTIENT_SERIES = (0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, 2.4511e-4, 2.424e-4)
 _LOWEST_UNDER_HAT = -0.71874483771719
-# For fewer rejections in a window than this, arrays cost more than they save.
-_WORTH_FORESEEING = 30
-# So few draws still under the hat are quicker made step by step.
-_STRAGGLERS = 3
 
 
 class _LaplaceHat(NamedTuple):
@@ -117,15 +145,22 @@ class LargeShapeGamma:
         return x * x
 
     def forecast(self, window: Window) -> Forecast:
-        t, u = window.normals.copy(), window.uniforms(2)
-        lengths = (t < 0) + 2
-        doubtful = np.flatnonzero(self.squeeze * u > t * t * t)
-        rejected = doubtful[~(np.log1p(-u[doubtful]) <= self._log_quotient(t[doubtful], np))]
-        lengths[rejected] = 0
-        if rejected.size > _WORTH_FORESEEING:
-            t[rejected], more = self._forecast_under_hat(window, rejected + 3)
-            lengths[rejected] = (3 + more) * (more > 0)
-        return Forecast((self.root + 0.5 * t) ** 2, lengths)
+        u, lengths = window.uniforms(2), (window.uniforms() < 0.5) + 2
+        lowest = normal_bins()[:-1]
+        squeezed_from = lowest * lowest * lowest / self.squeeze
+        doubtful = np.flatnonzero(u < squeezed_from.take(window.bins()))
+        t, u = window.normals_at(doubtful), u[doubtful]
+        accepted = (self.squeeze * u <= t * t * t) | (np.log1p(-u) <= self._log_quotient(t, np))
+        rejected, redrawn = doubtful[~accepted], np.empty(window.size)
+        redrawn[rejected], more = draws_under_hat(window, rejected + 3, self._attempts_under_hat)
+        lengths[rejected] = (3 + more) * (more > 0)
+
+        def values_at(starts: Indices) -> Floats:
+            t, under_hat = window.normals_at(starts), np.flatnonzero(lengths[starts] > 3)
+            t[under_hat] = redrawn[starts[under_hat]]
+            return np.square(self.root + 0.5 * t)
+
+        return Forecast(values_at, lengths)
 
     def _draw_under_hat(self, stream: RandomStream) -> float:
         while True:
@@ -134,22 +169,10 @@ class LargeShapeGamma:
             if t >= _LOWEST_UNDER_HAT and self._hat.height * abs(u) <= self._excess(t, jump, math):
                 return t
 
-    def _forecast_under_hat(self, window: Window, starts: Indices) -> Forecast:
-        """The forecast from only these positions. The few that take many tries are not foreseen."""
-        jumps, jump_lengths = Exponential.forecast(window)
-        values, lengths = np.zeros(starts.size), np.zeros_like(starts)
-        pending, at = np.arange(starts.size), starts
-        while pending.size > _STRAGGLERS:
-            known = (at < window.size) & (jump_lengths.take(at, mode="clip") > 0)
-            pending, at = pending[known], at[known]
-            jump, at = jumps[at], at + jump_lengths[at] + 1
-            u = 2 * window.all_uniforms[at - 1] - 1
-            t = self._hat.centre + np.copysign(self._hat.spread * jump, u)
-            excess = self._excess(np.maximum(t, _LOWEST_UNDER_HAT), jump, np)
-            accepted = (t >= _LOWEST_UNDER_HAT) & (self._hat.height * np.abs(u) <= excess)
-            values[pending], lengths[pending] = t, (at - starts[pending]) * accepted
-            pending, at = pending[~accepted], at[~accepted]
-        return Forecast(values, lengths)
+    def _attempts_under_hat(self, _: Indices, jump: Floats, u: Floats) -> tuple[Floats, Mask]:
+        t = self._hat.centre + np.copysign(self._hat.spread * jump, u)
+        excess = self._excess(np.maximum(t, _LOWEST_UNDER_HAT), jump, np)
+        return t, (t >= _LOWEST_UNDER_HAT) & (self._hat.height * np.abs(u) <= excess)
 
     def _log_quotient(self, t: Real, maths: ModuleType) -> Real:
         """The log of the wanted density of t over the normal one; `maths` is math or numpy."""
@@ -181,12 +204,14 @@ class LargeShapeGamma:
         return _LaplaceHat(1.77, 0.75, 0.1515 / root)
 
 
-def gamma_sampler(shape: float) -> Sampler:
+def gamma_sampler(shape: float) -> ChainSampler:
     return SmallShapeGamma(shape) if shape < 1 else LargeShapeGamma(shape)
 
 
-class Beta:
+class Beta(EvenSampler):
     """Algorithms BB and BC of Cheng (1978): rejection from a log-logistic distribution."""
+
+    width = 2
 
     def __init__(self, a: float, b: float) -> None:
         small, large = min(a, b), max(a, b)
@@ -214,22 +239,22 @@ class Beta:
             if not margin < 0:
                 return x
 
-    def forecast(self, window: Window) -> Forecast:
-        x, margin = self._attempt(window.uniforms(), window.uniforms(1))
-        return Forecast(np.where(margin < 0, np.nan, x), np.full(window.size, 2))
+    def attempts(self, uniforms: Floats) -> Floats:
+        x, margin = self._attempt(uniforms[0], uniforms[1])
+        return np.where(margin < 0, np.nan, x)
 
 
-class Coin:
+class Coin(EvenSampler):
     """0 or 1 with equal chances: the limit of the beta distribution as both shapes go to 0."""
 
     def draw(self, stream: RandomStream) -> float:
         return float(stream.uniform() >= 0.5)
 
-    def forecast(self, window: Window) -> Forecast:
-        return Forecast(np.floor(2 * window.uniforms()), np.full(window.size, 1))
+    def attempts(self, uniforms: Floats) -> Floats:
+        return np.floor(2 * uniforms.ravel())
 
 
-def beta_sampler(a: float, b: float) -> Sampler:
+def beta_sampler(a: float, b: float) -> EvenSampler:
     return Beta(a, b) if a > 0 else Coin()
 
 
@@ -244,8 +269,10 @@ class MeanSquare:
         return self.gamma.draw(stream) / self.shape if self.shape < math.inf else 1.0
 
     def forecast(self, window: Window) -> Forecast:
-        values, lengths = self.gamma.forecast(window)
-        return Forecast(values / self.shape, lengths * (self.shape < math.inf))
+        if self.shape == math.inf:
+            return Forecast(np.ones(window.size).take, np.zeros(window.size, np.intp))
+        values_at, lengths, _ = self.gamma.forecast(window).retried()
+        return Forecast(lambda starts: values_at(starts) / self.shape, lengths)
 
 
 def _ratio(numerator: float, denominator: float) -> float:
@@ -261,8 +288,15 @@ class Student:
         return _ratio(stream.normal(), math.sqrt(self.variance.draw(stream)))
 
     def forecast(self, window: Window) -> Forecast:
-        normals = Forecast(window.normals, np.full(window.size, 2))
-        return normals.then(self.variance.forecast(window), lambda z, v: z / np.sqrt(v))
+        variances_at, more, _ = self.variance.forecast(window)
+        lengths = np.zeros_like(more)
+        np.add(more[2:], 2, out=lengths[:-2], where=more[2:] > 0)
+
+        def values_at(starts: Indices) -> Floats:
+            variances = variances_at(np.minimum(starts + 2, window.size - 1))
+            return window.normals_at(starts) / np.sqrt(variances)
+
+        return Forecast(values_at, lengths)
 
 
 class Fisher:

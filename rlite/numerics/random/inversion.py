@@ -7,29 +7,61 @@ from collections.abc import Callable
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Mask
-from rlite.numerics.random.rejection import Sampler, draw_each
-from rlite.numerics.random.stream import RandomStream
+from rlite.numerics.cases import anywhere, everywhere
+from rlite.numerics.random.rejection import EvenSampler, Sampler, draw_each, is_constant
+from rlite.numerics.random.stream import RandomStream, to_uniforms
 
 # With a mean below 30, no uniform of 32 bits reaches this count.
-_COUNTS = np.arange(1.0, 111.0)
+_MOST = 110
+_BLOCK = 16384
 
 
-def invert(uniforms: Floats, at_zero: Floats, growth: Floats, decay: Floats) -> Floats:
-    """Quantiles of the family in which P(k) = P(k - 1) (growth / k - decay)."""
-    if at_zero.size == 1:
-        masses = np.cumprod(np.concatenate([at_zero, np.maximum(growth / _COUNTS - decay, 0)]))
-        return np.cumsum(masses).searchsorted(uniforms).astype(np.float64)
-    counts = np.zeros(uniforms.size)
-    rest, mass, active = uniforms - at_zero, at_zero, np.arange(uniforms.size)
-    growth, decay = np.broadcast_to(growth, rest.size), np.broadcast_to(decay, rest.size)
-    for count in _COUNTS:
-        going = np.flatnonzero(rest > 0)
-        if going.size == 0:
-            break
-        active = active[going]
-        counts[active] = count
-        mass = mass[going] * (growth[active] / count - decay[active])
-        rest = rest[going] - mass
+class SmallCount(EvenSampler):
+    """The family in which P(k) = P(k - 1) (growth / k - decay)."""
+
+    def __init__(self, at_zero: float, growth: float, decay: float) -> None:
+        self.at_zero, self.growth, self.decay = at_zero, growth, decay
+
+    def draw(self, stream: RandomStream) -> float:
+        count, mass = 0, self.at_zero
+        rest = stream.uniform() - mass
+        while rest > 0 and count < _MOST:
+            count += 1
+            mass *= self.growth / count - self.decay
+            rest -= mass
+        return count
+
+    def attempts(self, uniforms: Floats) -> Floats:
+        ratios = np.maximum(self.growth / np.arange(1.0, _MOST + 1) - self.decay, 0)
+        masses = np.concatenate([(self.at_zero,), ratios]).cumprod()
+        return invert_masses(masses, uniforms.ravel())
+
+
+def invert_masses(masses: Floats, uniforms: Floats) -> Floats:
+    """The first count at which the running total of some probabilities reaches each uniform."""
+    return masses[:-1].cumsum().searchsorted(uniforms).astype(np.float64)
+
+
+def invert(uniforms: Floats, at_zero: Floats, growth: Floats, decay: Floats | None) -> Floats:
+    """What `SmallCount` gives for each uniform, when each has its own parameters."""
+    counts = np.empty(uniforms.size)
+    for start in range(0, uniforms.size, _BLOCK):
+        part = slice(start, start + _BLOCK)
+        rest, mass, up = uniforms[part] - at_zero[part], at_zero[part].copy(), growth[part]
+        down = None if decay is None else decay[part]
+        places, steps = np.arange(start, start + rest.size), np.zeros(rest.size, np.int8)
+        for count in range(1, _MOST + 1):
+            going = rest > 0
+            steps += going.view(np.int8)
+            # Carrying the finished ones along is cheaper than dropping them at every step.
+            if (left := np.count_nonzero(going)) * 3 < going.size or count == _MOST:
+                counts[places], kept = steps, np.flatnonzero(going)
+                places, steps, rest, mass, up = (x[kept] for x in (places, steps, rest, mass, up))
+                down = None if down is None else down[kept]
+            if not left:
+                break
+            mass *= up / count if down is None else np.maximum(up / count - down, 0)
+            rest -= mass
     return counts
 
 
@@ -41,15 +73,24 @@ def draw_counts(
     make_sampler: Callable[..., Sampler],
     *parameters: Floats,
 ) -> Floats:
-    """Draws by inversion where the mean is `small`, and from a sampler elsewhere, in order."""
-    if small.all():
-        return by_inversion(stream.uniforms(count), *parameters)
-    if not small.any():
+    """Draws in order. Those whose mean is `small` take one uniform each, and are made together."""
+    if all(map(is_constant, parameters)) or not anywhere(small):
         return draw_each(stream, make_sampler, count, *parameters)
     columns = [np.broadcast_to(parameter, count) for parameter in parameters]
-    samplers = map(make_sampler, *(column[~small].tolist() for column in columns))
-    draws = np.array(
-        [stream.uniform() if easy else next(samplers).draw(stream) for easy in small.tolist()]
-    )
-    draws[small] = by_inversion(draws[small], *(column[small] for column in columns))
+    if everywhere(small):
+        return by_inversion(stream.uniforms(count), *columns)
+    large = np.flatnonzero(~small)
+    samplers = map(make_sampler, *(column[large].tolist() for column in columns))
+    *gaps, last = (np.diff(large, prepend=-1, append=count) - 1).tolist()
+    words, others = [], []
+    for gap, sampler in zip(gaps, samplers, strict=True):
+        if gap:
+            words.append(stream.peek(gap))
+            stream.skip(gap)
+        others.append(sampler.draw(stream))
+    uniforms = to_uniforms(np.concatenate([*words, stream.peek(last)]))
+    stream.skip(last)
+    draws = np.empty(count)
+    draws[large] = others
+    draws[small] = by_inversion(uniforms, *(column[small] for column in columns))
     return draws

@@ -1,104 +1,184 @@
-"""Poisson draws: by inversion for a small mean, and otherwise from a corrected normal."""
+"""Poisson draws: by inversion for a small mean, and otherwise from a corrected normal.
+
+The second way is algorithm PD of Ahrens and Dieter (1982).
+"""
 
 from __future__ import annotations
 
 import math
+from types import ModuleType
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
-from rlite.numerics.random.continuous import Exponential
-from rlite.numerics.random.inversion import draw_counts, invert
-from rlite.numerics.random.rejection import Forecast, Window, tabulate
+from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.numerics.cases import floats
+from rlite.numerics.random.continuous import Exponential, Real, draws_under_hat
+from rlite.numerics.random.inversion import SmallCount, draw_counts, invert
+from rlite.numerics.random.rejection import (
+    ChainSampler,
+    Forecast,
+    Sampler,
+    Window,
+    normal_bins,
+    tabulate,
+)
 from rlite.numerics.random.stream import RandomStream
 
 _LARGE_MEAN = 10
+# From this far below the mean up, the Poisson probabilities exceed those of the rounded normal.
+_SAFE_SHORTFALL = 1.1484
+_HAT_CENTRE, _HAT_HEIGHT, _LOWEST_UNDER_HAT = 1.8, 0.1069, -0.6744
+
+
+def _log_scaled_factorial(count: int) -> float:
+    """log(count!) less count (log(count) - 1), which would cancel."""
+    if count < 1000:
+        return math.lgamma(count + 1) - count * (math.log(count) - 1) if count > 0 else 0.0
+    return 1 / (12 * count) + 0.5 * math.log(2 * math.pi * count)
+
+
+def _masses(count: Real, mean: Real, maths: ModuleType) -> tuple[Real, Real]:
+    """The Poisson probability, and the chance that the normal rounds down to `count`.
+
+    The second is a series of Hermite polynomials. `maths` is math or numpy.
+    """
+    shortfall = mean - count
+    deviance = shortfall - count * maths.log1p(shortfall / (count + (count == 0)))
+    if isinstance(count, np.ndarray):
+        wanted = np.exp(-deviance - tabulate(_log_scaled_factorial, count))
+    else:
+        wanted = math.exp(-deviance - _log_scaled_factorial(int(count)))
+    square = (0.5 - shortfall) * (0.5 - shortfall) / mean
+    first = 1 / (24 * mean)
+    second = 0.3 * first * first
+    series = (
+        1
+        + first * (square - 1)
+        + second * ((square - 6) * square + 3)
+        + first * second / 7 * (((square - 15) * square + 45) * square - 15)
+    )
+    return wanted, series * maths.exp(-square / 2) / maths.sqrt(2 * math.pi * mean)
+
+
+def _squeeze(count: Real, mean: Real) -> Real:
+    """A low count is accepted at once by a uniform of at least this."""
+    shortfall = mean - count
+    return shortfall * shortfall * shortfall / (6 * mean * mean)
 
 
 class LargeMeanPoisson:
-    """Algorithm PD of Ahrens and Dieter (1982)."""
-
     def __init__(self, mean: float) -> None:
         self.mean = mean
-        self.sd = math.sqrt(mean)
-        # From here up, the Poisson probabilities exceed those of the rounded normal.
-        self.always_accepted = math.floor(mean - 1.1484)
-        self._known_masses: dict[int, tuple[float, float]] = {}
 
     def draw(self, stream: RandomStream) -> float:
-        count = math.floor(self.mean + self.sd * stream.normal())
-        if count >= self.always_accepted:
+        mean, sd = self.mean, math.sqrt(self.mean)
+        count = (mean + sd * stream.normal()) // 1
+        if count + 1 > mean - _SAFE_SHORTFALL:
             return count
-        if count >= 0 and stream.uniform() >= self._rejection_chance(count):
-            return count
+        if count >= 0:
+            if (u := stream.uniform()) >= _squeeze(count, mean):
+                return count
+            wanted, normal = _masses(count, mean, math)
+            if normal * (1 - u) <= wanted:
+                return count
         while True:
             jump, u = Exponential.draw(stream), 2 * stream.uniform() - 1
-            t = 1.8 + math.copysign(jump, u)
-            if t > -0.6744:
-                count = math.floor(self.mean + self.sd * t)
-                log_wanted, log_normal = self._log_masses(count)
-                excess = math.exp(log_wanted) - math.exp(log_normal)
-                if 0.1069 / self.mean * abs(u) <= excess * math.exp(jump):
+            if (t := _HAT_CENTRE + math.copysign(jump, u)) > _LOWEST_UNDER_HAT:
+                count = (mean + sd * t) // 1
+                wanted, normal = _masses(count, mean, math)
+                if _HAT_HEIGHT / mean * abs(u) <= (wanted - normal) * math.exp(jump):
                     return count
 
     def forecast(self, window: Window) -> Forecast:
-        counts = np.floor(self.mean + self.sd * window.normals)
-        low = counts < self.always_accepted
-        lengths = (low + 2) * (counts >= 0)
-        u, shortfall = window.uniforms(2), self.mean - counts
-        squeezed = 6 * self.mean * self.mean * u >= shortfall * shortfall * shortfall
-        doubtful = np.flatnonzero(low & ~squeezed & (counts >= 0))
-        lengths[doubtful] *= u[doubtful] >= tabulate(self._rejection_chance, counts[doubtful])
-        return Forecast(counts, lengths)
-
-    def _rejection_chance(self, count: int) -> float:
-        log_wanted, log_normal = self._log_masses(count)
-        return -math.expm1(log_wanted - log_normal)
-
-    def _log_masses(self, count: int) -> tuple[float, float]:
-        if count not in self._known_masses:
-            self._known_masses[count] = self._log_mass(count), self._log_normal_mass(count)
-        return self._known_masses[count]
-
-    def _log_mass(self, count: int) -> float:
-        if count < 1000:
-            return count * math.log(self.mean) - self.mean - math.lgamma(count + 1)
-        shortfall = self.mean - count
-        deviance = shortfall - count * math.log1p(shortfall / count)
-        return -deviance - 1 / (12 * count) - 0.5 * math.log(2 * math.pi * count)
-
-    def _log_normal_mass(self, count: int) -> float:
-        """The chance that the normal rounds down to `count`, by a series of Hermite polynomials."""
-        square = ((count + 0.5 - self.mean) / self.sd) ** 2
-        first = 1 / (24 * self.mean)
-        second = 0.3 * first * first
-        series = (
-            1
-            + first * (square - 1)
-            + second * ((square - 6) * square + 3)
-            + first * second / 7 * (((square - 15) * square + 45) * square - 15)
+        """The bin of its normal settles the length of most draws."""
+        mean, sd, bins = self.mean, math.sqrt(self.mean), window.bins()
+        edges = np.floor(mean + sd * normal_bins())
+        is_low = edges + 1 <= mean - _SAFE_SHORTFALL
+        bars = (
+            np.where(is_low[1:] & (edges[:-1] >= 0), _squeeze(edges[:-1], floats(mean)), 1)
+            * is_low[:-1]
         )
-        return math.log(series / (self.sd * math.sqrt(2 * math.pi))) - square / 2
+        lengths = (is_low[:-1] + 2).take(bins)
+        doubtful, found = (
+            np.flatnonzero(window.uniforms(2) < bars.take(bins)),
+            np.empty(window.size),
+        )
+        means = np.full(doubtful.size, mean)
+        found[doubtful], lengths[doubtful], is_redrawn = _large_draws_at(window, doubtful, means)
+        redrawn = np.zeros(window.size, bool)
+        redrawn[doubtful] = is_redrawn
+
+        def values_at(starts: Indices) -> Floats:
+            counts = np.floor(mean + sd * window.normals_at(starts))
+            under_hat = np.flatnonzero(redrawn[starts])
+            counts[under_hat] = found[starts[under_hat]]
+            return counts
+
+        return Forecast(values_at, lengths)
 
 
-def _by_inversion(uniforms: Floats, mean: Floats) -> Floats:
-    return invert(uniforms, np.exp(-mean), mean, np.zeros(1))
+def _large_draws_at(window: Window, starts: Indices, means: Floats) -> tuple[Floats, Indices, Mask]:
+    """The draws from some positions, their lengths, and which of them went under the hat."""
+    counts = np.floor(means + np.sqrt(means) * window.normals_at(starts))
+    is_low, u = counts + 1 <= means - _SAFE_SHORTFALL, window.uniforms_at(starts + 2)
+    lengths, is_redrawn = (is_low & (counts >= 0)) + 2, counts < 0
+    doubtful = np.flatnonzero((lengths == 3) & (u < _squeeze(counts, means)))
+    wanted, normal = _masses(counts[doubtful], means[doubtful], np)
+    is_redrawn[doubtful] = normal * (1 - u[doubtful]) > wanted
+    rejected = np.flatnonzero(is_redrawn)
+
+    def attempt(which: Indices, jump: Floats, u: Floats) -> tuple[Floats, Mask]:
+        mean, t = means[rejected[which]], _HAT_CENTRE + np.copysign(jump, u)
+        count = np.floor(mean + np.sqrt(mean) * np.maximum(t, _LOWEST_UNDER_HAT))
+        wanted, normal = _masses(count, mean, np)
+        is_under = _HAT_HEIGHT / mean * np.abs(u) <= (wanted - normal) * np.exp(jump)
+        return count, (t > _LOWEST_UNDER_HAT) & is_under
+
+    counts[rejected], more = draws_under_hat(window, (starts + lengths)[rejected], attempt)
+    lengths[rejected] = (lengths[rejected] + more) * (more > 0)
+    return counts, lengths, is_redrawn
+
+
+class MixedPoisson:
+    """A Poisson count whose mean is first drawn, and multiplied by `scale`."""
+
+    def __init__(self, mixing: ChainSampler, scale: float) -> None:
+        self.mixing, self.scale = mixing, scale
+
+    def draw(self, stream: RandomStream) -> float:
+        return draw_one_poisson(stream, self.mixing.draw(stream) * self.scale)
+
+    def forecast(self, window: Window) -> Forecast:
+        first, positions = self.mixing.forecast(window).retried(), np.arange(window.size)
+        means, after = first.values_at(positions) * self.scale, positions + first.lengths
+        known = (first.lengths > 0) & (means > 0) & (means < 1e15) & (after < window.size)
+        large = np.flatnonzero(known & (means >= _LARGE_MEAN))
+        lengths, counts = (first.lengths + 1) * known, np.empty(window.size)
+        counts[large], more, _ = _large_draws_at(window, after[large], means[large])
+        lengths[large] = (first.lengths[large] + more) * (more > 0)
+
+        def values_at(starts: Indices) -> Floats:
+            small = starts[means[starts] < _LARGE_MEAN]
+            counts[small] = _by_inversion(window.uniforms_at(after[small]), means[small])
+            return counts[starts]
+
+        return Forecast(values_at, lengths)
+
+
+def poisson_sampler(mean: float) -> Sampler:
+    return SmallCount(math.exp(-mean), mean, 0.0) if mean < _LARGE_MEAN else LargeMeanPoisson(mean)
+
+
+def _by_inversion(uniforms: Floats, means: Floats) -> Floats:
+    return invert(uniforms, np.exp(-means), means, None)
 
 
 def draw_poisson(stream: RandomStream, count: int, mean: Floats) -> Floats:
     """Draws for positive, finite means."""
-    return draw_counts(stream, count, mean < _LARGE_MEAN, _by_inversion, LargeMeanPoisson, mean)
+    return draw_counts(stream, count, mean < _LARGE_MEAN, _by_inversion, poisson_sampler, mean)
 
 
 def draw_one_poisson(stream: RandomStream, mean: float) -> float:
-    if mean == 0 or not math.isfinite(mean):
-        return 0.0 if mean == 0 else math.nan
-    if mean >= _LARGE_MEAN:
-        return LargeMeanPoisson(mean).draw(stream)
-    count, mass = 0, math.exp(-mean)
-    rest = stream.uniform() - mass
-    while rest > 0:
-        count += 1
-        mass *= mean / count
-        rest -= mass
-    return count
+    if 0 < mean < math.inf:
+        return poisson_sampler(mean).draw(stream)
+    return 0.0 if mean == 0 else math.nan

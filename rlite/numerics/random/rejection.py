@@ -1,29 +1,42 @@
 """Many draws at once from a method that uses a varying number of uniforms for each.
 
 Where a draw starts in the stream depends on all the draws before it, which seems to force a loop.
-Instead, a sampler works out on arrays what a draw would give if it started at each position of a
-window, and where it would end. The real draws are then the chain 0, ends[0], ends[ends[0]], ...
-A sampler need only foresee its common exits: at any other position the chain stops for one draw
-made step by step.
+Instead, a sampler works out on arrays where a draw would end if it started at each position of a
+window. The real draws are then the chain 0, ends[0], ends[ends[0]], ..., and only their values are
+computed. A sampler need only foresee its common exits: at any other position the chain stops for
+one draw made step by step.
+
+A method whose attempts all use the same number of uniforms needs no chain: see `EvenSampler`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices
-from rlite.numerics.random.stream import RandomStream, to_uniforms
+from rlite.numerics.arrays import Floats, Indices, Mask, by_table
+from rlite.numerics.cases import everywhere
+from rlite.numerics.random.stream import RandomStream, normal_quantiles, to_normals, to_uniforms
 
-# How far past the end of its window a foreseen draw may reach.
-REACH = 16
-_WINDOW = 32768
-_FEW = 64
+# How far past the end of its window a foreseen draw may reach, and one made step by step.
+REACH = 32
+_STEPWISE_REACH = 2048
+_WINDOW = 65536
+# So few draws are quicker made step by step.
+_FEW = 100
+_FEW_EVEN = 8
 _DOUBLINGS = 3
 _RETRY_DOUBLINGS = 7
+_BIN_BITS = 10
+
+
+@cache
+def normal_bins() -> Floats:
+    """The edges of equally likely bins. A normal's first uniform is enough to tell its bin."""
+    return normal_quantiles()(np.linspace(0, 1, 2**_BIN_BITS + 1))
 
 
 class Window:
@@ -31,78 +44,110 @@ class Window:
 
     def __init__(self, stream: RandomStream, size: int) -> None:
         self.size = size
-        self._stream = stream
-        self.all_uniforms = to_uniforms(stream.peek(size + REACH))
+        self._words = stream.peek(size + _STEPWISE_REACH)
+        self._uniforms = to_uniforms(self._words[: size + REACH])
 
     def uniforms(self, offset: int = 0) -> Floats:
         """The uniform that is `offset` places after each position."""
-        return self.all_uniforms[offset : offset + self.size]
+        return self._uniforms[offset : offset + self.size]
 
-    @cached_property
-    def normals(self) -> Floats:
-        return self._stream.to_normals(self.uniforms(), self.uniforms(1))
+    def uniforms_at(self, positions: Indices, offset: int = 0) -> Floats:
+        return self._uniforms[offset:].take(positions, mode="clip")
+
+    def normals_at(self, positions: Indices) -> Floats:
+        return to_normals(self.uniforms_at(positions), self.uniforms_at(positions, 1))
+
+    def bins(self) -> Indices:
+        """Which of the `normal_bins` holds the normal that starts at each position."""
+        return (self._words[: self.size] >> (32 - _BIN_BITS)).astype(np.intp)
 
 
 class Forecast(NamedTuple):
-    """What an attempt from each position gives, and how many uniforms it uses.
+    """What attempts from some positions give, and how many uniforms one from each position uses.
 
-    A length of 0 means that the attempt is not foreseen, and a value of NaN that it is rejected.
+    A length of 0 means that the attempt is not foreseen.
     """
 
-    values: Floats
+    values_at: Callable[[Indices], Floats]
     lengths: Indices
+    rejected: Mask | None = None
 
     def then(self, second: Forecast, combine: Callable[[Floats, Floats], Floats]) -> Forecast:
         """The forecast for one draw followed by another."""
         first, second, size = self.retried(), second.retried(), self.lengths.size
-        after = np.arange(size) + first.lengths
-        values = combine(first.values, second.values.take(after, mode="clip"))
-        lengths = second.lengths.take(after, mode="clip")
-        known = (first.lengths > 0) & (lengths > 0) & (after < size) & ~np.isnan(values)
-        return Forecast(values, (first.lengths + lengths) * known)
+        after = np.minimum(np.arange(size) + first.lengths, size - 1)
+        more = second.lengths.take(after)
+        known = (first.lengths > 0) & (more > 0) & (after < size - 1)
+        return Forecast(
+            lambda starts: combine(first.values_at(starts), second.values_at(after[starts])),
+            (first.lengths + more) * known,
+        )
 
     def retried(self) -> Forecast:
         """The same, with each rejected attempt carried on to the one that is accepted."""
+        if self.rejected is None:
+            return self
         positions = np.arange(self.lengths.size)
         after = positions + self.lengths
-        rejected = np.isnan(self.values)
-        if not rejected.any():
-            return self
-        last = np.where(rejected & (after < positions.size), after, positions)
+        last = np.where(self.rejected & (after < positions.size), after, positions)
         for _ in range(_RETRY_DOUBLINGS):
-            last = last[last]
-        settled = ~rejected & (self.lengths > 0)
-        return Forecast(self.values[last], (after[last] - positions) * settled[last])
+            last = last.take(last)
+        settled = ~self.rejected & (self.lengths > 0)
+        lengths = (after[last] - positions) * settled[last]
+        return Forecast(lambda starts: self.values_at(last[starts]), lengths)
 
 
-class Sampler(Protocol):
+class ChainSampler(Protocol):
     def draw(self, stream: RandomStream) -> float: ...
 
     def forecast(self, window: Window) -> Forecast: ...
 
 
+class EvenSampler:
+    """A method whose every attempt uses `width` uniforms."""
+
+    width = 1
+
+    def draw(self, stream: RandomStream) -> float:
+        raise NotImplementedError
+
+    def attempts(self, uniforms: Floats) -> Floats:
+        """The value from each column of uniforms, or NaN if it is rejected."""
+        raise NotImplementedError
+
+
+Sampler = ChainSampler | EvenSampler
+
+
 def draw_many(stream: RandomStream, sampler: Sampler, count: int) -> Floats:
     """The values, and the final place in the stream, of `count` calls of `sampler.draw`."""
-    draws = np.empty(count)
-    done = 0
-    while count - done > _FEW:
-        found = _draws_in_window(stream, sampler, count - done)
-        draws[done : done + found.size] = found
-        done += found.size
-    draws[done:] = [sampler.draw(stream) for _ in range(count - done)]
-    return draws
+    pieces = []
+    while count > (_FEW_EVEN if isinstance(sampler, EvenSampler) else _FEW):
+        with np.errstate(all="ignore"):
+            if isinstance(sampler, EvenSampler):
+                pieces.append(_accepted_attempts(stream, sampler, count))
+            else:
+                pieces.append(_draws_in_window(stream, sampler, count))
+        count -= pieces[-1].size
+    rest = np.array([sampler.draw(stream) for _ in range(count)], np.float64)
+    return np.concatenate([*pieces, rest]) if pieces else rest
 
 
-def _draws_in_window(stream: RandomStream, sampler: Sampler, most: int) -> Floats:
-    size, origin = min(3 * most, _WINDOW), stream.used
-    with np.errstate(all="ignore"):
-        values, lengths = sampler.forecast(Window(stream, size))
+def _accepted_attempts(stream: RandomStream, sampler: EvenSampler, most: int) -> Floats:
+    uniforms = stream.uniforms(min(most, _WINDOW) * sampler.width)
+    values = sampler.attempts(uniforms.reshape(-1, sampler.width).T)
+    return values[values == values]
+
+
+def _draws_in_window(stream: RandomStream, sampler: ChainSampler, most: int) -> Floats:
+    size, origin = min(4 * most, _WINDOW), stream.used
+    values_at, lengths, rejected = sampler.forecast(Window(stream, size))
     # A position that is not foreseen, or is past the window, leads to itself.
     ends = np.arange(size + REACH)
     ends[:size] += lengths
     leaps = ends
     for _ in range(_DOUBLINGS):
-        leaps = leaps[leaps]
+        leaps = leaps.take(leaps)
 
     leap_from, position = leaps.data, 0
     landings, stops, resumptions, stepwise = [], [], [], []
@@ -119,11 +164,14 @@ def _draws_in_window(stream: RandomStream, sampler: Sampler, most: int) -> Float
     on_chain, reached = np.zeros(ends.size, dtype=bool), np.array(landings)
     for _ in range(2**_DOUBLINGS):
         on_chain[reached] = True
-        reached = ends[reached]
-    values[stops], ends[stops] = stepwise, resumptions
-    starts = np.flatnonzero(on_chain[:size] & ~np.isnan(values))[:most]
-    stream.used = origin + (int(ends[starts[-1]]) if starts.size == most else position)
-    return values[starts]
+        reached = ends.take(reached)
+    if rejected is not None:
+        on_chain[:size] &= ~rejected | (lengths == 0)
+    starts = np.flatnonzero(on_chain[:size])
+    values = values_at(starts)
+    values[starts.searchsorted(stops)], ends[stops] = stepwise, resumptions
+    stream.used = origin + (int(ends[starts[most - 1]]) if starts.size >= most else position)
+    return values[:most]
 
 
 def draw_each(
@@ -132,18 +180,22 @@ def draw_each(
     """`count` draws. Each parameter has one value for all of them, or one for each."""
     if count == 0:
         return np.empty(0)
-    if all(is_constant(parameter) for parameter in parameters):
-        sampler = make_sampler(*(parameter.item(0) for parameter in parameters))
+    if all(map(is_constant, parameters)):
+        sampler = make_sampler(*[parameter.item(0) for parameter in parameters])
         return draw_many(stream, sampler, count)
     columns = (np.broadcast_to(parameter, count).tolist() for parameter in parameters)
-    return np.array([sampler.draw(stream) for sampler in map(make_sampler, *columns)])
+    return np.array([sampler.draw(stream) for sampler in map(make_sampler, *columns)], np.float64)
 
 
 def is_constant(parameter: Floats) -> bool:
-    return parameter.size == 1 or bool((parameter == parameter.item(0)).all())
+    return parameter.size == 1 or everywhere(parameter == parameter.item(0))
 
 
 def tabulate(function: Callable[[int], float], counts: Floats) -> Floats:
     """`function` of each whole number, called once for each that is distinct."""
-    distinct, places = np.unique(counts, return_inverse=True)
-    return np.array([function(int(count)) for count in distinct.tolist()])[places]
+
+    def of_distinct(counts: Indices) -> Floats:
+        distinct, places = np.unique(counts, return_inverse=True)
+        return np.array(list(map(function, distinct.tolist())), np.float64)[places]
+
+    return by_table(of_distinct, counts.astype(np.int64))

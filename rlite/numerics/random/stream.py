@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,19 @@ def to_uniforms(words: Words) -> Floats:
     uniforms: Floats = np.multiply(words, _WORD_SCALE)
     np.maximum(uniforms, _SMALLEST, out=uniforms)
     return uniforms
+
+
+def to_normals(coarse: Floats, fine: Floats) -> Floats:
+    """Normals by inversion. One uniform has too few bits for the tails, so each takes two."""
+    return normal_quantiles()((np.floor(_NORMAL_GRID * coarse) + fine) / _NORMAL_GRID)
+
+
+@cache
+def normal_quantiles() -> Callable[[Floats], Floats]:
+    """scipy is slow to load, and many draws need none of it."""
+    from scipy.special import ndtri
+
+    return ndtri
 
 
 class RandomStream:
@@ -78,16 +91,19 @@ class RandomStream:
         """Go on from what `state` gave."""
         _set_state(self._twister, position, words)
         self._last_known = self.used, position, words
-        self._words: Words = np.empty(0, dtype=np.uint32)
-        self._words_start = self.used
+        self._hold(np.empty(0, dtype=np.uint32))
+
+    def _hold(self, words: Words) -> None:
+        # A memoryview gives up single words faster than an array does.
+        self._words, self._word_view, self._words_start = words, words.data, self.used
 
     def peek(self, count: int) -> Words:
         """The next 32-bit words, without using them up."""
         start = self.used - self._words_start
         if start + count > self._words.size:
             fresh = self._generator.integers(2**32, size=max(count, _READ_AHEAD), dtype=np.uint32)
-            self._words = np.concatenate([self._words[start:], fresh])
-            self._words_start, start = self.used, 0
+            self._hold(np.concatenate([self._words[start:], fresh]))
+            start = 0
         return self._words[start : start + count]
 
     def skip(self, count: int) -> None:
@@ -95,32 +111,30 @@ class RandomStream:
         self.used += count
 
     def uniforms(self, count: int) -> Floats:
+        if count == 1:
+            return np.array([self.uniform()])
         words = self.peek(count)
         self.used += count
         return to_uniforms(words)
 
     def uniform(self) -> float:
         try:
-            word: int = self._words.item(self.used - self._words_start)
+            word = self._word_view[self.used - self._words_start]
         except IndexError:
             word = self.peek(1).item(0)
         self.used += 1
         return word * _WORD_SCALE or _SMALLEST
 
-    @cached_property
-    def _normal_quantile(self) -> Callable[..., Floats]:
-        from scipy.special import ndtri
-
-        return ndtri
-
-    def to_normals(self, coarse: Floats, fine: Floats) -> Floats:
-        """Normals by inversion. One uniform has too few bits for the tails, so each takes two."""
-        return self._normal_quantile((np.floor(_NORMAL_GRID * coarse) + fine) / _NORMAL_GRID)
-
     def normals(self, count: int) -> Floats:
         uniforms = self.uniforms(2 * count)
-        return self.to_normals(uniforms[::2], uniforms[1::2])
+        return to_normals(uniforms[::2], uniforms[1::2])
 
     def normal(self) -> float:
         point = int(_NORMAL_GRID * self.uniform()) + self.uniform()
-        return float(self._normal_quantile(point / _NORMAL_GRID))
+        return self._normal_quantile(point / _NORMAL_GRID)
+
+    @cached_property
+    def _normal_quantile(self) -> Callable[[float], float]:
+        from scipy.special.cython_special import ndtri
+
+        return ndtri

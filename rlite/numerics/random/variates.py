@@ -1,44 +1,38 @@
 """Random draws from each distribution.
 
-A parameter is an array with one value for all `count` draws, or one for each. As in R, invalid
+A parameter is a scalar for all `count` draws, or an array with one for each. As in R, invalid
 parameters give NaN and degenerate ones give their constant, and neither uses up the stream.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.cases import everywhere, floats, only_if, quietly
 from rlite.numerics.random import continuous
-from rlite.numerics.random.binomial import draw_binomial
+from rlite.numerics.random.binomial import draw_binomial, draw_one_binomial
 from rlite.numerics.random.hypergeometric import draw_hypergeometric
-from rlite.numerics.random.poisson import draw_one_poisson, draw_poisson
+from rlite.numerics.random.poisson import MixedPoisson, draw_one_poisson, draw_poisson
 from rlite.numerics.random.rejection import draw_each, draw_many
 from rlite.numerics.random.sampling import without_replacement
 from rlite.numerics.random.stream import RandomStream
-
-_quietly = np.errstate(all="ignore")
-_TWO = np.array([2.0])
 
 
 def _where(
     live: Mask, draw: Callable[..., Floats], count: int, *parameters: Floats, otherwise: float = 0.0
 ) -> Floats:
     """`draw(n, *parameters)` for the n places that are live."""
-    if np.count_nonzero(live) == live.size:
+    if everywhere(live):
         return draw(count, *parameters)
     live, draws = np.broadcast_to(live, count), np.full(count, otherwise)
     if live.any():
         chosen = (column if column.size == 1 else column[live] for column in parameters)
         draws[live] = draw(np.count_nonzero(live), *chosen)
     return draws
-
-
-def _only_if(valid: Mask, draws: Floats) -> Floats:
-    return draws if np.count_nonzero(valid) == valid.size else np.where(valid, draws, np.nan)
 
 
 def _positive(x: Floats) -> Mask:
@@ -61,10 +55,10 @@ def _shift_and_scale(
             )
     with np.errstate(all="ignore"):
         draws = location + scale * _where(_positive(scale) & np.isfinite(location), standard, count)
-    return _only_if((scale >= 0) & (scale < np.inf), draws)
+    return only_if((scale >= 0) & (scale < np.inf), draws)
 
 
-@_quietly
+@quietly
 def uniform(stream: RandomStream, count: int, low: Floats, high: Floats) -> Floats:
     return _shift_and_scale(stream.uniforms, count, low, high - low)
 
@@ -73,7 +67,7 @@ def normal(stream: RandomStream, count: int, mean: Floats, sd: Floats) -> Floats
     return _shift_and_scale(stream.normals, count, mean, sd)
 
 
-@_quietly
+@quietly
 def lognormal(stream: RandomStream, count: int, mean: Floats, sd: Floats) -> Floats:
     return np.exp(normal(stream, count, mean, sd))
 
@@ -90,37 +84,39 @@ def cauchy(stream: RandomStream, count: int, location: Floats, scale: Floats) ->
     return _shift_and_scale(lambda n: np.tan(np.pi * stream.uniforms(n)), count, location, scale)
 
 
-@_quietly
+@quietly
 def weibull(stream: RandomStream, count: int, shape: Floats, scale: Floats) -> Floats:
     live = _positive(shape) & _positive(scale)
     draws = scale * (-np.log(_where(live, stream.uniforms, count))) ** (1 / shape)
-    return np.where(scale == 0, 0.0, _only_if(live, draws))
+    return np.where(scale == 0, 0.0, only_if(live, draws))
 
 
-@_quietly
+@quietly
 def exponential(stream: RandomStream, count: int, rate: Floats) -> Floats:
     draws = _where(_positive(rate), partial(draw_many, stream, continuous.Exponential), count)
-    return _only_if(rate > 0, draws * (1 / rate))
+    return only_if(rate > 0, draws * (1 / rate))
 
 
-@_quietly
+@quietly
 def gamma(stream: RandomStream, count: int, shape: Floats, scale: Floats) -> Floats:
     live = _positive(shape) & _positive(scale)
     draw = partial(draw_each, stream, continuous.gamma_sampler)
     draws = scale * _where(live, draw, count, shape, otherwise=np.inf)
-    if live.all():
+    if everywhere(live):
         return draws
-    return np.where((shape == 0) | (scale == 0), 0.0, _only_if((shape > 0) & (scale > 0), draws))
+    return np.where((shape == 0) | (scale == 0), 0.0, only_if((shape > 0) & (scale > 0), draws))
 
 
 def chi_squared(stream: RandomStream, count: int, df: Floats) -> Floats:
-    return _only_if(df < np.inf, gamma(stream, count, df / 2, _TWO))
+    return only_if(df < np.inf, gamma(stream, count, df / 2, floats(2)))
 
 
 def noncentral_chi_squared(stream: RandomStream, count: int, df: Floats, ncp: Floats) -> Floats:
+    sampler = lru_cache(continuous.gamma_sampler)
+
     def draw(df: float, ncp: float) -> float:
-        shapes = draw_one_poisson(stream, ncp / 2), df / 2
-        return 2 * sum(continuous.gamma_sampler(shape).draw(stream) for shape in shapes if shape)
+        shift = draw_one_poisson(stream, ncp / 2)
+        return 2 * ((shift and sampler(shift).draw(stream)) + (df and sampler(df / 2).draw(stream)))
 
     live = (df >= 0) & (ncp >= 0) & np.isfinite(df) & np.isfinite(ncp)
     return _where(live, partial(_one_by_one, draw), count, df, ncp, otherwise=np.nan)
@@ -133,17 +129,18 @@ def student(stream: RandomStream, count: int, df: Floats) -> Floats:
     return _where(df / 2 > 0, draw, count, df, otherwise=np.nan)
 
 
-@_quietly
+@quietly
 def noncentral_student(stream: RandomStream, count: int, df: Floats, ncp: Floats) -> Floats:
-    return normal(stream, count, ncp, np.ones(1)) / np.sqrt(chi_squared(stream, count, df) / df)
+    return normal(stream, count, ncp, floats(1)) / np.sqrt(chi_squared(stream, count, df) / df)
 
 
 def fisher(stream: RandomStream, count: int, df1: Floats, df2: Floats) -> Floats:
     draw = partial(draw_each, stream, continuous.Fisher)
-    return _where((df1 / 2 > 0) & (df2 / 2 > 0), draw, count, df1, df2, otherwise=np.nan)
+    valid, varies = (df1 / 2 > 0) & (df2 / 2 > 0), (df1 < np.inf) | (df2 < np.inf)
+    return only_if(valid, _where(valid & varies, draw, count, df1, df2, otherwise=1.0))
 
 
-@_quietly
+@quietly
 def noncentral_fisher(
     stream: RandomStream, count: int, df1: Floats, df2: Floats, ncp: Floats
 ) -> Floats:
@@ -151,75 +148,77 @@ def noncentral_fisher(
     return numerator / (chi_squared(stream, count, df2) / df2)
 
 
-@_quietly
+@quietly
 def beta(stream: RandomStream, count: int, a: Floats, b: Floats) -> Floats:
     live = (_positive(a) & _positive(b)) | ((a == 0) & (b == 0))
     draws = _where(live, partial(draw_each, stream, continuous.beta_sampler), count, a, b)
+    if everywhere(live):
+        return draws
     limit = np.where(a == b, 0.5, 1 / (1 + b / a))
-    return _only_if((a >= 0) & (b >= 0), np.where(live, draws, limit))
+    return only_if((a >= 0) & (b >= 0), np.where(live, draws, limit))
 
 
-@_quietly
+@quietly
 def noncentral_beta(stream: RandomStream, count: int, a: Floats, b: Floats, ncp: Floats) -> Floats:
     part = noncentral_chi_squared(stream, count, 2 * a, ncp)
     return part / (part + chi_squared(stream, count, 2 * b))
 
 
-@_quietly
+@quietly
 def binomial(stream: RandomStream, count: int, size: Floats, prob: Floats) -> Floats:
     valid = (size >= 0) & (size < np.inf) & (size == np.rint(size)) & (prob >= 0) & (prob <= 1)
     live = valid & (size > 0) & (prob > 0) & (prob < 1)
     draws = _where(live, partial(draw_binomial, stream), count, size, prob)
-    return draws if live.all() else _only_if(valid, np.where(prob == 1, size, draws))
+    return draws if everywhere(live) else only_if(valid, np.where(prob == 1, size, draws))
 
 
 def multinomial(stream: RandomStream, count: int, size: int, prob: Floats) -> Floats:
     """A column for each draw: every class takes a binomial share of the trials that are left."""
     chances = np.minimum(prob / np.maximum(np.cumsum(prob[::-1])[::-1], 1e-300), 1)
-    table = np.zeros((prob.size, count))
-    for column in table.T:
-        left = np.array([float(size)])
-        for row in np.flatnonzero(chances):
+    classes = [(row, chance) for row, chance in enumerate(chances.tolist()) if chance]
+    cells = [0.0] * (count * prob.size)
+    for start in range(0, len(cells), prob.size):
+        left = float(size)
+        for row, chance in classes:
             if left == 0:
                 break
-            chance = chances[row : row + 1]
-            taken = left if chance == 1 else draw_binomial(stream, 1, left, chance)
-            column[row], left = taken.item(), left - taken
-    return table
+            taken = left if chance == 1 else draw_one_binomial(stream, left, chance)
+            cells[start + row], left = taken, left - taken
+    return np.array(cells).reshape(count, prob.size).T
 
 
 def poisson(stream: RandomStream, count: int, mean: Floats) -> Floats:
     draws = _where(_positive(mean), partial(draw_poisson, stream), count, mean)
-    return _only_if((mean >= 0) & (mean < np.inf), draws)
+    return only_if((mean >= 0) & (mean < np.inf), draws)
 
 
 def geometric(stream: RandomStream, count: int, prob: Floats) -> Floats:
-    def draw(prob: float) -> float:
-        return draw_one_poisson(stream, continuous.Exponential.draw(stream) * ((1 - prob) / prob))
+    def sampler(prob: float) -> MixedPoisson:
+        return MixedPoisson(continuous.Exponential, (1 - prob) / prob)
 
     live = (prob > 0) & (prob <= 1)
-    return _where(live, partial(_one_by_one, draw), count, prob, otherwise=np.nan)
+    return _where(live, partial(draw_each, stream, sampler), count, prob, otherwise=np.nan)
 
 
 def negative_binomial(stream: RandomStream, count: int, size: Floats, mean: Floats) -> Floats:
-    def draw(size: float, mean: float) -> float:
-        return draw_one_poisson(stream, continuous.gamma_sampler(size).draw(stream) * (mean / size))
+    mixing = lru_cache(continuous.gamma_sampler)
+
+    def sampler(size: float, mean: float) -> MixedPoisson:
+        return MixedPoisson(mixing(size), mean / size)
 
     valid = (size > 0) & (mean >= 0) & (mean < np.inf)
-    size = np.minimum(size, 1e300)
-    return _only_if(
-        valid, _where(valid & (mean > 0), partial(_one_by_one, draw), count, size, mean)
-    )
+    draw = partial(draw_each, stream, sampler)
+    return only_if(valid, _where(valid & (mean > 0), draw, count, np.minimum(size, 1e300), mean))
 
 
-@_quietly
+@quietly
 def hypergeometric(
     stream: RandomStream, count: int, white: Floats, black: Floats, drawn: Floats
 ) -> Floats:
     white, black, drawn = np.rint(white), np.rint(black), np.rint(drawn)
     total = white + black
     live = (white >= 0) & (black >= 0) & (drawn >= 0) & (drawn <= total) & (total < 2.0**53)
-    draw = partial(_one_by_one, partial(draw_hypergeometric, stream))
+    draw = partial(draw_hypergeometric, stream)
     return _where(live, draw, count, white, black, drawn, otherwise=np.nan)
 
 

@@ -44,7 +44,7 @@ def _cells_and_heights(stream: RandomStream, n: int, size: int) -> tuple[Indices
     if stream.rounds_indices:
         heights, cells = np.modf(n * stream.uniforms(size))
     else:
-        cells, heights = np.divmod(draw_many(stream, _AliasPoint(n), size), 1)
+        heights, cells = np.modf(draw_many(stream, _AliasPoint(n), size))
     return cells.astype(np.intp), heights
 
 
@@ -68,11 +68,9 @@ class _AliasPoint:
         numbers = np.zeros(window.size)
         for piece in range(self.width):
             numbers = 65536 * numbers + np.floor(65536 * window.uniforms(piece))
-        cells = numbers % 2**self.bits
+        cells = numbers.astype(np.int64) & (2**self.bits - 1)
         kept = cells < self.n
-        return Forecast(
-            np.where(kept, cells + window.uniforms(self.width), np.nan), kept + self.width
-        )
+        return Forecast((cells + window.uniforms(self.width)).take, kept + self.width, ~kept)
 
 
 def _alias_table(prob: Floats) -> tuple[Floats, Indices]:

@@ -95,7 +95,7 @@ def draw(ctx: Context, variate: Callable[..., Floats], n: int, *parameters: Doub
     if not all(map(len, parameters)):
         warn("NAs produced", "A parameter is empty.")
         return Double.missing(n)
-    draws = Double(variate(random_stream(ctx), n, *map(np.atleast_1d, _columns(parameters, n))))
+    draws = Double(variate(random_stream(ctx), n, *_columns(parameters, n)))
     if not draws.has_na():
         return draws
     warn("NAs produced", "A parameter is missing or outside its range.")
@@ -107,6 +107,9 @@ def draw_counts(
 ) -> Atomic:
     """The same as integers, unless a draw is too large for one."""
     draws = draw(ctx, variate, n, *parameters)
+    largest = draws.data.item(draws.data.argmax()) if n else 0
+    if largest <= MAX_INTEGER:
+        return Integer(draws.data.astype(np.int32))
     if (draws.data > MAX_INTEGER).any():
         return draws
     return coerce(draws, Integer)

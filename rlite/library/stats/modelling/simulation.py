@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -25,12 +24,12 @@ def seeded(ctx: Context, seed: Value | None) -> Iterator[None]:
         yield
         return
     stream = random_stream(ctx)
-    before = copy.deepcopy(vars(stream))
+    before = stream.state()
     ctx.apply("set.seed", seed)
     try:
         yield
     finally:
-        vars(stream).update(before)
+        stream.restore(*before)
 
 
 @builtin("simulate", method="lm")

@@ -1,0 +1,16 @@
+# Long runs of draws are made on arrays, and must leave the stream where R leaves it.
+check <- function(x) cat(format(sum(x * (seq_along(x) %% 13 + 1)), digits = 10), runif(1), "\n")
+set.seed(8)
+n <- 3000
+p <- runif(n)
+check(rgeom(n, 0.1))
+check(rnbinom(n, 2, mu = 9))
+check(rnbinom(n, 2, mu = 20 * p))
+check(rhyper(n, 10, 7, 8))
+check(rhyper(n, 5000, 2000, 6000))
+check(rhyper(n, 5, 4, 9))
+check(rpois(n, 30 * p))
+check(rbinom(n, 100, p))
+check(rmultinom(100, 300, c(0.7, 0, 0.1, 0.2)))
+check(rf(n, Inf, Inf))
+check(rf(n, 1, Inf))
