@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from rlite.interpreter.calls import Names, find_method, invoke, next_method
 from rlite.interpreter.console import View
 from rlite.interpreter.machine import Dispatch, Interpreter, find_function
-from rlite.interpreter.matching import matched_call
+from rlite.interpreter.matching import matched_call, with_dots_numbered
 from rlite.syntax.deparse import deparse_line
 from rlite.values import MISSING, Call, Environment, Function, Symbol, Value
 from rlite.values.conversion import to_r
@@ -92,7 +92,8 @@ class Context:
         function = self.call.function
         if isinstance(function, Function):  # As after `do.call(lm, ...)`.
             function = Symbol(self.generic)
-        return matched_call(function, formals, self.arguments, self.names)
+        arguments = with_dots_numbered(self.call, self.arguments)
+        return matched_call(function, formals, arguments, self.names)
 
     def evaluate(self, code: Value, env: Environment | None = None) -> Value:
         return self.interpreter.compiler.evaluate(code, env or self.env)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from rlite.errors import RError, did_you_mean
 from rlite.syntax.deparse import deparse_line
-from rlite.values import Call, Value
-from rlite.values.environments import Argument, expression_of
+from rlite.values import Call, Symbol, Value
+from rlite.values.environments import Argument, Promise, expression_of
+from rlite.values.language import is_dots
 from rlite.wording import plural
 
 
@@ -72,6 +73,18 @@ def matched_call(
             places.append((formal, match.given[formal]))
     expressions = [expression_of(arguments[at]) for _, at in places]
     return Call(function, expressions, [name for name, _ in places])
+
+
+def with_dots_numbered(call: Call, arguments: Sequence[Argument]) -> list[Argument]:
+    """The arguments of a call, with `..1`, `..2` and so on for the code that `...` passed on."""
+    numbered = list(arguments)
+    places = [at for at, code in enumerate(call.args) if is_dots(code)]
+    if len(places) == 1:
+        for offset in range(len(arguments) - len(call.args) + 1):
+            argument = arguments[places[0] + offset]
+            if isinstance(argument, Promise) and isinstance(argument.expression, Call | Symbol):
+                numbered[places[0] + offset] = Symbol(f"..{offset + 1}")
+    return numbered
 
 
 def _claim(given: dict[str, int], formal: str, at: int) -> None:

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.compiler import dots_element, dots_in
 from rlite.interpreter.machine import Frame
-from rlite.interpreter.matching import match_arguments, matched_call, unused_arguments
+from rlite.interpreter.matching import (
+    match_arguments,
+    matched_call,
+    unused_arguments,
+    with_dots_numbered,
+)
 from rlite.interpreter.parameters import Context, LazyDots, Promise, Unsupported
 from rlite.values import NULL, Call, Character, Environment, Function, List, Symbol, Value
 from rlite.values.coercion import as_character
-from rlite.values.environments import DotsBinding, MissingArgument, box
+from rlite.values.environments import Argument, DotsBinding, MissingArgument, box
 
 
 def own_frame(ctx: Context, complaint: str = "") -> Frame:
@@ -138,7 +145,8 @@ def match_call(
     formals = list((definition or own_frame(ctx).function).formals())
     if call is None:
         frame = own_frame(ctx)
-        function, arguments, names = _call_of(frame).function, frame.arguments, frame.names
+        function, names = _call_of(frame).function, frame.names
+        arguments: Sequence[Argument] = with_dots_numbered(frame.call, frame.arguments)
     else:
         function, arguments, names = call.function, call.args, call.arg_names
     match = match_arguments(formals, names)
