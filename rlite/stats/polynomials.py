@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlite.numerics import compact_qr
 from rlite.numerics.arrays import Floats
+from rlite.numerics.summation import column_totals, mean
+
+_ROUNDING = 1e-14
 
 
 class Recurrence(NamedTuple):
@@ -47,4 +51,17 @@ def orthogonal_polynomials(x: Floats, degree: int) -> tuple[Floats, Recurrence]:
         growth = column @ column
         squared_norms.append(squared_norms[-1] * growth)
         basis[:, k + 1] = column / np.sqrt(growth)
-    return basis[:, 1:], Recurrence(centres, np.array(squared_norms))
+    return _with_plain_zeros(basis, x)[:, 1:], Recurrence(centres, np.array(squared_norms))
+
+
+def _with_plain_zeros(basis: Floats, x: Floats) -> Floats:
+    """The same basis with R's rounding error where it should be zero, as at a middle level.
+
+    That error decides how R prints the whole matrix. It comes from decomposing the powers of `x`.
+    """
+    if not compact_qr.is_small(*basis.shape) or np.abs(basis).min() > _ROUNDING:
+        return basis
+    qr = compact_qr.decompose((x - mean(x))[:, None] ** np.arange(basis.shape[1]), 0.0)
+    plain = compact_qr.apply_q(qr, np.eye(*basis.shape) * qr.factors.diagonal())
+    plain /= np.sqrt(column_totals(plain**2))
+    return plain if np.abs(plain - basis).max() < _ROUNDING else basis

@@ -70,6 +70,11 @@ def rbind_frames(
             frame = ctx.apply("as.data.frame", value, stringsAsFactors=stringsAsFactors)
             filled[at] = _Piece(tag, frame)
     first: Value | None = next((value for _, value in filled if is_frame(value)), None)
+    if not any(isinstance(value, List) for _, value in filled):
+        # Vectors alone give no names, so the columns are named after their values.
+        cells = ctx.apply("unname", ctx.apply("rbind", *(value for _, value in filled)))
+        by_column = ctx.apply("unname", ctx.apply("split", cells, ctx.apply("col", cells)))
+        return ctx.apply("as.data.frame", by_column, stringsAsFactors=stringsAsFactors)
     if first is None:
         first = ctx.apply(
             "as.data.frame", as_list(filled[0].value), stringsAsFactors=stringsAsFactors

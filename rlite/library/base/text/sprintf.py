@@ -16,8 +16,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.text.text_arguments import as_text
 from rlite.numerics.arrays import Indices
-from rlite.values import NULL, Atomic, Character, Double, Integer, Logical, Value, Vector
-from rlite.values.coercion import as_integer, doubles
+from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
+from rlite.values.coercion import as_double, as_integer, doubles
 from rlite.values.vectors import MAX_INTEGER, common_length, is_na_real
 
 _PIECE = re.compile(
@@ -171,6 +171,8 @@ def _column(ctx: Context, field: _Field, arguments: list[Vector], rows: Indices)
     x = arguments[field.argument]
     if field.letter == "s":
         x = as_text(ctx, x)
+    elif isinstance(x, List) and field.letter not in "dioxX":
+        x = as_double(x)
     if field.star is None:
         if len(x) == 1:
             return _convert(field, x) * rows.size

@@ -52,6 +52,16 @@ def print_log_likelihood(ctx: Context, x: Double, digits: int | None = None) -> 
     return x
 
 
+@builtin("str", method="logLik", visible=False)
+def outline_log_likelihood(ctx: Context, object: Double) -> None:
+    """Show a log-likelihood and its number of parameters on one line."""
+    settings = print_settings(ctx)
+    numbers = ", ".join(format_number(x, settings.for_summary(None)) for x in object.tolist())
+    ctx.write(
+        f"Class 'logLik' : {numbers} (df={format_number(_attribute(object, 'df'), settings)})\n"
+    )
+
+
 @builtin("AIC", method="default")
 def aic(ctx: Context, object: Value, dots: Dots = NO_DOTS, k: float = 2) -> Value:
     """Akaike's criterion: minus twice the log-likelihood, plus `k` for each parameter.
