@@ -72,7 +72,9 @@ def _far_lower_beta(x: Floats, y: Floats, a: Floats, b: Floats) -> Floats:
 
 
 def _beta_ratio(x: Reals, y: Reals, a: Reals, b: Reals) -> Floats:
-    return patch(special.betainc(a, b, x), (y < 0.01) & (1 - x != y), special.betaincc, b, a, y)
+    return patch(
+        floats(special.betainc(a, b, x)), (y < 0.01) & (1 - x != y), special.betaincc, b, a, y
+    )
 
 
 def beta_ratio(x: Reals, y: Reals, a: Reals, b: Reals, lower_tail: bool, log: bool) -> Floats:

@@ -64,7 +64,7 @@ def cdf(q: Reals, df: Reals, *, lower_tail: bool = True, log: bool = False) -> F
     q = q if lower_tail else -q
     if log:
         return _log_cdf(q, df)
-    p = special.stdtr(df, q)
+    p = floats(special.stdtr(df, q))
     p = patch(p, p > NEARLY_ONE, lambda q, df: complement(special.stdtr(df, -q)), q, df)
     return patch(p, q < -_HUGE, lambda q, df: np.exp(_log_cdf(q, df)), q, df)
 
