@@ -48,7 +48,10 @@ export <- function(name, credit) {
     entry$columns <- lapply(unname(as.list(x)), describe)
     columns <- as.list(x)
     labels <- if (is.data.frame(x)) .row_names_info(x, 0L)
-    if (anyNA(labels)) labels <- NULL
+    if (anyNA(labels)) {
+      if (labels[2] > 0) entry$numbered <- jsonlite::unbox(TRUE)
+      labels <- NULL
+    }
   } else {
     entry <- describe(x, "names")
     columns <- setNames(list(x), name)

@@ -59,6 +59,9 @@ def _load(path: str, entry: Entry) -> Value:
     if "labels" in entry:
         labels = _vector(cells.pop(0), {"type": entry["labels"]})
         del header[0]
+    elif "numbered" in entry:
+        # Unlike automatic row names, these survive `as.matrix`.
+        labels = Integer.of(range(1, len(rows) + 1))
     if entry["type"] != "list":
         vector = _vector(cells[0], entry)
         return vector if labels is None else vector.with_attr("names", labels)

@@ -41,6 +41,8 @@ class Profile(NamedTuple):
 def profile(fit: GeneralizedFit, at: int, alpha: float) -> Profile:
     """The profile of the kept column `at`, out to where a test of size `alpha` rejects."""
     kept, tail, df = fit.solution.kept.tolist(), 1 - alpha / 2, fit.dispersion_df
+    if fit.family.nuisance_parameters and df == math.inf:
+        df = fit.residual_df
     # Aliased columns count against the degrees of freedom here, as they do in R.
     df = max(df - fit.design.width + fit.rank, 1)
     cutoff = float(

@@ -136,31 +136,56 @@ def prewhitened(series: Floats) -> tuple[Floats, Floats]:
     return series[1:] - series[:-1] @ slopes, np.linalg.pinv(np.eye(len(slopes)) - slopes.T)
 
 
-def newey_west_meat(series: Floats, lag: int, prewhite: bool) -> Floats:
-    """For scores that are correlated in time, with Bartlett's weights (Newey and West, 1987)."""
-    series, colour = prewhitened(series) if prewhite else (series, np.eye(series.shape[1]))
-    meat = series.T @ series
-    for step in range(1, min(lag + 1, len(series))):
-        products = series[step:].T @ series[:-step]
-        meat += (1 - step / (lag + 1)) * (products + products.T)
-    return colour @ meat @ colour.T
+class Kernel(NamedTuple):
+    """Weights for lags as a share of the bandwidth, with the constant and order of its best one."""
+
+    weights: Callable[[Floats], Floats]
+    constant: float
+    order: int
 
 
-def andrews_meat(scores: Scores, series: Floats) -> Floats:
-    """With the quadratic spectral weights of Andrews (1991), and his bandwidth for AR(1) scores."""
-    cases, rows = scores.cases, len(series)
+def _quadratic_spectral(x: Floats) -> Floats:
+    z = 1.2 * np.pi * x
+    return 3 * (np.sin(z) / z - np.cos(z)) / z**2
+
+
+def _parzen(x: Floats) -> Floats:
+    return np.where(x < 0.5, 1 - 6 * x**2 + 6 * x**3, 2 * np.maximum(1 - x, 0) ** 3)
+
+
+KERNELS = {
+    "Quadratic Spectral": Kernel(_quadratic_spectral, 1.3221, 2),
+    "Truncated": Kernel(lambda x: (x <= 1).astype(float), 0.6611, 2),
+    "Bartlett": Kernel(lambda x: np.maximum(1 - x, 0), 1.1447, 1),
+    "Parzen": Kernel(_parzen, 2.6614, 2),
+    "Tukey-Hanning": Kernel(lambda x: (1 + np.cos(np.pi * np.minimum(x, 1))) / 2, 1.7462, 2),
+}
+
+
+def andrews_bandwidth(scores: Scores, series: Floats, kernel: Kernel, prewhite: bool) -> float:
+    """The best bandwidth if the scores of the slopes are AR(1) (Andrews, 1991)."""
+    cases = scores.cases
+    series = prewhitened(series)[0] if prewhite else series
     plain = series @ np.linalg.inv(cases.solution.covariance_root())
     slopes = plain[:, 1:] if cases.design.has_intercept and cases.rank > 1 else plain
     before, after = (part - part.mean(axis=0) for part in (slopes[:-1], slopes[1:]))
     rho = (before * after).sum(axis=0) / (before**2).sum(axis=0)
     spectrum = ((after - rho * before) ** 2).mean(axis=0) ** 2 / (1 - rho) ** 4
-    bandwidth = 1.3221 * (rows * np.average(4 * rho**2 / (1 - rho) ** 4, weights=spectrum)) ** 0.2
-    z = 1.2 * np.pi * np.arange(1, rows) / bandwidth
-    weights = 3 * (np.sin(z) / z - np.cos(z)) / z**2
-    # Every lag has weight, so the sums over lags are one convolution.
-    kernel = np.fft.rfft(np.concatenate([[1], weights, [0], weights[::-1]]))
-    smoothed = np.fft.irfft(kernel[:, None] * np.fft.rfft(series, 2 * rows, axis=0), axis=0)
-    return series.T @ smoothed[:rows]
+    roughness = 4 * rho**2 / ((1 - rho**2) ** 2 if kernel.order == 1 else (1 - rho) ** 4)
+    alpha = np.average(roughness, weights=spectrum)
+    return float(kernel.constant * (len(series) * alpha) ** (1 / (2 * kernel.order + 1)))
+
+
+def kernel_meat(series: Floats, kernel: Kernel, bandwidth: float, prewhite: bool) -> Floats:
+    """For scores that are correlated in time. Newey and West (1987) use Bartlett's kernel."""
+    series, colour = prewhitened(series) if prewhite else (series, np.eye(series.shape[1]))
+    rows = len(series)
+    weights = kernel.weights(np.arange(1, rows) / bandwidth)
+    # Every lag may have weight, so the sums over lags are one convolution.
+    spectrum = np.fft.rfft(np.concatenate([[1], weights, [0], weights[::-1]]))
+    smoothed = np.fft.irfft(spectrum[:, None] * np.fft.rfft(series, 2 * rows, axis=0), axis=0)
+    meat: Floats = colour @ series.T @ smoothed[:rows] @ colour.T
+    return meat
 
 
 def newey_west_bandwidth(scores: Scores, series: Floats, prewhite: bool) -> float:

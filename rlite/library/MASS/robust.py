@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -198,12 +199,24 @@ def vcov(object: RobustModel, complete: bool = True) -> Value:
     return _covariance(object, object.fit.standard_deviation**2)
 
 
+@builtin("sigma", method="rlm")
+def sigma(object: RobustModel) -> float:
+    """The standard deviation of the residuals, which is not robust. The robust scale is `$s`."""
+    return math.sqrt(deviance(object) / object.fit.ordinary.residual_df)
+
+
+@builtin("deviance", method="rlm")
+def deviance(object: RobustModel) -> float:
+    """The sum of the squared residuals."""
+    return float(np.sum(object.fit.scaled_residuals**2))
+
+
 @builtin("logLik", method="rlm")
 def log_likelihood(ctx: Context, object: RobustModel) -> Value:
     """The Gaussian log-likelihood of the robust fit's residuals."""
     fit = object.fit
     ordinary = ctx.apply("logLik", _as_linear(object, fit.ordinary))
-    excess = np.sum(fit.scaled_residuals**2) / fit.ordinary.residual_sum_of_squares
+    excess = deviance(object) / fit.ordinary.residual_sum_of_squares
     return Double(
         doubles(ordinary) - fit.ordinary.observations / 2 * np.log(excess), ordinary.attrs
     )

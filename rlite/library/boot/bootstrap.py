@@ -46,6 +46,7 @@ class Bootstrap(NamedTuple):
     data: Value
     statistic: Function
     call: Value
+    labels: list[str] | None = None
 
 
 class Kind(NamedTuple):
@@ -64,7 +65,7 @@ _KINDS = {
 }
 _FIELDS: Mapping[str, Callable[[Bootstrap], object]] = {
     "t0": lambda b: b.original,
-    "t": lambda b: b.replicates,
+    "t": lambda b: matrix(b.replicates, None, b.labels),
     "R": lambda b: float(len(b.replicates)),
     "data": lambda b: b.data,
     "statistic": lambda b: b.statistic,
@@ -95,6 +96,16 @@ def boot(
 
     > boot::boot(cars, function(d, i) cor(d$speed[i], d$dist[i]), R = 50)
     """
+    return bootstrap_record(resampled(ctx, data, statistic, R, dots))
+
+
+def bootstrap_record(result: Bootstrap) -> Value:
+    return Record(result, _FIELDS, "boot")
+
+
+def resampled(
+    ctx: Context, data: Value, statistic: Function, R: int, dots: Dots = NO_DOTS
+) -> Bootstrap:
     rows = height(data)
     if not rows or R < 1:
         raise RError("no data in call to 'boot'" if not rows else "'R' must be at least 1")
@@ -107,8 +118,7 @@ def boot(
     original, replicates = of(np.arange(rows)), [doubles(of(sample)) for sample in samples]
     if any(len(one) != len(original) for one in replicates):
         raise RError("the statistic must give as many numbers for one sample as for another")
-    result = Bootstrap(original, np.array(replicates), samples, data, statistic, ctx.matched_call())
-    return Record(result, _FIELDS, "boot")
+    return Bootstrap(original, np.array(replicates), samples, data, statistic, ctx.matched_call())
 
 
 @builtin("print", method="boot", visible=False)
@@ -128,7 +138,7 @@ def print_bootstrap(ctx: Context, x: List, digits: int | None = None) -> Value:
 @builtin("plot", method="boot", visible=False)
 def plot_bootstrap(ctx: Context, x: Value, index: int = 1) -> None:
     """Draw the histogram and the normal quantile plot of one statistic's replicates."""
-    original, replicates, _ = _one_statistic(x, index)
+    original, replicates, _ = one_statistic(x, index)
     with temporary_par(ctx, mfrow=[1, 2]):
         ctx.apply("hist", replicates, freq=False, main="Histogram of t", xlab="t*")
         ctx.apply("abline", v=original, lty=2)
@@ -136,7 +146,7 @@ def plot_bootstrap(ctx: Context, x: Value, index: int = 1) -> None:
         ctx.apply("abline", replicates.mean(), replicates.std(ddof=1), lty=2)
 
 
-def _one_statistic(x: Value, index: int) -> tuple[float, Floats, Indices]:
+def one_statistic(x: Value, index: int) -> tuple[float, Floats, Indices]:
     """Its original value, its finite replicates, and the samples that gave those."""
     if not isinstance(x, Record) or not isinstance(x.source, Bootstrap) or x.edited:
         raise RError("this needs a result as boot() returned it")
@@ -160,7 +170,7 @@ def intervals(
     > b <- boot::boot(cars$dist, function(x, i) mean(x[i]), R = 200)
     > boot::boot.ci(b, type = c("norm", "perc"))
     """
-    original, replicates, samples = _one_statistic(boot_out, index)
+    original, replicates, samples = one_statistic(boot_out, index)
     if len(np.unique(replicates)) < 2:
         raise RError("all values of t are equal, so there are no confidence intervals")
     wanted = {choose((*_KINDS, "stud", "all"), Character.of(one)) for one in type or ["all"]}
@@ -191,7 +201,7 @@ def print_intervals(ctx: Context, x: List) -> Value:
         return x
     levels = 100 * next(iter(tables.values()))[:, 0]
     bounds = np.array([table[:, -2:] for table in tables.values()])
-    decimals = min(max(4 - math.ceil(math.log10(np.abs(bounds).max())), 0), 4)
+    decimals = max(4 - math.ceil(math.log10(max(abs(field_number(x, "t0")), 1))), 0)
     width = max(len(f"{number:.{decimals}f}") for number in (*levels, *bounds.flat))
     cells = np.char.mod(f"%{width}.{decimals}f", bounds)
     titles, step = [kind.title.ljust(19) for kind in tables], 2 if len(tables) == 4 else 3

@@ -145,7 +145,8 @@ def glance_aov(ctx: Context, x: Value) -> List:
 def glance_glm(ctx: Context, x: List) -> List:
     """One row, with the deviances and the likelihood."""
     null: dict[str, object] = {name: member(x, name) for name in ("null.deviance", "df.null")}
-    return tibble_of(null | _by_generic(ctx, x, *_LIKELIHOOD, "df.residual", "nobs"))
+    columns = null | _by_generic(ctx, x, *_LIKELIHOOD, "df.residual", "nobs")
+    return tibble_of(columns | ({"logLik": ctx.apply("logLik", x)} if x.inherits("negbin") else {}))
 
 
 @builtin("augment", method="lm", snake_case=("se_fit",))

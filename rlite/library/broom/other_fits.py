@@ -66,11 +66,31 @@ def tidy_robust(ctx: Context, x: Value, conf_int: bool = False, conf_level: floa
     return tibble_of(columns)
 
 
+@builtin("glance", method="rlm")
+def glance_robust(ctx: Context, x: Value) -> List:
+    """One row, with the robust scale and the likelihood."""
+    own = {"sigma": member(x, "s"), "converged": member(x, "converged")}
+    generics = ("logLik", "AIC", "BIC", "deviance", "nobs")
+    return tibble_of(own | {name: ctx.apply(name, x) for name in generics})
+
+
+@builtin("tidy", method="boot")
+def tidy_bootstrap(x: List) -> List:
+    """A row for each statistic, with its bias and standard error."""
+    original, replicates = member(x, "t0"), _grid(member(x, "t"))
+    columns = {
+        "statistic": doubles(original),
+        "bias": np.nanmean(replicates, axis=0) - doubles(original),
+        "std.error": np.nanstd(replicates, axis=0, ddof=1),
+    }
+    return tibble_of({**({"term": original.names} if original.names else {}), **columns})
+
+
 @builtin("tidy", method="numeric")
 def tidy_numbers(x: Value) -> List:
     """A row for each number, with its name."""
     labels = {"names": x.names} if x.names else {}
-    return make_tibble({**labels, "x": x.bare()})
+    return make_tibble({**labels, "x": x if len(x.dim or ()) == 2 else x.bare()})
 
 
 @builtin("augment", method="loess")

@@ -14,6 +14,8 @@ from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.car.hypotheses import WhiteAdjustment, chosen_covariance, refuse_aliased
 from rlite.library.stats.generalized.glm import glm_in
 from rlite.library.stats.linear.anova import anova_frame
+from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.modelling.influence import single_cases
 from rlite.library.stats.modelling.models import Model, model_in
 from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.arrays import Floats, Mask
@@ -104,14 +106,18 @@ def _table(
 def _wald_table(ctx: Context, fit: Value, kind: str, vcov: Value | None, test: str) -> List:
     model = model_in(fit)
     _, estimates, covariance = coefficients_of(ctx, fit, vcov).without_aliased()
-    kept, contrasts = model.fit.solution.kept, _contrasts(model, kind, with_intercept=True)
+    kept, contrasts = (
+        single_cases(model).solution.kept,
+        _contrasts(model, kind, with_intercept=True),
+    )
     if len(estimates) != len(kept):
         raise RError("'vcov.' must cover every estimated coefficient")
     df, statistics = _gains(
         contrasts, lambda out: (-out[kept].sum(), wald_that_zero(estimates, covariance, out[kept]))
     )
     if test == "F":
-        tests = _f_columns(statistics, df, model.fit.residual_df, model.fit.residual_df)
+        residual_df = single_cases(model).residual_df
+        tests = _f_columns(statistics, df, residual_df, residual_df)
         columns = {"Df": tests["Df"], "F": tests["F value"], "Pr(>F)": tests["Pr(>F)"]}
     else:
         p_values = with_na(chi_squared_tests(statistics, df, 1))
@@ -123,7 +129,7 @@ def _wald_table(ctx: Context, fit: Value, kind: str, vcov: Value | None, test: s
 def anova_of_lm(
     ctx: Context,
     mod: Value,
-    error: Unsupported = None,
+    error: LinearModel | None = None,
     type: Type = "II",
     white_adjust: WhiteAdjustment = None,
     vcov__: Value | None = None,
@@ -141,6 +147,8 @@ def anova_of_lm(
     model: Model[LinearFit] = model_in(mod, LinearFit)
     fit, kind = model.fit, _settled_type(model, type, singular_ok)
     if vcov := chosen_covariance(model, vcov__, white_adjust):
+        if error:
+            raise RError("give 'error' or a covariance, but not both")
         return _wald_table(ctx, mod, kind, vcov, "F")
     if fit.is_exact:
         raise RError("residual sum of squares is 0 (within rounding error)")
@@ -154,7 +162,8 @@ def anova_of_lm(
 
     contrasts = _contrasts(model, kind, with_intercept=True)
     df, sums = _gains(contrasts, measure)
-    columns = _f_columns(sums, df, fit.residual_sum_of_squares, fit.residual_df)
+    against = error.fit if error else fit
+    columns = _f_columns(sums, df, against.residual_sum_of_squares, against.residual_df)
     return _table(model, f"Anova Table (Type {kind}", contrasts, columns)
 
 
@@ -165,7 +174,7 @@ def anova_of_glm(
     type: Type = "II",
     test_statistic: Literal["LR", "Wald", "F"] = "LR",
     error: Unsupported = None,
-    error_estimate: Literal["pearson"] = "pearson",
+    error_estimate: Literal["pearson", "deviance"] = "pearson",
     vcov__: Value | None = None,
     singular_ok: bool | None = None,
 ) -> List:
@@ -191,12 +200,18 @@ def anova_of_glm(
         p_values = with_na(chi_squared_tests(gains, df, fit.dispersion))
         columns = {"LR Chisq": gains / fit.dispersion, "Df": df, "Pr(>Chisq)": p_values}
         return _table(model, title, contrasts, columns)
-    pearson = float(fit.pearson_residuals @ fit.pearson_residuals)
-    columns = _f_columns(gains, df, pearson, fit.residual_df)
+    is_pearson = error_estimate == "pearson"
+    misfit = float(fit.pearson_residuals @ fit.pearson_residuals) if is_pearson else fit.deviance
+    columns = _f_columns(gains, df, misfit, fit.residual_df)
     if kind == "III":
         columns = {name.replace("F value", "F values"): column for name, column in columns.items()}
     table = _table(model, title, contrasts, columns)
     heading = as_character(table.attrs["heading"]).strings()
-    return table.with_attr(
-        "heading", to_r([*heading, "Error estimate based on Pearson residuals \n"])
-    )
+    basis = "Pearson residuals" if is_pearson else "deviance"
+    return table.with_attr("heading", to_r([*heading, f"Error estimate based on {basis} \n"]))
+
+
+@builtin("Anova", method="rlm")
+def anova_of_rlm(ctx: Context, mod: Value, type: Type = "II", vcov__: Value | None = None) -> List:
+    """Wald's F test of each term of a robust fit after the others."""
+    return _wald_table(ctx, mod, type, vcov__, "F")

@@ -5,22 +5,27 @@ from __future__ import annotations
 import textwrap
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlite.errors import RError
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings
+from rlite.library.car.hypotheses import refuse_aliased
 from rlite.library.stats.inference.samples import Level
+from rlite.library.stats.modelling.models import model_in
+from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.library.stats.nonlinear.derivatives import derivative
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
 from rlite.stats.inference.result import normal_p_value
 from rlite.syntax.deparse import deparse_line
-from rlite.values import Character, Double, Function, List, Value
+from rlite.values import NA_REAL, Character, Double, List, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.frames import make_frame
 from rlite.values.indexing import member
+from rlite.values.vectors import with_na
 
 
 @builtin("matchCoefs")
@@ -30,15 +35,6 @@ def matching_coefficients(ctx: Context, model: Value, pattern: str) -> Value:
     > car::matchCoefs(lm(mpg ~ wt + factor(cyl), mtcars), "cyl")
     """
     return ctx.apply("grep", pattern, ctx.apply("coef", model).name_list(), value=True)
-
-
-def _covariance(ctx: Context, model: Value, given: Value | None, count: int) -> Floats:
-    found = (
-        ctx.apply(given or "vcov", model) if given is None or isinstance(given, Function) else given
-    )
-    if len(found) != count**2:
-        raise RError("the covariance matrix does not match the coefficients")
-    return doubles(found).reshape(count, count)
 
 
 @builtin("deltaMethod")
@@ -51,6 +47,8 @@ def delta_method(
     func: str | None = None,
     level: Level = 0.95,
     rhs: float | None = None,
+    constants: List | None = None,
+    singular_ok: bool = False,
 ) -> Value:
     """A function of the coefficients, with the standard error of its linear approximation.
 
@@ -58,13 +56,22 @@ def delta_method(
 
     > car::deltaMethod(lm(dist ~ speed, cars), "-Intercept / speed")
     """
-    coefficients = object_ if isinstance(object_, Double) else ctx.apply("coef", object_)
-    given = parameterNames or coefficients.name_list()
+    if isinstance(object_, Double):
+        if vcov__ is None or len(vcov__) != len(object_) ** 2:
+            raise RError("the covariance matrix does not match the coefficients")
+        own, numbers = object_.name_list(), doubles(object_)
+        covariance = doubles(vcov__).reshape(len(numbers), -1)
+    else:
+        if not singular_ok and object_.inherits("lm"):
+            refuse_aliased(model_in(object_))
+        own, numbers, covariance = coefficients_of(ctx, object_, vcov__).without_aliased()
+    given = parameterNames or own
     names = [name.replace("(Intercept)", "Intercept") for name in given]
-    if len(names) != len(coefficients) or not names:
+    if len(names) != len(numbers) or not names:
         raise RError("'parameterNames' must have a name for each coefficient")
     code = ctx.apply("str2lang", g__.replace("(Intercept)", "Intercept"))
-    scope = ctx.env.child(dict(zip(names, map(Double.of, doubles(coefficients)), strict=True)))
+    values = dict(zip(names, map(Double.of, numbers), strict=True))
+    scope = ctx.env.child({**dict(constants.pairs() if constants else ()), **values})
     used = [at for at, name in enumerate(names) if name in names_in(code)]
     results = [
         doubles(ctx.evaluate(x, scope))
@@ -73,7 +80,7 @@ def delta_method(
     if any(len(result) != 1 for result in results):
         raise RError("'g.' must give one number")
     estimate, gradient = results[0][0], np.concatenate(results)[1:]
-    covariance = _covariance(ctx, object_, vcov__, len(names))[np.ix_(used, used)]
+    covariance = covariance[np.ix_(used, used)]
     error, tails = np.sqrt(gradient @ covariance @ gradient), np.array([1 - level, 1 + level]) / 2
     percents = as_character(ctx.apply("format", 100 * tails, trim=True, digits=3)).strings()
     bounds = estimate + normal.quantile(tails) * error
@@ -96,52 +103,88 @@ def print_delta_method(ctx: Context, x: List, digits: int | None = None) -> Valu
     return x
 
 
-@builtin("Confint")
-def estimates_with_intervals(ctx: Context, object_: Value, level: Level = 0.95) -> Value:
-    """The coefficients beside their confidence intervals.
-
-    > car::Confint(lm(dist ~ speed, cars))
-    """
-    intervals = ctx.apply("confint", object_, level=level)
-    return ctx.apply("cbind", Estimate=ctx.apply("coef", object_), **{"": intervals})
-
-
 def _call_text(fit: Value) -> str:
-    return "\n".join(
-        textwrap.wrap(
-            deparse_line(member(fit, "call")), 76, subsequent_indent="   ", break_long_words=False
-        )
+    text = deparse_line(member(fit, "call"))
+    # The first line has room for the fit's number.
+    lines = textwrap.wrap(
+        text,
+        78,
+        initial_indent=" " * 5,
+        subsequent_indent="  ",
+        drop_whitespace=False,
+        break_long_words=False,
+        break_on_hyphens=False,
     )
+    return "\n".join(lines).lstrip()
+
+
+def _compared(ctx: Context, fits: Dots, vcov: Value | None) -> tuple[list[str], dict[str, Floats]]:
+    """The names of all the coefficients, and each statistic by coefficient and fit."""
+    choices = vcov.items if isinstance(vcov, List) else [vcov] * len(fits.values)
+    if not fits.values or len(choices) != len(fits.values):
+        raise RError("compareCoefs() needs fitted models, and one 'vcov.' or one for each")
+    each = [coefficients_of(ctx, *pair) for pair in zip(fits.values, choices, strict=True)]
+    names = list(dict.fromkeys(name for one in each for name in one.names))
+    estimates, errors = np.full((2, len(names), len(each)), NA_REAL)
+    for at, one in enumerate(each):
+        rows = list(map(names.index, one.names))
+        estimates[rows, at], errors[rows, at] = one.estimates, np.sqrt(one.covariance.diagonal())
+    z = estimates / errors
+    return names, {"": estimates, "SE": errors, "z": z, "Pr(>|z|)": 2 * normal.cdf(-np.abs(z))}
 
 
 @builtin("compareCoefs", visible=False)
-def compare_coefficients(ctx: Context, fits: Dots, se: bool = True, digits: int = 3) -> Value:
+def compare_coefficients(
+    ctx: Context,
+    fits: Dots,
+    se: bool = True,
+    zvals: bool = False,
+    pvals: bool = False,
+    vcov__: Value | None = None,
+    print_: bool = True,
+    digits: int = 3,
+) -> Value:
     """Show the coefficients of several fits side by side, with their standard errors.
 
     > car::compareCoefs(lm(mpg ~ wt, mtcars), lm(mpg ~ wt + hp, mtcars))
     """
-    estimates = [ctx.apply("coef", fit) for fit in fits.values]
-    names = list(dict.fromkeys(name for each in estimates for name in each.name_list()))
-    if not names or any(each.names is None for each in estimates):
-        raise RError("compareCoefs() needs fitted models")
-    table = np.full((len(names), 2, len(estimates)), np.nan)
-    ctx.write("Calls:\n")
-    for at, (fit, own) in enumerate(zip(fits.values, estimates, strict=True)):
-        errors = np.sqrt(_covariance(ctx, fit, None, len(own)).diagonal())
-        table[list(map(names.index, own.name_list())), :, at] = np.column_stack(
-            [doubles(own), errors]
+    names, statistics = _compared(ctx, fits, vcov__)
+    kinds = [
+        kind for kind, wanted in zip(statistics, (True, se, zvals, pvals), strict=True) if wanted
+    ]
+    parts = [statistics[kind] for kind in kinds]
+    is_spaced = len(kinds) > 1
+    parts += [np.full_like(parts[0], NA_REAL)] * is_spaced
+    table = np.stack(parts, axis=1)
+    labels = [label for name in names for label in (name, *kinds[1:], *[""] * is_spaced)]
+    count = len(fits.values)
+    headers = [f"Model {at + 1}" for at in range(count)]
+    if print_:
+        if vcov__ is not None:
+            ctx.write(f"Standard errors computed by {ctx.label('vcov__')}")
+        ctx.write("Calls:\n")
+        for at, fit in enumerate(fits.values):
+            ctx.write(f"{f'{at + 1}: ' * (count > 1)}{_call_text(fit)}\n")
+        cells = _cells(ctx, table, kinds, digits).reshape(len(labels), count)
+        ctx.write("\n")
+        ctx.apply("print", matrix(cells, labels, headers), quote=False, right=True)
+    return matrix(with_na(table.reshape(len(labels), count)), labels, headers)
+
+
+def _cells(ctx: Context, table: Floats, kinds: list[str], digits: int) -> NDArray[np.object_]:
+    """Each estimate is formatted with its errors, and the other statistics all together."""
+
+    def texts(function: str, numbers: Floats, **options: object) -> NDArray[np.object_]:
+        given = as_character(ctx.apply(function, numbers.ravel(), **options)).data
+        return given.reshape(numbers.shape)
+
+    cells, joint = np.full(table.shape, "", dtype=object), 1 + ("SE" in kinds)
+    for at, numbers in enumerate(table):
+        cells[at, :joint] = texts("format", numbers[:joint], digits=digits, trim=True)
+    if "z" in kinds:
+        cells[:, joint] = texts(
+            "format", table[:, joint].round(digits - 1), digits=digits, trim=True
         )
-        ctx.write(f"{f'{at + 1}: ' * (len(estimates) > 1)}{_call_text(fit)}\n")
-    table, rows = table[:, : 1 + se], [[name, *["SE", ""] * se] for name in names]
-    cells = []
-    for numbers in table:
-        texts = as_character(ctx.apply("format", numbers, digits=digits, trim=True)).data
-        cells += [
-            *np.where(np.isnan(numbers), "", texts.reshape(numbers.shape, order="F")).tolist(),
-            *[[""] * len(estimates)] * se,
-        ]
-    headers = [f"Model {at + 1}" for at in range(len(estimates))]
-    shown = matrix(np.array(cells, dtype=object), [row for each in rows for row in each], headers)
-    ctx.write("\n")
-    ctx.apply("print", shown, quote=False, right=True)
-    return matrix(table[:, 0], names, headers)
+    if "Pr(>|z|)" in kinds:
+        cells[:, len(kinds) - 1] = texts("format.pval", table[:, len(kinds) - 1], digits=digits - 1)
+    return np.where(np.isnan(table), "", cells)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import numpy as np
 
 from rlite.errors import RError, warn
+from rlite.formula.terms import Terms, names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported, choose
 from rlite.library.sandwich.covariances import model_scores, robust_covariance
@@ -15,16 +16,21 @@ from rlite.library.stats.linear.anova import after_na, anova_frame
 from rlite.library.stats.modelling.influence import AnyModel, single_cases
 from rlite.library.stats.modelling.models import Model, model_in
 from rlite.library.stats.modelling.wald import coefficients_of
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.digits import number_to_text
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import parse_restriction, variance_inflation, wald_statistic
 from rlite.stats.linear_model import LinearFit
+from rlite.stats.robust import RobustFit
 from rlite.stats.sandwich import heteroskedastic_meat
 from rlite.syntax.deparse import deparse
+from rlite.syntax.parser import parse
 from rlite.values import Atomic, Character, Double, Logical, Value
 from rlite.values.coercion import doubles
-from rlite.values.conversion import matrix
+from rlite.values.conversion import matrix, to_r
+from rlite.values.frames import make_frame
+
+_GENERALIZED = ("GVIF", "Df", "GVIF^(1/(2*Df))")
 
 Correction: TypeAlias = Literal["hc3", "hc0", "hc1", "hc2", "hc4"]
 
@@ -66,10 +72,11 @@ def hccm(model: AnyModel, type: Correction = "hc3", singular_ok: bool = True) ->
 
 
 @builtin("vif", method="default")
-def vif(mod: AnyModel, type: Literal["terms"] = "terms") -> Value:
+def vif(mod: AnyModel, type: Literal["terms", "predictor"] = "terms") -> Value:
     """How much correlation with the other predictors inflates each term's variance.
 
     If a term has several columns, the result has generalized factors, and their comparable roots.
+    With `type = "predictor"`, each variable goes with its interactions and their other parts.
 
     > vif(lm(mpg ~ wt + hp + disp, mtcars))
     """
@@ -79,14 +86,33 @@ def vif(mod: AnyModel, type: Literal["terms"] = "terms") -> Value:
         warn("No intercept: vifs may not be sensible.")
     if len(labels) < 2:
         raise RError("model contains fewer than 2 terms")
-    root, owners = mod.fit.solution.covariance_root()[skipped:], mod.encoding.assign[skipped:]
+    fit = mod.fit.ordinary if isinstance(mod.fit, RobustFit) else mod.fit
+    root, owners = fit.solution.covariance_root()[skipped:], mod.encoding.assign[skipped:]
     columns = np.equal.outer(np.arange(len(labels)) + 1, owners)
     factors = np.array([variance_inflation(root @ root.T, own) for own in columns])
     df = columns.sum(axis=1)
-    if (df == 1).all():
-        return Double.of(factors, labels)
+    if (df == 1).all() and (type == "terms" or max(map(len, mod.frame.terms.label_sets)) == 1):
+        return Double.of(factors, labels if type == "terms" else None)
+    if type == "predictor":
+        return _by_predictor(mod.frame.terms, root @ root.T, columns)
     table = np.column_stack([factors, df, factors ** (1 / (2 * df))])
-    return matrix(table, labels, ("GVIF", "Df", "GVIF^(1/(2*Df))"))
+    return matrix(table, labels, _GENERALIZED)
+
+
+def _by_predictor(terms: Terms, covariance: Floats, columns: Mask) -> Value:
+    """`columns` has a row for each term."""
+    variables = [names_in(parse(label)[0].expression) for label in terms.labels]
+    names, rows = list(dict.fromkeys(name for term in variables for name in term)), []
+    for name in names:
+        related = {other for term in variables if name in term for other in term}
+        own = columns[[related.issuperset(term) for term in variables]].any(axis=0)
+        factor, df = 1.0 if own.all() else variance_inflation(covariance, own), float(own.sum())
+        partners = ", ".join(other for other in names if other in related - {name})
+        others = ", ".join(other for other in names if other not in related)
+        rows.append((factor, df, factor ** (1 / (2 * df)), partners or "--  ", others or "--  "))
+    headers = (*_GENERALIZED, "Interacts With", "Other Predictors")
+    cells = (to_r(list(column)) for column in zip(*rows, strict=True))
+    return make_frame(zip(headers, cells, strict=True), names)
 
 
 def _restrictions(given: Atomic, rhs: Floats | None, names: Sequence[str]) -> tuple[Floats, Floats]:
@@ -133,19 +159,22 @@ def linear_hypothesis(
 
     > linearHypothesis(lm(mpg ~ wt + hp + disp, mtcars), c("hp = disp", "wt = -3"))
     """
-    source = model_in(model)
-    if not singular_ok:
+    source = None if model.inherits("nls") and white_adjust is None else model_in(model)
+    if source and not singular_ok:
         refuse_aliased(source)
-    vcov = chosen_covariance(source, vcov__, white_adjust)
+    vcov = chosen_covariance(source, vcov__, white_adjust) if source else vcov__
     names, estimates, covariance = coefficients_of(ctx, model, vcov).without_aliased()
     weights, constants = _restrictions(hypothesis_matrix, rhs, names)
     departures, spread = weights @ estimates - constants, weights @ covariance @ weights.T
     statistic = np.array([wald_statistic(departures, spread)])
-    df, residual_df = np.array([len(weights)], float), single_cases(source).residual_df
-    is_linear = isinstance(source.fit, LinearFit)
+    df, is_linear = np.array([len(weights)], float), source and not model.inherits("glm")
+    if source:
+        residual_df = single_cases(source).residual_df
+    else:
+        residual_df = int(doubles(ctx.apply("df.residual", model))[0])
 
     columns = {"Res.Df": np.append(residual_df + df, residual_df), "Df": after_na(df)}
-    if is_linear and vcov is None:
+    if source and isinstance(source.fit, LinearFit) and vcov is None:
         rss, gain = source.fit.residual_sum_of_squares, statistic * source.fit.residual_variance
         columns = {"Res.Df": columns["Res.Df"], "RSS": np.append(rss + gain, rss), **columns}
         columns["Sum of Sq"] = after_na(gain)
@@ -157,7 +186,7 @@ def linear_hypothesis(
     columns |= {test: after_na(statistic), f"Pr(>{test})": after_na(p_value)}
 
     equations = [_equation(*pair, names) for pair in zip(weights, constants, strict=True)]
-    formula = "\n".join(deparse(source.frame.terms.formula))
+    formula = "\n".join(deparse(ctx.apply("formula", model)))
     remark = "" if vcov is None else "\nNote: Coefficient covariance matrix supplied.\n"
     models = f"Model 1: restricted model\nModel 2: {formula}"
     heading = ["\nLinear hypothesis test:", *equations, "", models, remark]

@@ -25,6 +25,7 @@ from rlite.numerics.distributions import student
 from rlite.render.elements import format_number
 from rlite.render.pvalues import format_p_value
 from rlite.stats import durbin_watson
+from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.inference.result import chi_squared_result
 from rlite.stats.influence import studentized_residuals
 from rlite.stats.linear_model import LinearFit
@@ -49,7 +50,9 @@ from rlite.values.indexing import member
 
 
 @builtin("ncvTest", method="lm")
-def score_test(ctx: Context, model: LinearModel, var_formula: Value | None = None) -> Value:
+def score_test(
+    ctx: Context, model: LinearModel, var_formula: Value | None = None, data: Value | None = None
+) -> Value:
     """The score test of whether the variance changes with the fitted values, or other variables.
 
     > ncvTest(lm(dist ~ speed, cars))
@@ -60,7 +63,7 @@ def score_test(ctx: Context, model: LinearModel, var_formula: Value | None = Non
     if var_formula is None:
         design = Design(fit.design.height, [()]).extended(fit.fitted)
     else:
-        design = design_beside(ctx, model, var_formula)
+        design = design_beside(ctx, model, var_formula, data)
     statistic, df = breusch_pagan(fit.weighted_residuals, design, studentize=False)
     fields = {
         "formula": var_formula or ctx.apply("as.formula", "~ fitted.values"),
@@ -111,7 +114,7 @@ def outlier_test(
     tested = np.flatnonzero(~np.isnan(residuals) & (cases.leverage + np.abs(residuals) > 0))
     if not len(tested) or not n_max >= 1:
         raise RError("there are no residuals to test")
-    df = cases.residual_df - 1 if isinstance(model.fit, LinearFit) else math.inf
+    df = math.inf if isinstance(model.fit, GeneralizedFit) else cases.residual_df - 1
     p_values = 2 * student.cdf(-np.abs(residuals), df)
     adjusted = p_values * len(tested)
     rows = tested[np.argsort(adjusted[tested], kind="stable")] if order else tested

@@ -9,14 +9,16 @@ import numpy as np
 
 from rlite.errors import RError, caution, note
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Doubles, Unsupported
+from rlite.interpreter.parameters import Context, Doubles, Function, Unsupported
 from rlite.library.stats.inference.htest import as_htest
 from rlite.library.stats.modelling.auxiliary import design_beside, row_order
 from rlite.library.stats.modelling.models import Model, model_in
-from rlite.numerics.design import Design
+from rlite.library.stats.modelling.wald import coefficients_of
+from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import fisher
 from rlite.stats import durbin_watson, specification
 from rlite.stats.generalized_model import GeneralizedFit
+from rlite.stats.hypotheses import wald_that_zero
 from rlite.stats.inference.result import (
     Alternative,
     HypothesisTest,
@@ -25,8 +27,10 @@ from rlite.stats.inference.result import (
 )
 from rlite.stats.influence import whitened
 from rlite.stats.linear_model import FTest, LinearFit, ratio
-from rlite.values import Double, Value, check_length
+from rlite.values import NULL, Double, List, Value, check_length
+from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
+from rlite.values.indexing import member
 
 _FIELDS = "statistic parameter method p.value data.name"
 # From this many rows on, the Durbin-Watson statistic is taken as normal.
@@ -61,6 +65,13 @@ def _ordinary(
         if order_by is None
         else specification.on_rows(fit, row_order(ctx, model, order_by, data))
     )
+
+
+def _with(ctx: Context, fit: LinearFit, added: Floats) -> Value:
+    """The `lm` of a fit's columns and some more, for a user's function of the fit."""
+    y = fit.response if fit.offset is None else fit.response - fit.offset
+    x = np.column_stack([fit.design.to_matrix(), added / np.abs(added).max(axis=0)])
+    return ctx.apply("lm", "y ~ 0 + x", {"y": y, "x": x})
 
 
 def _f_result(method: str, label: str, test: FTest) -> HypothesisTest:
@@ -146,7 +157,7 @@ def resettest(
     power: Doubles | None = None,
     type: Literal["fitted", "regressor"] = "fitted",
     data: Value | None = None,
-    vcov: Unsupported = None,
+    vcov: Function | None = None,
 ) -> Value:
     """Ramsey's test of whether powers of the fitted values, or of the predictors, add anything.
 
@@ -163,6 +174,13 @@ def resettest(
         variables = list(fit.design.to_matrix().T[np.array(numeric, dtype=bool)])
     powers = np.array([2.0, 3.0]) if power is None else power
     test = specification.reset(fit, np.array(variables), powers)
+    if vcov is not None:
+        added = np.array([variable**power for power in powers for variable in variables]).T
+        _, estimates, covariance = coefficients_of(
+            ctx, _with(ctx, fit, added), vcov
+        ).without_aliased()
+        statistic = wald_that_zero(estimates, covariance, np.arange(len(estimates)) >= fit.rank)
+        test = test._replace(statistic=statistic / test.numerator_df)
     return as_htest(_f_result("RESET test", "RESET", test), ctx.label("formula"), _FIELDS)
 
 
@@ -197,6 +215,19 @@ def bgtest(
     result = as_htest(test, ctx.label("formula"), _FIELDS, "bgtest")
     result = result.with_field("coefficients", Double.of(lagged.solution.coefficients, names))
     return result.with_field("vcov", matrix(covariance, names, names))
+
+
+@builtin("vcov", method="bgtest")
+def auxiliary_covariance(object: List) -> Value:
+    """The covariance of the coefficients in the regression of the residuals on their past."""
+    return member(object, "vcov")
+
+
+@builtin("df.residual", method="bgtest")
+def auxiliary_df(object: List) -> Value:
+    """The denominator's degrees of freedom, if the test is an F test."""
+    parameters = doubles(member(object, "parameter"))
+    return Double(parameters[1:]) if len(parameters) > 1 else NULL
 
 
 @builtin("gqtest")
@@ -237,21 +268,26 @@ def gqtest(
 
 @builtin("raintest")
 def rainbow_test(
-    ctx: Context, formula: Value, fraction: float = 0.5, data: Value | None = None
+    ctx: Context,
+    formula: Value,
+    fraction: float = 0.5,
+    order_by: Value | None = None,
+    center: float = 0.5,
+    data: Value | None = None,
 ) -> Value:
     """Test whether a line fits all the rows worse than it fits the middle ones (Utts, 1982).
 
     > lmtest::raintest(lm(dist ~ speed, cars))
     """
-    fit = formula if formula.inherits("lm") else ctx.apply("lm", formula, data=data)
-    whole: LinearFit = model_in(fit, LinearFit).fit
+    whole = _ordinary(ctx, _regression(ctx, formula, data), order_by, data)
     count = whole.design.height
-    if whole.is_weighted or not 0 < fraction < 1 or int(fraction * count) <= whole.rank:
-        raise RError("raintest() needs an unweighted fit, and more middle rows than coefficients")
-    first = math.ceil(1 + (count - 1) * (0.5 - fraction / 2)) - 1
-    rows = slice(first, first + int(fraction * count))
-    target = whole.response if whole.offset is None else whole.response - whole.offset
-    middle = LinearFit(Design.from_matrix(whole.design.to_matrix()[rows]), target[rows])
+    size = int(fraction * count) if 0 < fraction < 1 else 0
+    if not 0 < center < 1:
+        raise RError("'center' must be a share of the rows, between 0 and 1")
+    first = math.ceil((count - 1) * (center - fraction / 2)) if size else -1
+    if first < 0 or first + size > count or size <= whole.rank:
+        raise RError("the middle rows must lie within the data, and outnumber the coefficients")
+    middle = specification.on_rows(whole, np.arange(first, first + size))
     df = whole.residual_df - middle.residual_df, middle.residual_df
     gain = whole.residual_sum_of_squares - middle.residual_sum_of_squares
     statistic = ratio(gain / df[0], middle.residual_variance)

@@ -49,7 +49,8 @@ def coeftest(
     result = result.with_class("coeftest").with_attr(
         "method", to_r(f"{letter} test of coefficients")
     )
-    result = result.with_attr("df", given_df).with_attr("nobs", ctx.apply("nobs", x))
+    result = result.with_attr("df", given_df)
+    result = result.with_attr("nobs", None if x.inherits("htest") else ctx.apply("nobs", x))
     has_likelihood = ctx.find_method("logLik", x) is not None and not x.inherits("mlm")
     return result.with_attr("logLik", ctx.apply("logLik", x) if has_likelihood else None)
 

@@ -1,10 +1,10 @@
-"""Wald and likelihood ratio tests of nested models."""
+"""Tests between models: nested ones by Wald or likelihood ratio, and rivals."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,14 +12,18 @@ from rlite.errors import RError
 from rlite.formula.rewriting import with_terms
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.control import as_formula
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise, Unsupported
 from rlite.library.stats.linear.anova import after_na, anova_frame, comparable, models_heading
-from rlite.library.stats.modelling.models import model_in
+from rlite.library.stats.modelling.influence import single_cases
+from rlite.library.stats.modelling.models import Model, model_in
 from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.arrays import Floats
+from rlite.render.coefficients import wald_headers
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import wald_that_zero
-from rlite.values import NULL, Atomic, Character, Function, List, Value
+from rlite.stats.linear_model import LinearFit
+from rlite.stats.specification import added_columns_test, with_columns
+from rlite.values import NULL, Atomic, Call, Character, Function, List, Symbol, Value
 from rlite.values.coercion import doubles
 from rlite.values.subscripts import bounded_positions
 
@@ -86,7 +90,7 @@ def waldtest(
     fits = _comparable(_sequence(ctx, object, dots))
     if len(fits) > 2 and vcov is not None and not isinstance(vcov, Function):
         raise RError("to compare more than 2 models `vcov' needs to be a function")
-    residual_df = np.array([doubles(ctx.apply("df.residual", fit)).item() for fit in fits])
+    residual_df = np.array([single_cases(model_in(fit)).residual_df for fit in fits], float)
     df = 0.0 - np.diff(residual_df)
     pairs = (
         pair if gain > 0 else pair[::-1] for pair, gain in zip(pairwise(fits), df, strict=True)
@@ -112,3 +116,62 @@ def _wald(ctx: Context, smaller: Value, larger: Value, vcov: Value | None) -> fl
     if stray := [name for name in shared if name not in names]:
         raise RError("models are not nested", f"Only the smaller one has {stray[0]}.")
     return wald_that_zero(estimates, covariance, np.array([name not in shared for name in names]))
+
+
+@builtin("lrtest", method="formula")
+@builtin("waldtest", method="formula")
+def of_formula(
+    ctx: Context, object: Value, dots: Dots = NO_DOTS, data: Promise | None = None
+) -> Value:
+    """The same tests, from the `lm` of a formula."""
+    given = {"formula": object, **({"data": data.expression} if data else {})}
+    fit = ctx.evaluate(Call(Symbol("lm"), list(given.values()), list(given)))
+    return ctx.forward(ctx.generic, fit, dots=dots)
+
+
+def _rivals(ctx: Context, first: Value, second: Value, data: Value | None) -> list[Model[Any]]:
+    fits = [ctx.apply("lm", x, data) if x.inherits("formula") else x for x in (first, second)]
+    one, other = (model_in(fit, LinearFit) for fit in fits)
+    if not np.array_equal(one.fit.response, other.fit.response):
+        raise RError("models were not all fitted to the same response and rows")
+    if one.fit.is_weighted or other.fit.is_weighted:
+        raise RError("weighted regressions are not supported")
+    return [one, other]
+
+
+@builtin("jtest")
+def j_test(ctx: Context, formula1: Value, formula2: Value, data: Value | None = None) -> List:
+    """Test whether the fitted values of each model add to the other (Davidson and MacKinnon).
+
+    > jtest(mpg ~ wt, mpg ~ hp, data = mtcars)
+    """
+    models = _rivals(ctx, formula1, formula2, data)
+    fits = [with_columns(one.fit, other.fit.fitted) for one, other in (models, models[::-1])]
+    if any(fit.rank == model.fit.rank for fit, model in zip(fits, models, strict=True)):
+        raise RError("the models are nested", "Use anova().")
+    table = np.array([fit.coefficient_table()[-1] for fit in fits])
+    columns = dict(zip(wald_headers(1), table.T, strict=True))
+    labels = ["M1 + fitted(M2)", "M2 + fitted(M1)"]
+    return anova_frame(columns, labels, ["J test\n", models_heading(models)])
+
+
+@builtin("encomptest")
+def encompassing_test(
+    ctx: Context, formula1: Value, formula2: Value, data: Value | None = None
+) -> List:
+    """Test each of two models against the one that has the terms of both.
+
+    > encomptest(mpg ~ wt, mpg ~ hp, data = mtcars)
+    """
+    models = _rivals(ctx, formula1, formula2, data)
+    one, other = models
+    tests = [
+        added_columns_test(own.fit, with_columns(own.fit, *rival.design.to_matrix().T))
+        for own, rival in (models, models[::-1])
+    ]
+    statistics, upper, lower = np.array(tests, dtype=float).T
+    columns = {"Res.Df": lower, "Df": -upper, "F": statistics}
+    columns["Pr(>F)"] = np.array([test.p_value for test in tests])
+    terms = " + ".join(dict.fromkeys([*one.frame.terms.labels, *other.frame.terms.labels]))
+    heading = f"{models_heading(models)}\nModel E: {one.frame.terms.variable_labels[0]} ~ {terms}"
+    return anova_frame(columns, ["M1 vs. ME", "M2 vs. ME"], ["Encompassing test\n", heading])

@@ -17,7 +17,8 @@ from rlite.library.stats.modelling.models import Model, restore_excluded
 from rlite.numerics.arrays import Floats
 from rlite.stats import sandwich
 from rlite.stats.linear_model import LinearFit
-from rlite.stats.sandwich import ClusterType, Scores, scores_of
+from rlite.stats.robust import RobustFit
+from rlite.stats.sandwich import KERNELS, ClusterType, Scores, scores_of
 from rlite.values import Atomic, List, Value
 from rlite.values.conversion import matrix
 from rlite.values.factors import as_factor, codes_of
@@ -26,6 +27,8 @@ from rlite.values.factors import as_factor, codes_of
 def model_scores(model: Model[Any]) -> Scores:
     if not single_cases(model).rank:
         raise RError("the model has no coefficients")
+    if isinstance(model.fit, RobustFit):
+        raise RError("rlite has no sandwich for a fit from rlm()", "Use its own vcov().")
     return scores_of(model.fit)
 
 
@@ -106,6 +109,12 @@ def _is_first_order(prewhite: float) -> bool:
     return bool(prewhite)
 
 
+def _adjusted(model: Model[Any], scores: Scores, meat: Floats, adjust: bool) -> Value:
+    rows = len(scores.basis)
+    factor = np.divide(rows, rows - scores.cases.rank) if adjust else 1.0
+    return robust_covariance(model, scores, factor * meat)
+
+
 @builtin("NeweyWest")
 def newey_west(
     ctx: Context,
@@ -133,27 +142,39 @@ def newey_west(
         raise RError("'lag' must not be negative")
     if verbose:
         ctx.write(f"\nLag truncation parameter chosen: {lag} \n")
-    factor = np.divide(len(series), len(series) - scores.cases.rank) if adjust else 1.0
-    return robust_covariance(x, scores, factor * sandwich.newey_west_meat(series, lag, whiten))
+    meat = sandwich.kernel_meat(series, KERNELS["Bartlett"], lag + 1, whiten)
+    return _adjusted(x, scores, meat, adjust)
 
 
 @builtin("vcovHAC")
+@builtin("kernHAC")
 def andrews(
     ctx: Context,
     x: AnyModel,
     order_by: Value | None = None,
+    prewhite: float | None = None,
     *,
+    bw: float | None = None,
+    kernel: Literal[
+        "Quadratic Spectral", "Truncated", "Bartlett", "Parzen", "Tukey-Hanning"
+    ] = "Quadratic Spectral",
     adjust: bool = True,
     data: Value | None = None,
 ) -> Value:
     """The covariance of the coefficients, if errors are correlated in time, by Andrews's weights.
 
+    Only `kernHAC` prewhitens unasked. The bandwidth `bw` is by default Andrews's.
+
     > vcovHAC(lm(Employed ~ GNP, longley))
     """
+    whiten = ctx.generic == "kernHAC" if prewhite is None else _is_first_order(prewhite)
     scores = model_scores(x)
     series = _in_time_order(ctx, x, scores, order_by, data)
-    factor = np.divide(len(series), len(series) - scores.cases.rank) if adjust else 1.0
-    return robust_covariance(x, scores, factor * sandwich.andrews_meat(scores, series))
+    if bw is None:
+        bw = sandwich.andrews_bandwidth(scores, series, KERNELS[kernel], whiten)
+    elif not bw > 0:
+        raise RError("'bw' must be a positive number")
+    return _adjusted(x, scores, sandwich.kernel_meat(series, KERNELS[kernel], bw, whiten), adjust)
 
 
 @builtin("bwNeweyWest")

@@ -44,13 +44,14 @@ class Stop(NamedTuple):
 
 
 class Search(NamedTuple):
-    """The rules of a search. `options` go on to `drop1` and `add1`."""
+    """The rules of a search. `options` go on to the `tables` of smaller and larger models."""
 
     ctx: Context
     scale: float
     k: float
     trace: bool
     options: Dots
+    tables: tuple[str, str] = ("drop1", "add1")
 
     def run(
         self,
@@ -108,7 +109,7 @@ class Search(NamedTuple):
     def _best_change(self, fit: Value, smaller: list[str], larger: list[str]) -> str | None:
         """The change that lowers the criterion most, or None. Aliased terms go first."""
         labels, columns = ["<none>"], dict[str, Floats]()
-        for sign, generic, scope in (("-", "drop1", smaller), ("+", "add1", larger)):
+        for sign, generic, scope in zip("-+", self.tables, (smaller, larger), strict=True):
             if not scope:
                 continue
             table = self._neighbours(generic, fit, scope)
