@@ -39,12 +39,18 @@ _BORROWED = {
     ("lm", "na.rm"): "Rows with missing values are left out by default.",
     ("glm", "na.rm"): "Rows with missing values are left out by default.",
 }
+_ABSENT_DATA = {
+    "starwars": "rlite leaves out dplyr's starwars, which comes from a share-alike fan wiki.",
+    "storms": "rlite lacks dplyr's storms.",
+}
 _MOST_CLASSES = 8
 
 
 def unknown_variable(machine: Interpreter, name: str, env: Environment) -> str:
     if owner := _frame_with_column(machine, name):
         return f"It is a column of {owner}: write {owner}${name}, or a formula with data = {owner}."
+    if name in _ABSENT_DATA:
+        return f"{_ABSENT_DATA[name]} Save it from R with saveRDS(), and load it with readRDS()."
     own = [known for scope in env.chain() if scope.label != "base" for known in scope.frame]
     if name.lower() in _CONSTANTS and name.lower() not in map(str.lower, own):
         return f"Did you mean {_CONSTANTS[name.lower()]}?"

@@ -50,7 +50,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
             *("as_label", "enquo", "enquos", "ensym", "expr", "quo", "quo_name", "quos"),
             *("sym", "syms", "vars"),
         ),
-        "tibble": (*_TIBBLES, "add_row", "data_frame", "glimpse", "lst", "tbl_df"),
+        "tibble": (*_TIBBLES, "add_row", "as_data_frame", "data_frame", "glimpse", "lst", "tbl_df"),
         "tidyselect": (*_SELECTORS, "where"),
     },
     "forcats": {**_PIPE, "tibble": ()},

@@ -29,6 +29,7 @@ _ABBREVIATIONS = {
     "Date": "date",
     "POSIXct": "dttm",
     "difftime": "drtn",
+    "hms": "time",
     "data.frame": "df",
     "tbl_df": "tibble",
     "grouped_df": "gropd_df",
@@ -55,7 +56,12 @@ class Cells(NamedTuple):
     def fitted(self, width: int) -> list[str]:
         if widest(self.full) <= width:
             return self.full
-        return self.narrow or [shortened(text, width) for text in self.full]
+        if self.narrow is None:
+            return [shortened(text, width) for text in self.full]
+        if self.justify == "right":
+            return self.narrow
+        forms = zip(self.full, self.narrow, strict=True)
+        return [full if display_width(full) <= width else narrow for full, narrow in forms]
 
 
 def shortened(text: str, width: int) -> str:
@@ -72,6 +78,8 @@ def type_label(x: Value) -> str:
 def _type_name(x: Value) -> str:
     if x.inherits("AsIs"):
         return f"I<{_type_name(x.with_class(*x.classes[1:]))}>"
+    if x.inherits("vctrs_list_of"):
+        return f"list<{type_label(x.attrs.get('ptype', NULL))}>"
     if x.classes and not x.inherits("ts"):
         return _ABBREVIATIONS.get(x.classes[0], x.classes[0])
     if isinstance(x, Function | Environment):
@@ -81,6 +89,9 @@ def _type_name(x: Value) -> str:
 
 
 def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
+    if isinstance(x, List) and x.inherits("vctrs_list_of"):
+        sizes = [_size_label(item).lstrip() for item in x.items]
+        return Cells(sizes, sizes, "right")
     if isinstance(x, List):
         full = [f"<{_type_name(item)}{_size_label(item)}>" for item in x.items]
         return Cells(full, [f"<{_type_name(item)}>" for item in x.items], "left")
@@ -91,7 +102,7 @@ def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
         return Cells(flags, flags, "left")
     if x.classes and x.classes[0] not in ("ts", "AsIs"):
         texts = format_(x)
-        return Cells(texts, texts, "left")
+        return Cells(texts, texts if x.inherits("Date") or x.inherits("POSIXt") else None, "left")
     data = doubles(x)
     numbers = [None if na else v for v, na in zip(data.tolist(), is_na_real(data), strict=True)]
     decimal, scientific = _decimal(numbers, figures), _scientific(numbers, figures)

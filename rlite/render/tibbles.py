@@ -21,6 +21,7 @@ from rlite.wording import plural
 
 # A long title keeps this many characters, before an ellipsis and the number of its footnote.
 _SHORTEST_TITLE = 20
+_SHORTEST_KIND = len("<lis>")
 _SUPERSCRIPTS = "¹²³⁴⁵⁶⁷⁸⁹"
 
 
@@ -45,11 +46,17 @@ class _Pillar(NamedTuple):
     @property
     def least_width(self) -> int:
         title = min(display_width(self.title), _SHORTEST_TITLE + 2)
-        return max(title, display_width(self.kind), self.cells.least_width)
+        return max(title, min(_SHORTEST_KIND, len(self.kind)), self.cells.least_width)
 
     @property
     def full_width(self) -> int:
         return widest([self.title, self.kind, *self.cells.full])
+
+    def width_within(self, room: int) -> int:
+        """A list that falls back to its narrow form leaves the rest of the room to others."""
+        if self.cells.justify == "right":
+            return min(room, self.full_width)
+        return min(room, widest([self.title, self.kind, *self.cells.fitted(room)]))
 
 
 class TibbleView(View):
@@ -78,7 +85,7 @@ class TibbleView(View):
         for tier, spare in tiers:
             columns = []
             for pillar in tier:
-                width = min(pillar.full_width, pillar.least_width + spare)
+                width = pillar.width_within(pillar.least_width + spare)
                 spare -= width - pillar.least_width
                 columns.append(_lines(pillar, width, abbreviated))
                 shown = pillar.source + 1
@@ -108,7 +115,7 @@ class TibbleView(View):
 
     def _layout(self, stub_width: int) -> tuple[list[tuple[list[_Pillar], int]], list[int]]:
         """The tiers, and the matrices that give up all but one column so that others can show."""
-        tiers = list(self._tiers(self._pillars(), stub_width))
+        tiers = self._tiers(self._pillars(), stub_width)
         widths = [(column.dim or ())[1:] for column in self._frame.items]
         wide = [at for at, extents in enumerate(widths) if len(extents) == 1 and extents[0] > 1]
         if not wide or sum(len(tier) for tier, _ in tiers) == len(list(self._pillars())):
@@ -118,32 +125,22 @@ class TibbleView(View):
             for source, own in groupby(self._pillars(), key=lambda pillar: pillar.source)
             for pillar in islice(own, 1 if source in wide else None)
         )
-        return list(self._tiers(leading, stub_width)), wide
+        return self._tiers(leading, stub_width), wide
 
     def _tiers(
         self, pillars: Iterable[_Pillar], stub_width: int
-    ) -> Iterator[tuple[list[_Pillar], int]]:
-        """The columns that share each block of lines, and the room left over at their narrowest."""
-        line, left = self._settings.line_width, self._settings.total_width
-        tier: list[_Pillar] = []
-        spare = int(min(line, left)) - stub_width
-        for pillar in pillars:
-            # Where there is room for another tier, nothing needs to be squeezed.
-            has_next = left > line
-            needed = 1 + (pillar.full_width if left == float("inf") else pillar.least_width)
-            wanted = sum(x.full_width - x.least_width for x in tier) if left == float("inf") else 0
-            if tier and needed + wanted > spare:
-                yield tier, spare
-                if not has_next:
-                    return
-                left -= line
-                tier, spare = [], int(min(line, left)) - stub_width
-            if 1 + pillar.least_width > spare:
-                return
-            tier.append(pillar)
-            spare -= 1 + pillar.least_width
-        if tier:
-            yield tier, spare
+    ) -> list[tuple[list[_Pillar], int]]:
+        """The columns that share each block of lines, and the room left over at their narrowest.
+
+        As many leading columns keep their full width as can without hiding any other.
+        """
+        line, total = self._settings.line_width, self._settings.total_width
+        room, count = int(min(line, total)) - stub_width, np.ceil(max(total, 1) / line)
+        fitting = list(islice(pillars, None if np.isinf(count) else max(int(room * count), 0)))
+        layouts = (_packed(fitting, whole, room, count) for whole in range(len(fitting), -1, -1))
+        most = sum(map(len, _packed(fitting, 0, room, count)))
+        tiers = next(tiers for tiers in layouts if sum(map(len, tiers)) == most)
+        return [(tier, room - sum(1 + pillar.least_width for pillar in tier)) for tier in tiers]
 
     def _header(self) -> list[str]:
         labels = align([f"{label}:" for label, _ in self._headings])
@@ -180,7 +177,8 @@ class TibbleView(View):
         return lines
 
     def _comment(self, words: Sequence[str]) -> list[str]:
-        width = min(self._settings.line_width, self._settings.total_width)
+        total = self._settings.total_width
+        width = self._settings.line_width if np.isinf(total) else total
         lines = [f"# {words[0]}"]
         for word in words[1:]:
             if display_width(lines[-1]) + 1 + display_width(word) < width:
@@ -188,6 +186,22 @@ class TibbleView(View):
             else:
                 lines.append(f"#   {word}")
         return lines
+
+
+def _packed(pillars: Sequence[_Pillar], whole: int, room: int, count: float) -> list[list[_Pillar]]:
+    """Up to `count` tiers, with the first `whole` columns at full width and the rest at least."""
+    tiers: list[list[_Pillar]] = []
+    spare = 0
+    for at, pillar in enumerate(pillars):
+        needed = min(1 + pillar.full_width, room) if at < whole else 1 + pillar.least_width
+        if 1 + pillar.least_width > room or (needed > spare and len(tiers) >= count):
+            break
+        if needed > spare:
+            tiers.append([])
+            spare = room
+        tiers[-1].append(pillar)
+        spare -= needed
+    return tiers
 
 
 def _later_columns(name: str, matrix: Value) -> str:
@@ -215,7 +229,8 @@ def _lines(pillar: _Pillar, width: int, abbreviated: list[str]) -> list[str]:
     if display_width(title) > width:
         title = trim_to_width(title.replace("`", ""), width - 2) + "…" + _mark(len(abbreviated))
         abbreviated.append(pillar.title)
-    texts = [title, pillar.kind, *pillar.cells.fitted(width)]
+    kind = trim_to_width(pillar.kind[:-1], width - 1) + ">"
+    texts = [title, kind, *pillar.cells.fitted(width)]
     return [pad(text, width, pillar.cells.justify) for text in texts]
 
 

@@ -122,8 +122,20 @@ def element_attributes(x: Value) -> dict[str, Value]:
     return {name: item for name, item in x.attrs.items() if name in _ELEMENT_ATTRIBUTES}
 
 
-_ELEMENT_CLASSES = frozenset({"factor", "Date", "POSIXct", "difftime", "Period", "glue"})
-_ELEMENT_ATTRIBUTES = frozenset({"levels", "class", "contrasts", "tzone", "units"})
+_ELEMENT_CLASSES = frozenset(
+    (
+        "factor",
+        "Date",
+        "POSIXct",
+        "difftime",
+        "Period",
+        "Duration",
+        "Interval",
+        "glue",
+        "vctrs_list_of",
+    )
+)
+_ELEMENT_ATTRIBUTES = frozenset({"levels", "class", "contrasts", "tzone", "units", "ptype"})
 
 
 def text_to_number(text: str) -> float | None:

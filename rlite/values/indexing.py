@@ -38,6 +38,8 @@ from rlite.values.vectors import (
 V = TypeVar("V", bound=Vector)
 
 # Classes that mark a vector as a whole, and stay on any part of it.
+# The attribute for vectors that run parallel to a vector, as the months of periods do.
+FIELDS = ".fields"
 _MARKS = frozenset({"AsIs", "noquote", "listof"})
 
 
@@ -72,6 +74,9 @@ def select(x: V, positions: Indices, drop: bool = True) -> V:
             part = shaped(part, (len(part),), [names.take(positions)], x.axis_titles)
         else:
             part = part.with_names(names.take(positions))
+    if isinstance(fields := x.attrs.get(FIELDS), List):
+        parts = [item.take(positions) for item in fields.items if isinstance(item, Vector)]
+        part = part.with_attr(FIELDS, List(parts))
     return _with_meaning(part, x)
 
 

@@ -7,22 +7,29 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
 from rlite.library.dplyr.masks import current_mask
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import filled_in
+from rlite.library.rlang.quosures import capture, filled_in
 from rlite.library.tibble.columns import (
+    as_column,
     combine_pieces,
     common_size,
     make_tibble,
     recycled,
     repaired,
 )
-from rlite.library.tidyselect.selection import select_dots, select_names
-from rlite.values import Character, List, Logical, Promise, Value
+from rlite.library.tidyselect.selection import select_columns, select_dots
+from rlite.values import Atomic, Character, List, Logical, Promise, Value
 from rlite.values.arithmetic import logic
+from rlite.values.frames import is_frame
 
 
-def _chosen(ctx: Context, columns: Promise | None) -> list[str]:
+def _chosen(ctx: Context, columns: Promise | None) -> list[tuple[str, str]]:
+    """Each chosen column's name, and the name that it goes by in the result."""
     frame = current_mask(ctx).selectable()
-    return frame.name_list() if columns is None else select_names(ctx, frame, columns)
+    names = frame.name_list()
+    if columns is None:
+        return [(name, name) for name in names]
+    chosen = select_columns(ctx, frame, [("", capture(ctx, columns))])
+    return [(names[at], new or names[at]) for at, new in chosen.items()]
 
 
 @builtin("across")
@@ -32,10 +39,12 @@ def across(
     _fns: Value | None = None,
     dots: Dots = NO_DOTS,
     _names: str | None = None,
+    _unpack: Atomic | None = None,
 ) -> List:
     """Inside a verb, apply a function, a formula or a named list of them to each of some columns.
 
-    `.names` is a pattern for the new names, with `{.col}` and `{.fn}`.
+    `.names` is a pattern for the new names, with `{.col}` and `{.fn}`. `.unpack` spreads results
+    that are data frames into columns; it is TRUE, or a pattern with `{outer}` and `{inner}`.
 
     > summarise(trees, across(everything(), list(mean = mean, top = ~ max(.x))))
     """
@@ -46,21 +55,29 @@ def across(
         else [("", _fns or ctx.interpreter.library_function("identity"))]
     )
     functions = [(name or str(at + 1), as_function(ctx, f)) for at, (name, f) in enumerate(given)]
-    names, columns = [], []
-    for column in _chosen(ctx, _cols):
+    results: list[tuple[str, Value]] = []
+    for column, own in _chosen(ctx, _cols):
         mask.current_column = column
         for label, function in functions:
-            columns.append(ctx.forward(function, mask.slice_of(column), dots=dots))
-            default = f"{column}_{label}" if isinstance(_fns, List) else column
-            names.append(default if _names is None else _new_name(ctx, _names, column, label))
+            name = f"{own}_{label}" if isinstance(_fns, List) else own
+            if _names is not None:
+                name = _new_name(ctx, _names, {".col": own, "col": own, ".fn": label, "fn": label})
+            value = as_column(ctx, ctx.forward(function, mask.slice_of(column), dots=dots))
+            results += _unpacked(ctx, name, value, _unpack)
     mask.current_column = None
-    size = common_size(columns)
-    pairs = zip(repaired(names), columns, strict=True)
-    return make_tibble([(name, recycled(column, size, name)) for name, column in pairs], size)
+    size = common_size(value for _, value in results)
+    repaired([name for name, _ in results])
+    return make_tibble([(name, recycled(value, size, name)) for name, value in results], size)
 
 
-def _new_name(ctx: Context, pattern: str, column: str, function: str) -> str:
-    fields = {".col": column, "col": column, ".fn": function, "fn": function}
+def _unpacked(ctx: Context, name: str, x: Value, unpack: Atomic | None) -> list[tuple[str, Value]]:
+    if unpack is None or unpack.tolist() == [False] or not is_frame(x):
+        return [(name, x)]
+    pattern = "".join(unpack.strings()) if isinstance(unpack, Character) else "{outer}_{inner}"
+    return [(_new_name(ctx, pattern, {"outer": name, "inner": n}), part) for n, part in x.pairs()]
+
+
+def _new_name(ctx: Context, pattern: str, fields: dict[str, str]) -> str:
     return filled_in(ctx, pattern, ctx.env.child({k: Character.of(v) for k, v in fields.items()}))
 
 
@@ -114,4 +131,4 @@ def c_across(ctx: Context, cols: Promise | None = None) -> Value:
 
     > head(cars, 2) %>% rowwise() %>% mutate(total = sum(c_across(speed:dist)))
     """
-    return combine_pieces([current_mask(ctx).slice_of(name) for name in _chosen(ctx, cols)])
+    return combine_pieces([current_mask(ctx).slice_of(name) for name, _ in _chosen(ctx, cols)])

@@ -118,5 +118,5 @@ def _as_columns(ctx: Context, name: str, x: Value) -> List:
     if is_frame(x):
         return x
     if isinstance(x, List) or len(x.dim or ()) == 2:
-        return as_tibble(ctx, x, _name_repair="minimal")
+        return as_tibble(ctx, x, _name_repair=Character.of("minimal"))
     return make_tibble({name: x})

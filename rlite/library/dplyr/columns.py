@@ -12,7 +12,7 @@ from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, capture_dots
 from rlite.library.tibble.columns import repaired, spliced
-from rlite.library.tibble.groups import group_names, shaped_like, with_keys_renamed
+from rlite.library.tibble.groups import group_names, shaped_like, with_keys_renamed, without_spec
 from rlite.library.tidyselect.selection import (
     Selection,
     select_dots,
@@ -26,7 +26,7 @@ from rlite.values.frames import row_names_of
 
 def with_columns(frame: List, columns: Iterable[tuple[str, Value]]) -> List:
     """The same rows with other columns."""
-    return shaped_like(frame, columns, row_names_of(frame))
+    return shaped_like(without_spec(frame), columns, row_names_of(frame))
 
 
 def selected(frame: List, chosen: Selection) -> List:
@@ -63,7 +63,12 @@ def rename(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
     chosen = select_dots(ctx, _data, dots)
     if "" in chosen.values():
         raise RError("All renaming inputs must be named.")
-    return selected(_data, dict.fromkeys(range(len(_data)), "") | chosen)
+    return _renamed(_data, chosen)
+
+
+def _renamed(frame: List, chosen: Selection) -> List:
+    result = selected(frame, dict.fromkeys(range(len(frame)), "") | chosen)
+    return result.with_attrs({**frame.attrs, **result.attrs}).with_class(*frame.classes)
 
 
 @builtin("rename_with")
@@ -83,7 +88,7 @@ def renamed_by(ctx: Context, frame: List, old: list[str], function: Value, dots:
     if not isinstance(new, Character) or len(new) != len(old):
         raise RError(f"`.fn` must return a character vector of length {len(old)}.")
     renamed = dict(zip(old, new.strings(), strict=True))
-    return selected(frame, {at: renamed.get(name, "") for at, name in enumerate(frame.name_list())})
+    return _renamed(frame, {at: renamed.get(name, "") for at, name in enumerate(frame.name_list())})
 
 
 @builtin("relocate")

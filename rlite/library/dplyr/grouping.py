@@ -8,12 +8,12 @@ import numpy as np
 
 from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
+from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots, Unsupported
 from rlite.library.dplyr.columns import compute_columns, with_columns
 from rlite.library.dplyr.masks import current_mask, ungrouped_mask
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, capture_dots
-from rlite.library.tibble.columns import TIBBLE, make_tibble, stack_frames, take
+from rlite.library.tibble.columns import TIBBLE, list_of, make_tibble, stack_frames, take
 from rlite.library.tibble.groups import (
     Groups,
     group_names,
@@ -21,10 +21,11 @@ from rlite.library.tibble.groups import (
     groups_of_frame,
     is_grouped,
     keeps_empty_groups,
+    shaped_like,
 )
-from rlite.library.tidyselect.selection import select_dots
+from rlite.library.tidyselect.selection import select_dots, select_names, selecting_from
 from rlite.numerics.arrays import Indices
-from rlite.values import Character, List, Symbol, Value
+from rlite.values import Character, Integer, List, Promise, Symbol, Value
 from rlite.values.attributes import describe
 from rlite.values.frames import height, is_frame
 from rlite.values.partitions import Partition
@@ -125,6 +126,67 @@ def group_size(x: DataFrame) -> Indices:
     return groups_of_frame(x).rows.sizes
 
 
+@builtin("groups")
+def group_symbols(x: DataFrame) -> List:
+    """A list of the names that make the groups, as code.
+
+    > groups(group_by(mtcars, cyl))
+    """
+    return List([Symbol(name) for name in group_names(x)])
+
+
+@builtin("group_cols")
+def group_cols(ctx: Context) -> list[str]:
+    """Among selection helpers, the columns that make the groups.
+
+    > names(select(group_by(mtcars, cyl), group_cols(), mpg))
+    """
+    return group_names(selecting_from(ctx))
+
+
+@builtin("group_indices")
+def group_indices(_data: DataFrame) -> Indices:
+    """The number of each row's group.
+
+    > head(group_indices(group_by(mtcars, cyl)))
+    """
+    return groups_of_frame(_data).rows.codes + 1
+
+
+@builtin("group_data")
+def group_data(_data: DataFrame) -> List:
+    """The keys of the groups, with the numbers of each one's rows in `.rows`.
+
+    > group_data(group_by(mtcars, cyl))
+    """
+    rows, keys = groups_of_frame(_data)
+    numbers = list_of([Integer.of(own + 1) for own in rows.members], Integer.of(()))
+    return make_tibble([*keys.pairs(), (".rows", numbers)])
+
+
+@builtin("is_grouped_df")
+@builtin("is.grouped_df")
+def is_grouped_df(x: Value) -> bool:
+    """Whether a value is a tibble with groups.
+
+    > is_grouped_df(group_by(mtcars, cyl))
+    """
+    return x.inherits("grouped_df")
+
+
+@builtin("with_groups")
+def with_groups(
+    ctx: Context, _data: DataFrame, _groups: Promise, _f: Value, dots: LazyDots
+) -> Value:
+    """Apply a verb within other groups, and then put the old ones back.
+
+    > head(with_groups(mtcars[1:2], cyl, mutate, gap = mpg - mean(mpg)), 2)
+    """
+    frame = grouped(_data, select_names(ctx, _data, _groups))
+    result = ctx.invoke(as_function(ctx, _f), [frame, *dots.promises], ["", *dots.names])
+    return shaped_like(_data, result.pairs(), height(result)) if is_frame(result) else result
+
+
 @builtin("n")
 def n(ctx: Context) -> int:
     """Inside a verb, the number of rows in the current group.
@@ -154,13 +216,14 @@ def cur_group(ctx: Context) -> Value:
 
 
 @builtin("cur_data")
+@builtin("cur_data_all")
 def cur_data(ctx: Context) -> Value:
-    """Inside a verb, the rows of the current group without its keys.
+    """Inside a verb, the rows of the current group without its keys, or for `cur_data_all` with.
 
     > summarise(mtcars, r = cor(cur_data())[1, 2], .by = am)
     """
     mask = current_mask(ctx)
-    names = mask.selectable().name_list()
+    names = mask.selectable().name_list() if ctx.generic == "cur_data" else list(mask.columns)
     return make_tibble([(name, mask.slice_of(name)) for name in names], mask.size)
 
 
@@ -172,7 +235,9 @@ def group_tables(frame: List, groups: Groups, with_keys: bool) -> list[Value]:
 
 
 @builtin("group_split")
-def group_split(ctx: Context, _tbl: DataFrame, dots: LazyDots, _keep: bool = True) -> List:
+def group_split(
+    ctx: Context, _tbl: DataFrame, dots: LazyDots, _keep: bool = True, keep: Unsupported = None
+) -> List:
     """A plain list with a tibble for each group.
 
     > sapply(group_split(mtcars, cyl), nrow)
@@ -182,23 +247,28 @@ def group_split(ctx: Context, _tbl: DataFrame, dots: LazyDots, _keep: bool = Tru
 
 
 @builtin("group_nest")
-def group_nest(ctx: Context, _tbl: DataFrame, dots: LazyDots, _key: str = "data") -> List:
+def group_nest(
+    ctx: Context, _tbl: DataFrame, dots: LazyDots, _key: str = "data", keep: bool = False
+) -> List:
     """A tibble with a row for each group, and that group's other columns in `data`.
 
     > group_nest(mtcars, cyl)
     """
-    return make_tibble(nest_by(ctx, _tbl, dots, _key).pairs())
+    return make_tibble(nest_by(ctx, _tbl, dots, _key, keep).pairs())
 
 
 @builtin("nest_by")
-def nest_by(ctx: Context, _data: DataFrame, dots: LazyDots, _key: str = "data") -> List:
+def nest_by(
+    ctx: Context, _data: DataFrame, dots: LazyDots, _key: str = "data", _keep: bool = False
+) -> List:
     """A row-wise tibble with a row for each group, and that group's other columns in `data`.
 
     > mtcars %>% nest_by(cyl) %>% summarise(n = nrow(data))
     """
     frame = grouped_by(ctx, _data, capture_dots(ctx, dots), add=True)
     groups = groups_of_frame(frame)
-    tables = List(group_tables(frame, groups, with_keys=False))
+    parts = group_tables(frame, groups, with_keys=_keep)
+    tables = list_of(parts, parts[0] if parts else make_tibble({}))
     return by_rows(make_tibble([*groups.keys.pairs(), (_key, tables)]), group_names(frame))
 
 

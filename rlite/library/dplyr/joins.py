@@ -6,136 +6,95 @@ from typing import Literal
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean, note, warn
+from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, LazyDots, Strings, Unsupported
+from rlite.interpreter.parameters import Context, DataFrame, Strings
+from rlite.library.dplyr.join_conditions import Condition, conditions_of
 from rlite.library.dplyr.rows import chosen_rows
-from rlite.library.rlang.quosures import as_name, capture_dots
 from rlite.library.tibble.columns import combine_pieces, take
 from rlite.library.tibble.groups import shaped_like
 from rlite.numerics.arrays import Indices
-from rlite.values import NULL, Call, Character, List, Value
-from rlite.values.coercion import as_character, as_logical
+from rlite.values import List, Value
+from rlite.values.coercion import as_logical
 from rlite.values.frames import height
 from rlite.values.indexing import member
 from rlite.values.joins import Keys, cross_keys, paired_rows, stacked_keys
-from rlite.values.partitions import Partition
+from rlite.values.partitions import Partition, key_ranks
 from rlite.values.rows import row_keys
 from rlite.values.vectors import NA_POSITION
 
-_INEQUALITIES = ("<", "<=", ">", ">=")
 NaMatches = Literal["na", "never"]
 Relationship = Literal["one-to-one", "one-to-many", "many-to-one", "many-to-many"]
 
 
-@builtin("join_by")
-def join_by(ctx: Context, dots: LazyDots) -> Character:
-    """The keys of a join: a name that both tables have, `left == right`, or an inequality.
-
-    `between(left, low, high)` is two inequalities. They filter the pairs that the other keys match.
-
-    > left_join(tibble(id = 1:2), tibble(code = 2, x = "b"), join_by(id == code))
-    """
-    conditions = []
-    for name, quosure in capture_dots(ctx, dots):
-        code = quosure.code if isinstance(quosure.code, Call) else Call("==", [quosure.code] * 2)
-        operators = (">=", "<=") if code.head == "between" else (code.head,)
-        if (
-            name
-            or not set(operators) <= {"==", *_INEQUALITIES}
-            or len(code.args) != len(operators) + 1
-        ):
-            raise RError(
-                f"join_by({quosure.label}) is not supported", "Use ==, <, <=, >, >= or between()."
-            )
-        left, *right = map(as_name, code.args)
-        conditions += [(left, *pair) for pair in zip(right, operators, strict=True)]
-    lefts, rights, signs = ([condition[at] for condition in conditions] for at in range(3))
-    return Character.of(rights, lefts).with_attr("operators", Character.of(signs))
+def _match(
+    x: List, y: List, conditions: list[Condition], na_matches: NaMatches
+) -> tuple[Keys, dict[str, Value]]:
+    """Which rows have equal keys, and each key of `x` with that of `y` below it, in one type."""
+    equal = [one for one in conditions if one.sign == "=="]
+    if not equal:
+        return cross_keys(height(x), height(y)), {}
+    left, right = dict(x.pairs()), dict(y.pairs())
+    both = [combine_pieces([left[one.ours], right[one.theirs]], one.ours) for one in equal]
+    keys = stacked_keys(row_keys(both), height(x), na_matches == "na")
+    return keys, {one.ours: column for one, column in zip(equal, both, strict=True)}
 
 
-def _conditions(
-    x: List, y: List, by: Character | None
-) -> tuple[list[tuple[str, str]], list[tuple[str, str, str]]]:
-    """The pairs of columns that must be equal, and the other pairs with their operators."""
-    pairs = _key_names(x, y, by)
-    given = as_character(by.attrs.get("operators", NULL)).strings() if by else []
-    rules = list(zip(pairs, given or ["=="] * len(pairs), strict=True))
-    equal = [pair for pair, sign in rules if sign == "=="]
-    return equal, [(*pair, sign) for pair, sign in rules if sign != "=="]
-
-
-def _unequal_rows(
-    ctx: Context, x: List, y: List, keys: Keys, rules: list[tuple[str, str, str]]
+def _matched_rows(
+    ctx: Context, x: List, y: List, keys: Keys, conditions: list[Condition]
 ) -> tuple[Indices, Indices]:
-    """Those of the matched pairs of rows that also meet some inequalities."""
+    """Those of the pairs of rows with equal keys that also meet the inequalities."""
     left, right = paired_rows(keys)
-    for ours, theirs, sign in rules:
-        holds = ctx.apply(sign, take(member(x, ours), left), take(member(y, theirs), right))
-        kept = as_logical(holds).is_true()
-        left, right = left[kept], right[kept]
+    for ours, theirs, sign, _ in conditions:
+        if sign != "==":
+            holds = ctx.apply(sign, take(member(x, ours), left), take(member(y, theirs), right))
+            kept = as_logical(holds).is_true()
+            left, right = left[kept], right[kept]
+    for _, theirs, sign, is_rolling in conditions:
+        if is_rolling:
+            ranks = key_ranks(row_keys([member(y, theirs)])[0], code_points=True)
+            distance = ranks[right].astype(float) * (1 if "<" in sign else -1)
+            least = np.full(height(x), np.inf)
+            np.minimum.at(least, left, distance)
+            left, right = left[distance == least[left]], right[distance == least[left]]
     return left, right
 
 
-def _with_unmatched(left: Indices, right: Indices, rows: int) -> tuple[Indices, Indices]:
-    alone = np.setdiff1d(np.arange(rows), left)
-    left, right = np.append(left, alone), np.append(right, np.full(len(alone), NA_POSITION))
-    order = np.argsort(left, kind="stable")
-    return left[order], right[order]
+def _with_unmatched(left: Indices, right: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """The pairs, among which each left row with no match has a partner past the end."""
+    if counts.all():
+        return left, right
+    repeats = np.maximum(counts, 1)
+    partners = np.full(int(repeats.sum()), NA_POSITION)
+    partners[(counts > 0).repeat(repeats)] = right
+    return np.arange(len(counts)).repeat(repeats), partners
 
 
-def _key_names(x: List, y: List, by: Character | None) -> list[tuple[str, str]]:
-    if by is None:
-        common = [name for name in x.name_list() if name in y.name_list()]
-        if not common:
-            raise RError("`by` must be supplied when `x` and `y` have no common variables.")
-        note(f"Joining with `by = join_by({', '.join(common)})`")
-        by = Character.of(common)
-    pairs = [
-        (ours or theirs, theirs) for ours, theirs in zip(by.name_list(), by.strings(), strict=True)
-    ]
-    for side, frame, names in zip("xy", (x, y), zip(*pairs, strict=True), strict=False):
-        for name in names:
-            if frame.get(name) is None:
-                raise RError(
-                    f"Join columns in `{side}` must be present in the data.",
-                    f"There is no `{name}`. {did_you_mean(name, frame.name_list())}".strip(),
-                )
-    return pairs
-
-
-def _match(
-    x: List, y: List, names: list[tuple[str, str]], na_matches: NaMatches
-) -> tuple[Keys, dict[str, Value]]:
-    """Which rows match, and each key of `x` with that of `y` below it, in their common type."""
-    if not names:
-        return cross_keys(height(x), height(y)), {}
-    left, right = dict(x.pairs()), dict(y.pairs())
-    both = {ours: combine_pieces([left[ours], right[theirs]], ours) for ours, theirs in names}
-    return stacked_keys(row_keys(both.values()), height(x), na_matches == "na"), both
-
-
-def _check_relationship(keys: Keys, relationship: Relationship | None) -> None:
-    to_many, from_many = (side.match_counts().max(initial=0) > 1 for side in (keys, keys.swapped()))
+def _check_relationship(ours: Indices, theirs: Indices, relationship: Relationship | None) -> None:
+    """`ours` and `theirs` count the matches of each row."""
     if relationship is None:
-        if to_many and from_many:
+        if ours.max(initial=0) > 1 and theirs.max(initial=0) > 1:
             warn(
                 "Detected an unexpected many-to-many relationship between `x` and `y`.",
                 'If it is expected, set relationship = "many-to-many".',
             )
-    elif to_many and relationship.endswith("one"):
+    elif ours.max(initial=0) > 1 and relationship.endswith("one"):
         raise RError("Each row in `x` must match at most 1 row in `y`.")
-    elif from_many and relationship.startswith("one"):
+    elif theirs.max(initial=0) > 1 and relationship.startswith("one"):
         raise RError("Each row in `y` must match at most 1 row in `x`.")
 
 
-def _one_partner(keys: Keys, multiple: str) -> Keys:
-    """Only the first, or the last, right row of each key can be matched."""
-    right = keys.right
-    wanted = np.append(right.sizes, 0)[right.codes] - 1 if multiple == "last" else 0
-    return Keys(
-        keys.left, Partition(np.where(right.places == wanted, right.codes, -1), right.count)
-    )
+def _check_none_dropped(join: str, ours: Indices, theirs: Indices, unmatched: list[str]) -> None:
+    if set(unmatched) - {"drop", "error"} or len(unmatched) not in (1, 1 + (join == "inner")):
+        raise RError('`unmatched` must be "drop" or "error", or for an inner join one of each.')
+    if unmatched[0] == "error" and join in ("inner", "right") and not ours.all():
+        raise RError(
+            "Each row of `x` must have a match in `y`.", f"Row {ours.argmin() + 1} has none."
+        )
+    if unmatched[-1] == "error" and join in ("inner", "left") and not theirs.all():
+        raise RError(
+            "Each row of `y` must be matched by `x`.", f"Row {theirs.argmin() + 1} is not."
+        )
 
 
 @builtin("left_join", snake_case=("na_matches",))
@@ -146,44 +105,45 @@ def mutating_join(
     ctx: Context,
     x: DataFrame,
     y: DataFrame,
-    by: Character | None = None,
-    copy: Unsupported = None,
+    by: Value | None = None,
+    copy: bool = False,
     suffix: Strings | None = None,
     keep: bool | None = None,
     na_matches: NaMatches = "na",
     multiple: Literal["all", "any", "first", "last"] = "all",
-    unmatched: Unsupported = None,
+    unmatched: Strings | None = None,
     relationship: Relationship | None = None,
 ) -> List:
     """The columns of `y` beside the rows of `x` that have the same keys.
 
     A left join also keeps the rows of `x` with no match, a right join those of `y`, and a full
-    join both. `by = c(a = "b")` matches column `a` of `x` to column `b` of `y`.
+    join both. `by = c(a = "b")` matches column `a` of `x` to column `b` of `y`. `copy` changes
+    nothing, since both tables are in memory.
 
     > left_join(tibble(id = 1:3), tibble(id = c(3, 1), score = c(7, 9)), by = "id")
     """
-    names, rules = _conditions(x, y, by)
-    keys, both = _match(x, y, names, na_matches)
-    keeps_left = ctx.generic in ("left_join", "full_join")
-    if rules:
-        if multiple != "all" or relationship not in (None, "many-to-many"):
-            raise RError("rlite lacks `multiple` and `relationship` for a join by inequalities")
-        left, right = _unequal_rows(ctx, x, y, keys, rules)
-        left, right = _with_unmatched(left, right, height(x)) if keeps_left else (left, right)
-    else:
-        keys = keys if multiple == "all" else _one_partner(keys, multiple)
-        _check_relationship(keys, relationship)
-        left, right = paired_rows(keys, keep_unmatched=keeps_left)
+    join, conditions = ctx.generic.removesuffix("_join"), conditions_of(x, y, by)
+    is_equality = all(one.sign == "==" for one in conditions)
+    if keep is False and not is_equality:
+        raise RError("Can't set `keep = FALSE` when using an inequality, rolling, or overlap join.")
+    keys, both = _match(x, y, conditions, na_matches)
+    left, right = _matched_rows(ctx, x, y, keys, conditions)
+    if multiple != "all":
+        steps = np.diff(left, append=-1) if multiple == "last" else np.diff(left, prepend=-1)
+        left, right = left[steps != 0], right[steps != 0]
+    counts = np.bincount(left, minlength=height(x)), np.bincount(right, minlength=height(y))
+    if relationship or (is_equality and conditions):
+        _check_relationship(*counts, relationship)
+    _check_none_dropped(join, *counts, unmatched or ["drop"])
+    if join in ("left", "full"):
+        left, right = _with_unmatched(left, right, counts[0])
     sources = left
-    if ctx.generic in ("right_join", "full_join"):
-        alone = (
-            np.setdiff1d(np.arange(height(y)), right)
-            if rules
-            else np.flatnonzero(~keys.swapped().matched())
-        )
+    if join in ("right", "full"):
+        alone = np.flatnonzero(counts[1] == 0)
         sources, right = np.append(left, height(x) + alone), np.append(right, alone)
         left = np.append(left, np.full(len(alone), NA_POSITION))
-    merged, dropped = ({}, []) if keep else (both, [theirs for _, theirs in names])
+    merged = {} if keep else both
+    dropped = [one.theirs for one in conditions if one.sign == "==" and not keep]
     ours = [
         (name, take(merged[name], sources) if name in merged else take(column, left))
         for name, column in x.pairs()
@@ -234,17 +194,41 @@ def filtering_join(
     ctx: Context,
     x: DataFrame,
     y: DataFrame,
-    by: Character | None = None,
+    by: Value | None = None,
+    copy: bool = False,
     na_matches: NaMatches = "na",
 ) -> List:
     """The rows of `x` that have a match in `y`, or for an anti join those that have none.
 
     > anti_join(tibble(id = 1:3), tibble(id = 2), by = "id")
     """
-    names, rules = _conditions(x, y, by)
-    keys = _match(x, y, names, na_matches)[0]
-    if rules:
-        matched = np.isin(np.arange(height(x)), _unequal_rows(ctx, x, y, keys, rules)[0])
-    else:
+    conditions = conditions_of(x, y, by)
+    keys = _match(x, y, conditions, na_matches)[0]
+    if all(one.sign == "==" for one in conditions):
         matched = keys.matched()
+    else:
+        matched = np.isin(np.arange(height(x)), _matched_rows(ctx, x, y, keys, conditions)[0])
     return chosen_rows(x, np.flatnonzero(matched == (ctx.generic == "semi_join")))
+
+
+@builtin("nest_join", snake_case=("na_matches",))
+def nest_join(
+    ctx: Context,
+    x: DataFrame,
+    y: DataFrame,
+    by: Value | None = None,
+    *,
+    keep: bool = False,
+    name: str | None = None,
+    na_matches: NaMatches = "na",
+) -> List:
+    """`x` with a list column that holds, for each row, the rows of `y` that it matches.
+
+    > scores <- tibble(id = c(1, 1), score = 7:8); nest_join(tibble(id = 1:2), scores, "id")
+    """
+    conditions = conditions_of(x, y, by)
+    left, right = _matched_rows(ctx, x, y, _match(x, y, conditions, na_matches)[0], conditions)
+    dropped = [one.theirs for one in conditions if one.sign == "==" and not keep]
+    table = shaped_like(y, [pair for pair in y.pairs() if pair[0] not in dropped], height(y))
+    parts = [take(table, right[pairs]) for pairs in Partition(left, height(x)).members]
+    return shaped_like(x, [*x.pairs(), (name or ctx.label("y"), List(parts))], height(x))

@@ -8,7 +8,7 @@ from rlite.errors import RError
 from rlite.interpreter.parameters import Context
 from rlite.library.dplyr.shortcuts import Shortcut, all_groups_at_once
 from rlite.library.rlang.quosures import Quosure, mask_of
-from rlite.library.tibble.columns import combine_pieces, make_tibble, recycled, take
+from rlite.library.tibble.columns import as_column, combine_pieces, make_tibble, recycled, take
 from rlite.library.tibble.groups import Groups, groups_by, groups_of_frame, is_grouped
 from rlite.library.tidyselect.selection import select_names
 from rlite.syntax.trees import walk
@@ -63,7 +63,7 @@ class DataMask:
             part, rows = self.columns[name], self._summaries.get(name, self.groups.rows)
             if rows.count > 1:
                 part = take(part, rows.members[self.group])
-            is_cell = self._is_rowwise and isinstance(part, List) and not part.classes and len(part)
+            is_cell = self._is_rowwise and len(part) and (not part.classes or part.inherits("list"))
             self._slices[name] = part.at(0) if is_cell and isinstance(part, List) else part
         return self._slices[name]
 
@@ -79,7 +79,8 @@ class DataMask:
         try:
             for group in range(max(self.groups.rows.count, 1)):
                 self.group, self._slices = group, {}
-                values.append(self.ctx.evaluate(quosure.code, mask_of(self._scope, quosure.env)))
+                value = self.ctx.evaluate(quosure.code, mask_of(self._scope, quosure.env))
+                values.append(as_column(self.ctx, value))
         finally:
             masks.pop()
         return values

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, LazyDots
+from rlite.interpreter.parameters import Context, LazyDots, Unsupported
 from rlite.library.base.frames.factors import relabelled
 from rlite.library.rlang.quosures import evaluate_dots
-from rlite.library.tibble.columns import combine_pieces, common_size, recycled, take
+from rlite.library.tibble.columns import cast_like, combine_pieces, common_size, recycled, take
 from rlite.numerics.arrays import Indices, Mask
 from rlite.values import NULL, Atomic, Call, Character, Environment, Integer, Logical, Value, Vector
 from rlite.values.attributes import describe
@@ -23,8 +24,11 @@ from rlite.values.grouping import distinct
 from rlite.values.matching import match_positions
 from rlite.values.vectors import NA_POSITION
 
+Cases: TypeAlias = Sequence[tuple[Mask, Value]]
+Unmatched: TypeAlias = Literal["default", "error"]
 
-def first_case(cases: Sequence[tuple[Mask, Value]], default: Value | None, size: int) -> Value:
+
+def first_case(cases: Cases, default: Value | None, size: int) -> Value:
     """For each element, the value of the first case that holds there."""
     everywhere = np.ones(size, dtype=bool)
     given = [*cases, *([] if default is None else [(everywhere, default)])]
@@ -80,7 +84,14 @@ def if_else(condition: Value, true: Vector, false: Vector, missing: Vector | Non
 
 
 @builtin("case_when")
-def case_when(ctx: Context, dots: LazyDots, _default: Vector | None = None) -> Value:
+def case_when(
+    ctx: Context,
+    dots: LazyDots,
+    _default: Vector | None = None,
+    _unmatched: Unmatched = "default",
+    _ptype: Unsupported = None,
+    _size: Unsupported = None,
+) -> Value:
     """The right side of the first formula whose left side is TRUE, for each element.
 
     > score <- c(93, 78, 55)
@@ -88,20 +99,91 @@ def case_when(ctx: Context, dots: LazyDots, _default: Vector | None = None) -> V
     """
     sides = _sides(ctx, dots)
     size = common_size(side for pair in sides for side in pair)
-    cases = [
-        (_where(left, size, f"Case {at + 1}"), right) for at, (left, right) in enumerate(sides)
-    ]
-    return first_case(cases, _default, size)
+    return first_case(_complete(_conditional(sides, size), _unmatched), _default, size)
+
+
+def _conditional(sides: Sequence[tuple[Value, Value]], size: int) -> Cases:
+    return [(_where(left, size, f"Case {at + 1}"), right) for at, (left, right) in enumerate(sides)]
+
+
+def _complete(cases: Cases, unmatched: Unmatched) -> Cases:
+    if unmatched == "error" and not (held := np.any([holds for holds, _ in cases], axis=0)).all():
+        raise RError("Each location must be matched.", f"Location {held.argmin() + 1} is not.")
+    return cases
+
+
+def _replaced(x: Vector, cases: Cases) -> Value:
+    """Unlike a recoding, a replacement keeps the type and the names."""
+    fitted = [(holds, cast_like(value, x)) for holds, value in cases]
+    result = first_case(fitted, x, len(x))
+    if result.typeof != x.typeof:
+        raise RError(f"Can't convert the new values to the type of `x`, which is {x.typeof}.")
+    return result.with_attr("names", x.names)
+
+
+@builtin("replace_when")
+def replace_when(ctx: Context, x: Vector, dots: LazyDots) -> Value:
+    """A vector with the right side of the first formula whose left side is TRUE put in.
+
+    > replace_when(1:4, 1:4 > 2 ~ 0)
+    """
+    return _replaced(x, _conditional(_sides(ctx, dots), len(x)))
+
+
+def _by_value(
+    ctx: Context, x: Atomic, dots: LazyDots, olds: Vector | None, news: Vector | None
+) -> Cases:
+    if olds is None and news is None:
+        return [(_is_among(x, left), right) for left, right in _sides(ctx, dots)]
+    if not isinstance(olds, Atomic) or news is None or len(dots):
+        raise RError("Give either formulas, or the vectors `from` and `to`.")
+    places = match_positions(x, olds)
+    return [(_is_among(x, olds), take(recycled(news, len(olds), "to"), np.maximum(places, 0)))]
+
+
+@builtin("recode_values")
+def recode_values(
+    ctx: Context,
+    x: Atomic,
+    dots: LazyDots,
+    from_: Vector | None = None,
+    to: Vector | None = None,
+    default: Vector | None = None,
+    unmatched: Unmatched = "default",
+    ptype: Unsupported = None,
+) -> Value:
+    """New values for old, by formulas `old ~ new` or by the vectors `from` and `to`.
+
+    > recode_values(c("a", "b", "z"), from = c("a", "b"), to = 1:2)
+    """
+    cases = _complete(_by_value(ctx, x, dots, from_, to), unmatched)
+    return first_case(cases, default, len(x)).with_attr("names", x.names)
+
+
+@builtin("replace_values")
+def replace_values(
+    ctx: Context, x: Atomic, dots: LazyDots, from_: Vector | None = None, to: Vector | None = None
+) -> Value:
+    """As `recode_values`, but the values that are not named stay.
+
+    > replace_values(c(4, -99), -99 ~ NA)
+    """
+    return _replaced(x, _by_value(ctx, x, dots, from_, to))
 
 
 @builtin("case_match")
-def case_match(ctx: Context, _x: Atomic, dots: LazyDots, _default: Vector | None = None) -> Value:
+def case_match(
+    ctx: Context,
+    _x: Atomic,
+    dots: LazyDots,
+    _default: Vector | None = None,
+    _ptype: Unsupported = None,
+) -> Value:
     """The right side of the first formula whose left side holds the element.
 
     > case_match(c("a", "b", "z"), c("a", "b") ~ "early", .default = "late")
     """
-    cases = [(_is_among(_x, left), right) for left, right in _sides(ctx, dots)]
-    return first_case(cases, _default, len(_x))
+    return first_case(_by_value(ctx, _x, dots, None, None), _default, len(_x))
 
 
 def _is_among(x: Atomic, values: Value) -> Mask:
@@ -110,7 +192,9 @@ def _is_among(x: Atomic, values: Value) -> Mask:
 
 
 @builtin("coalesce")
-def coalesce(ctx: Context, dots: LazyDots) -> Value:
+def coalesce(
+    ctx: Context, dots: LazyDots, _ptype: Unsupported = None, _size: Unsupported = None
+) -> Value:
     """For each element, the first of the vectors that is not NA there.
 
     > coalesce(c(1, NA, NA), c(9, 2, NA), 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.interpreter.parameters import Context, DataFrame, LazyDots, Unsupported
 from rlite.library.dplyr.columns import compute_columns, with_columns
 from rlite.library.dplyr.masks import DataMask, mask_for, ungrouped_mask
 from rlite.library.rlang.quosures import Quosure, capture_dots, unwrapped
@@ -60,7 +60,13 @@ def _all_hold(mask: DataMask, conditions: Sequence[tuple[str, Quosure]]) -> Mask
 
 
 @builtin("filter")
-def filter_(ctx: Context, _data: DataFrame, dots: LazyDots, _by: Promise | None = None) -> List:
+def filter_(
+    ctx: Context,
+    _data: DataFrame,
+    dots: LazyDots,
+    _by: Promise | None = None,
+    _preserve: Unsupported = None,
+) -> List:
     """The rows for which every condition is TRUE, within each group.
 
     > filter(mtcars, cyl == 4, mpg > 32)
@@ -70,7 +76,13 @@ def filter_(ctx: Context, _data: DataFrame, dots: LazyDots, _by: Promise | None 
 
 
 @builtin("filter_out")
-def filter_out(ctx: Context, _data: DataFrame, dots: LazyDots, _by: Promise | None = None) -> List:
+def filter_out(
+    ctx: Context,
+    _data: DataFrame,
+    dots: LazyDots,
+    _by: Promise | None = None,
+    _preserve: Unsupported = None,
+) -> List:
     """The rows that `filter` would leave out.
 
     > filter_out(cars, speed > 4)

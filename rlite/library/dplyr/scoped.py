@@ -21,22 +21,35 @@ from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, as_name, capture, capture_dots
 from rlite.library.tibble.groups import group_names, grouped
 from rlite.library.tidyselect.selection import select_names
-from rlite.values import MISSING, Call, Closure, List, Logical, Promise, Symbol, Value
+from rlite.values import (
+    MISSING,
+    NULL,
+    Call,
+    Character,
+    Closure,
+    List,
+    Logical,
+    Promise,
+    Symbol,
+    Value,
+)
+from rlite.values.coercion import as_list
 
 
 def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, dots: Dots) -> List:
     """Do what the verb that was called does, to these columns."""
     verb = ctx.generic.rpartition("_")[0]
-    if verb == "group_by" and given is None:
-        return grouped(frame, names)
+    if verb in ("group_by", "arrange", "filter", "distinct"):
+        given, dots = _with_own_options(given, dots, verb)
+        if given is None and verb != "filter":
+            return _verb(ctx, verb, frame, list(map(Symbol, names)), dots)
+        if verb == "distinct" or (len(dots.values) and verb != "arrange"):
+            raise RError(f"rlite's {ctx.generic}() lacks these arguments", "Use across().")
     if verb == "filter":
         return _filtered(ctx, frame, names, given)
     if verb == "arrange":
-        columns = [
-            Symbol(name) if given is None else Call(as_function(ctx, given), [Symbol(name)])
-            for name in names
-        ]
-        return _verb(ctx, verb, frame, columns)
+        columns = [Call(as_function(ctx, given or NULL), [Symbol(name)]) for name in names]
+        return _verb(ctx, verb, frame, columns, dots)
     if verb == "select":
         all_names = frame.name_list()
         frame = selected(frame, with_keys(frame, dict.fromkeys(map(all_names.index, names), "")))
@@ -50,14 +63,29 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
     arguments = _calls(ctx, [name for name in names if name not in keys], given, dots)
     if verb in ("summarise", "summarize"):
         return summarised(ctx, frame, arguments)
+    if verb == "transmute":
+        labels, calls = [name for name, _ in arguments], [call.code for _, call in arguments]
+        return _verb(ctx, verb, frame, [], Dots(calls, tuple(labels)))
     mask = mask_for(ctx, frame)
     made = compute_columns(mask, arguments)
     result = with_columns(frame, mask.columns.items())
     return grouped(result, made) if verb == "group_by" else result
 
 
-def _verb(ctx: Context, name: str, frame: List, code: Sequence[Value]) -> List:
-    result = ctx.evaluate(Call(Call("::", [Symbol("dplyr"), Symbol(name)]), [frame, *code]))
+def _with_own_options(given: Value | None, dots: Dots, verb: str) -> tuple[Value | None, Dots]:
+    """The function, which `filter_at` knows by another name, and the verb's own options."""
+    options = dict(dots.items())
+    given = options.pop(".vars_predicate", given)
+    if any(not name.startswith(".") for name in options):
+        raise RError(f"rlite passes no arguments on to the function in a scoped {verb}()")
+    return given, Dots(list(options.values()), tuple(options))
+
+
+def _verb(
+    ctx: Context, name: str, frame: List, code: Sequence[Value], options: Dots = NO_DOTS
+) -> List:
+    verb, names = Call("::", [Symbol("dplyr"), Symbol(name)]), [""] * (1 + len(code))
+    result = ctx.evaluate(Call(verb, [frame, *code, *options.values], [*names, *options.names]))
     assert isinstance(result, List)
     return result
 
@@ -84,10 +112,14 @@ def all_vars(ctx: Context, expr: Promise) -> Value:
 
 def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[tuple[str, Quosure]]:
     """A call of each function on each column, named after whichever of them tells it apart."""
+    if isinstance(given, Character) and len(given) > 1:
+        given = as_list(given).with_names(given.names or given)
     functions = given.pairs() if isinstance(given, List) else [("", given)]
     calls = []
     for number, (label, function) in enumerate(functions, start=1):
-        label = label or (f"fn{number}" if len(functions) > 1 else "")
+        body = function.args[-1] if isinstance(function, Call) else None
+        derived = body.head if isinstance(body, Call) else f"fn{number}"
+        label = label or (derived if len(functions) > 1 else "")
         for column in columns:
             name = column if not label else label if len(columns) == 1 else f"{column}_{label}"
             call = Call(
@@ -100,6 +132,8 @@ def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[t
 @builtin("mutate_all")
 @builtin("summarise_all")
 @builtin("summarize_all")
+@builtin("transmute_all")
+@builtin("distinct_all")
 @builtin("filter_all")
 @builtin("arrange_all")
 @builtin("select_all")
@@ -116,6 +150,8 @@ def on_all(ctx: Context, _tbl: DataFrame, _funs: Value | None = None, dots: Dots
 @builtin("mutate_at")
 @builtin("summarise_at")
 @builtin("summarize_at")
+@builtin("transmute_at")
+@builtin("distinct_at")
 @builtin("filter_at")
 @builtin("arrange_at")
 @builtin("select_at")
@@ -134,6 +170,8 @@ def on_chosen(
 @builtin("mutate_if")
 @builtin("summarise_if")
 @builtin("summarize_if")
+@builtin("transmute_if")
+@builtin("distinct_if")
 @builtin("filter_if")
 @builtin("arrange_if")
 @builtin("select_if")

@@ -6,7 +6,7 @@ import numpy as np
 
 from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.interpreter.parameters import Context, DataFrame, LazyDots, Unsupported
 from rlite.library.dplyr.masks import DataMask, mask_for, verb_groups
 from rlite.library.dplyr.rows import chosen_rows, sortable
 from rlite.library.rlang.quosures import Quosure, capture, capture_dots
@@ -22,7 +22,13 @@ from rlite.values.rows import row_keys
 
 
 @builtin("slice")
-def slice_(ctx: Context, _data: DataFrame, dots: LazyDots, _by: Promise | None = None) -> List:
+def slice_(
+    ctx: Context,
+    _data: DataFrame,
+    dots: LazyDots,
+    _by: Promise | None = None,
+    _preserve: Unsupported = None,
+) -> List:
     """The rows at some positions in each group, or all but those at negative ones.
 
     > slice(cars, 1, n())
@@ -141,10 +147,12 @@ def slice_extremes(
 
 
 @builtin("top_n")
+@builtin("top_frac")
 def top_n(ctx: Context, x: DataFrame, n: float, wt: Promise | None = None) -> List:
     """The `n` rows of each group that have the largest `wt`, in the order that they had.
 
-    A negative `n` takes the smallest. The last column serves if there is no `wt`.
+    A negative `n` takes the smallest. The last column serves if there is no `wt`. For `top_frac`,
+    `n` is a share of the rows.
 
     > top_n(cars, 2, dist)
     """
@@ -153,8 +161,11 @@ def top_n(ctx: Context, x: DataFrame, n: float, wt: Promise | None = None) -> Li
             raise RError("there is no column to select by")
         note(f"Selecting by {x.name_list()[-1]}")
     weight = Quosure(Symbol(x.name_list()[-1]), ctx.env) if wt is None else capture(ctx, wt)
-    order, _, ranks, absent = _ranked(mask_for(ctx, x), weight, n > 0)
-    return chosen_rows(x, np.sort(order[(ranks + 1 <= abs(n)) & ~absent]))
+    mask = mask_for(ctx, x)
+    order, _, ranks, absent = _ranked(mask, weight, n > 0)
+    sizes = mask.groups.rows.sizes
+    most = abs(n) * (sizes.repeat(sizes) if ctx.generic == "top_frac" else 1)
+    return chosen_rows(x, np.sort(order[(ranks + 1 <= most) & ~absent]))
 
 
 def _sampled(

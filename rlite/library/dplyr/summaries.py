@@ -9,7 +9,7 @@ import numpy as np
 
 from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.interpreter.parameters import Context, DataFrame, LazyDots, Unsupported
 from rlite.library.dplyr.columns import with_columns
 from rlite.library.dplyr.grouping import by_rows, grouped_by
 from rlite.library.dplyr.masks import DataMask, mask_for
@@ -172,6 +172,7 @@ def add_count(
     wt: Promise | None = None,
     sort: bool = False,
     name: str | None = None,
+    _drop: Unsupported = None,
 ) -> List:
     """A data frame with each row's count, as `count` finds it, in a new column.
 

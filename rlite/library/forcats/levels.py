@@ -8,22 +8,42 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
+from rlite.interpreter.parameters import (
+    NO_DOTS,
+    Context,
+    Dots,
+    Doubles,
+    LazyDots,
+    Strings,
+    Unsupported,
+)
 from rlite.library.base.frames.factors import factor_of, relabelled, with_levels, with_na_level
 from rlite.library.base.frames.splitting import reorder
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import evaluate_dots
-from rlite.numerics.arrays import Indices, Mask
-from rlite.values import Atomic, Call, Character, Function, Integer, Value
+from rlite.library.tidyr.missing import sorted_distinct
+from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.values import Atomic, Call, Character, Function, Integer, Logical, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.combining import concatenate
-from rlite.values.factors import drop_unused_levels, levels_of
+from rlite.values.factors import codes_of, is_factor, levels_of
 from rlite.values.indexing import select
 from rlite.values.partitions import crossed
 
 
-def _in_order(factor: Integer, order: Indices) -> Integer:
-    return with_levels(factor, levels_of(factor).take(order))
+def _in_order(factor: Integer, order: Indices, ordered: Logical | None = None) -> Integer:
+    result = with_levels(factor, levels_of(factor).take(order))
+    if ordered is None or ordered.has_na():
+        return result
+    return result.with_class(*["ordered"] * bool(ordered.is_true().all()), "factor")
+
+
+def level_counts(factor: Integer, weights: Floats | None) -> Floats:
+    if weights is not None and (len(weights) != len(factor) or not np.all(weights >= 0)):
+        raise RError("`w` must have a weight of 0 or more for each element of `f`.")
+    known = ~factor.is_na()
+    own = None if weights is None else weights[known]
+    return np.bincount(codes_of(factor)[known], own, len(levels_of(factor))).astype(float)
 
 
 def _known(factor: Integer, wanted: Sequence[str]) -> list[str]:
@@ -59,23 +79,25 @@ def fct_rev(ctx: Context, f: Atomic) -> Integer:
 
 
 @builtin("fct_infreq")
-def fct_infreq(ctx: Context, f: Atomic) -> Integer:
+def fct_infreq(
+    ctx: Context, f: Atomic, w: Doubles | None = None, ordered: Logical | None = None
+) -> Integer:
     """A factor with its commonest level first.
 
     > levels(fct_infreq(chickwts$feed))
     """
     factor = factor_of(ctx, f)
-    return _in_order(factor, np.argsort(-crossed([factor]).sizes, kind="stable"))
+    return _in_order(factor, np.argsort(-level_counts(factor, w), kind="stable"), ordered)
 
 
 @builtin("fct_inorder")
-def fct_inorder(ctx: Context, f: Atomic) -> Integer:
+def fct_inorder(ctx: Context, f: Atomic, ordered: Logical | None = None) -> Integer:
     """A factor with its levels in the order in which they first appear.
 
     > fct_inorder(c("b", "a", "b"))
     """
     factor = factor_of(ctx, f)
-    return _in_order(factor, np.argsort(crossed([factor]).first, kind="stable"))
+    return _in_order(factor, np.argsort(crossed([factor]).first, kind="stable"), ordered)
 
 
 @builtin("as_factor", method="default")
@@ -95,6 +117,7 @@ def fct_reorder(
     _fun: Value | None = None,
     dots: Dots = NO_DOTS,
     _na_rm: bool = True,
+    _default: Unsupported = None,
     _desc: bool = False,
 ) -> Integer:
     """A factor with its levels sorted by the median, or another summary, of the known `.x` in each.
@@ -129,13 +152,13 @@ def fct_reorder2(
 
 
 @builtin("fct_inseq")
-def fct_inseq(ctx: Context, f: Atomic) -> Integer:
+def fct_inseq(ctx: Context, f: Atomic, ordered: Logical | None = None) -> Integer:
     """A factor whose levels are numbers, in their numeric order.
 
     > fct_inseq(c("10", "9"))
     """
     factor = factor_of(ctx, f)
-    return _in_order(factor, np.argsort(doubles(levels_of(factor)), kind="stable"))
+    return _in_order(factor, np.argsort(doubles(levels_of(factor)), kind="stable"), ordered)
 
 
 @builtin("fct_recode")
@@ -161,12 +184,14 @@ def fct_recode(ctx: Context, _f: Atomic, dots: LazyDots, other_level: str | None
 
 
 @builtin("fct_drop")
-def fct_drop(ctx: Context, f: Atomic) -> Integer:
-    """A factor without its unused levels.
+def fct_drop(ctx: Context, f: Atomic, only: Strings | None = None) -> Integer:
+    """A factor without its unused levels, or without those of them that `only` names.
 
     > fct_drop(iris$Species[1:2])
     """
-    return drop_unused_levels(factor_of(ctx, f))
+    factor = factor_of(ctx, f)
+    spared = only is not None and ~np.isin(levels_of(factor).strings(), only)
+    return _in_order(factor, np.flatnonzero((level_counts(factor, None) > 0) | spared))
 
 
 def with_other(ctx: Context, factor: Integer, kept: Mask, other_level: str) -> Integer:
@@ -213,14 +238,16 @@ def fct_explicit_na(ctx: Context, f: Atomic, na_level: str = "(Missing)") -> Int
 
 
 @builtin("fct_expand")
-def fct_expand(ctx: Context, f: Atomic, dots: Dots) -> Integer:
+def fct_expand(ctx: Context, f: Atomic, dots: Dots, after: float = np.inf) -> Integer:
     """A factor with more levels.
 
     > fct_expand(c("a", "b"), "c")
     """
     factor = factor_of(ctx, f)
     levels = as_character(concatenate([levels_of(factor), *dots.values])).tolist()
-    return with_levels(factor, Character.of(list(dict.fromkeys(levels))))
+    expanded = with_levels(factor, Character.of(list(dict.fromkeys(levels))))
+    added = levels_of(expanded).take(np.arange(len(levels_of(factor)), len(levels_of(expanded))))
+    return fct_relevel(ctx, expanded, Dots([added]), after)
 
 
 @builtin("fct")
@@ -235,3 +262,66 @@ def fct(ctx: Context, x: Character, levels: Character | None = None) -> Integer:
     if stray := [name for name in levels_of(factor).strings() if name not in levels.strings()]:
         raise RError("All values of `x` must appear in `levels`", f'"{stray[0]}" does not.')
     return with_levels(factor, levels)
+
+
+@builtin("fct_c")
+def fct_c(ctx: Context, dots: LazyDots) -> Value:
+    """Factors end to end, with all their levels.
+
+    > fct_c(factor("b"), factor("a"))
+    """
+    factors = [x for _, x in evaluate_dots(ctx, dots)]
+    if not factors or not all(map(is_factor, factors)):
+        raise RError("All elements of `...` must be factors.")
+    return ctx.apply("c", *factors)
+
+
+@builtin("fct_cross", snake_case=("keep_empty",))
+def fct_cross(ctx: Context, dots: Dots, sep: str = ":", keep_empty: bool = False) -> Value:
+    """A factor with a level for each combination of some others.
+
+    > levels(fct_cross(warpbreaks$wool, warpbreaks$tension))
+    """
+    return ctx.apply("interaction", *dots.values, sep=sep, drop=not keep_empty, lex_order=True)
+
+
+@builtin("fct_unique")
+def fct_unique(ctx: Context, f: Atomic) -> Value:
+    """Each level once, in order, and then NA if any value is missing.
+
+    > fct_unique(factor(c("b", "a", "b")))
+    """
+    return sorted_distinct(factor_of(ctx, f))
+
+
+@builtin("fct_shift")
+def fct_shift(ctx: Context, f: Atomic, n: int = 1) -> Integer:
+    """A factor with its first `n` levels moved to the end.
+
+    > levels(fct_shift(iris$Species))
+    """
+    factor = factor_of(ctx, f)
+    return _in_order(factor, np.roll(np.arange(len(levels_of(factor))), -n))
+
+
+@builtin("fct_match")
+def fct_match(ctx: Context, f: Atomic, lvls: Character) -> Value:
+    """Whether each value is one of some levels, all of which must exist.
+
+    > fct_match(factor(c("a", "b")), "b")
+    """
+    known = [None, *levels_of(factor_of(ctx, f)).tolist()]
+    if stray := [name for name in lvls.tolist() if name not in known]:
+        raise RError("All `lvls` must be present in `f`.", f'"{stray[0]}" is not.')
+    return ctx.apply("%in%", f, lvls)
+
+
+@builtin("fct_na_level_to_value", snake_case=("extra_levels",))
+def fct_na_level_to_value(ctx: Context, f: Atomic, extra_levels: Strings | None = None) -> Integer:
+    """A factor in which the level NA, and any `extra_levels`, become missing values.
+
+    > fct_na_level_to_value(factor(c("a", "unknown")), "unknown")
+    """
+    factor = factor_of(ctx, f)
+    labels = [None if name in (extra_levels or ()) else name for name in levels_of(factor).tolist()]
+    return relabelled(factor, Character.of(labels))

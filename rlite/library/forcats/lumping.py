@@ -6,17 +6,17 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Strings
+from rlite.interpreter.parameters import Context, Doubles, Strings
 from rlite.library.base.frames.factors import factor_of, with_na_level
-from rlite.library.forcats.levels import with_other
+from rlite.library.forcats.levels import level_counts, with_other
 from rlite.library.tibble.columns import make_tibble, take
-from rlite.numerics.arrays import Indices, Mask
+from rlite.numerics.arrays import Floats, Mask
 from rlite.values import Atomic, Double, Integer, Value
 from rlite.values.factors import levels_of, make_factor
 from rlite.values.partitions import crossed
 
 
-def _above_the_rest(counts: Indices) -> Mask:
+def _above_the_rest(counts: Floats) -> Mask:
     """The fewest levels to keep so that the rest together are rarer than any of them."""
     order = np.argsort(-counts, kind="stable")
     outweighs = counts[order] > counts.sum() - np.cumsum(counts[order])
@@ -34,7 +34,7 @@ def fct_lump(
     f: Atomic,
     n: int | None = None,
     prop: float | None = None,
-    *,
+    w: Doubles | None = None,
     other_level: str = "Other",
 ) -> Integer:
     """A factor in which all but the `n` commonest levels are one, which comes last.
@@ -44,14 +44,14 @@ def fct_lump(
     > table(fct_lump_n(factor(mtcars$carb), 2))
     """
     factor = factor_of(ctx, f)
-    counts = crossed([factor]).sizes
+    counts = level_counts(factor, w)
     if n is not None and prop is not None:
         raise RError("Must supply only one of `n` and `prop`.")
     if n is not None:
         ranked = counts * (-1 if n >= 0 else 1)
         kept = np.searchsorted(np.sort(ranked), ranked) < abs(n)
     elif prop is not None:
-        shares = counts / max(len(factor), 1)
+        shares = counts / max(len(factor) if w is None else w.sum(), 1e-300)
         kept = shares > prop if prop >= 0 else shares <= -prop
     else:
         kept = _above_the_rest(counts)
@@ -59,22 +59,26 @@ def fct_lump(
 
 
 @builtin("fct_lump_prop", snake_case=("other_level",))
-def fct_lump_prop(ctx: Context, f: Atomic, prop: float, *, other_level: str = "Other") -> Integer:
+def fct_lump_prop(
+    ctx: Context, f: Atomic, prop: float, w: Doubles | None = None, other_level: str = "Other"
+) -> Integer:
     """A factor in which the levels with a share of `prop` or less are one.
 
     > table(fct_lump_prop(factor(mtcars$carb), 0.1))
     """
-    return fct_lump(ctx, f, prop=prop, other_level=other_level)
+    return fct_lump(ctx, f, prop=prop, w=w, other_level=other_level)
 
 
 @builtin("fct_lump_min", snake_case=("other_level",))
-def fct_lump_min(ctx: Context, f: Atomic, min_: float, *, other_level: str = "Other") -> Integer:
+def fct_lump_min(
+    ctx: Context, f: Atomic, min_: float, w: Doubles | None = None, other_level: str = "Other"
+) -> Integer:
     """A factor in which the levels that occur fewer than `min` times are one.
 
     > table(fct_lump_min(factor(mtcars$carb), 5))
     """
     factor = factor_of(ctx, f)
-    return with_other(ctx, factor, crossed([factor]).sizes >= min_, other_level)
+    return with_other(ctx, factor, level_counts(factor, w) >= min_, other_level)
 
 
 @builtin("fct_other", snake_case=("other_level",))

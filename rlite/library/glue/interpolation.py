@@ -10,10 +10,12 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
 from rlite.library.base.text.text_arguments import as_text
+from rlite.library.stringr.strings import str_flatten
 from rlite.syntax.parser import parse
 from rlite.values import Call, Character, Environment, Value
 from rlite.values.scopes import scope_of
 
+_LACKING = (".open", ".close", ".null", ".comment", ".literal", ".transformer")
 _TEXT_MARKS = re.compile(r"\{\{|\}\}|\{")
 _CODE_MARKS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|[{}]""")
 
@@ -53,32 +55,59 @@ def _closing_brace(template: str, start: int) -> int:
 
 @builtin("glue")
 @builtin("str_glue")
-def glue(ctx: Context, dots: LazyDots, _sep: str = "", _envir: Environment | None = None) -> Value:
+def glue(
+    ctx: Context,
+    dots: LazyDots,
+    _sep: str = "",
+    _envir: Environment | None = None,
+    _na: str = "NA",
+    _trim: bool = True,
+) -> Value:
     """Text in which code between braces gives way to its value. Named arguments are variables.
 
     > glue("r = {round(r, 2)}", r = cor(cars$speed, cars$dist))
     """
     scope = (_envir or ctx.env).child({})
     for name, promise in dots.items():
+        if name in _LACKING:
+            raise RError(f"rlite's {ctx.generic}() lacks the argument '{name}'")
         if name:
             scope.set(name, promise.force())
     parts = (as_text(ctx, promise.force()).strings() for name, promise in dots.items() if not name)
-    template = _trimmed(_sep.join("".join(part) for part in parts))
+    template = _sep.join("".join(part) for part in parts)
     columns = [
         Character.of(piece) if isinstance(piece, str) else as_text(ctx, ctx.evaluate(piece, scope))
-        for piece in _pieces(template)
+        for piece in _pieces(_trimmed(template) if _trim else template)
     ]
+    columns = [Character.of(x.strings(_na)) if x.has_na() else x for x in columns]
     return ctx.apply("paste0", *columns, recycle0=True).with_class("glue", "character")
 
 
 @builtin("glue_data")
 @builtin("str_glue_data")
-def glue_data(ctx: Context, _x: Value, dots: LazyDots, _sep: str = "") -> Value:
+def glue_data(
+    ctx: Context,
+    _x: Value,
+    dots: LazyDots,
+    _sep: str = "",
+    _envir: Environment | None = None,
+    _na: str = "NA",
+    _trim: bool = True,
+) -> Value:
     """As `glue`, with the columns of a data frame as variables.
 
     > glue_data(head(cars, 2), "{dist} ft at {speed} mph")
     """
-    return glue(ctx, dots, _sep, scope_of(_x, ctx.env))
+    return glue(ctx, dots, _sep, scope_of(_x, _envir or ctx.env), _na, _trim)
+
+
+@builtin("glue_collapse")
+def glue_collapse(ctx: Context, x: Value, sep: str = "", *, last: str = "") -> Value:
+    """Texts joined into one. `last` goes between the last two.
+
+    > glue_collapse(names(trees), ", ", last = " and ")
+    """
+    return str_flatten(ctx, x, sep, last or None).with_class("glue", "character")
 
 
 @builtin("print", method="glue", visible=False)

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 
 from rlite.errors import RError
 from rlite.files.dates.formatting import MONTHS, WEEKDAYS
+from rlite.files.dates.vectors import make_dates, make_times
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context
-from rlite.library.base.time.dates import clock_of
+from rlite.interpreter.parameters import Context, Dots, Doubles
+from rlite.library.base.time.dates import clock_of, session_zone, wall_seconds, zone_name_of
 from rlite.library.lubridate.parsing import as_moments
+from rlite.library.lubridate.spans import PERIOD_UNITS, period_field
+from rlite.library.lubridate.units import days_in, moments_like
 from rlite.numerics.arrays import Floats
-from rlite.numerics.calendar import DAY, Clock, Counts, clock_at, days_since_epoch
+from rlite.numerics.calendar import DAY, Clock, Counts, clock_at, days_since_epoch, moment_of
 from rlite.values import NA_REAL, Atomic, Character, Double, Integer, Logical, Value
 from rlite.values.attributes import is_numeric
 from rlite.values.coercion import coerce, doubles
 from rlite.values.factors import make_factor
-
-
-def days_in(year: Counts, month: Counts) -> Counts:
-    return days_since_epoch(year, month + 1, 1) - days_since_epoch(year, month, 1)
 
 
 def _year_length(clock: Clock) -> Counts:
@@ -33,6 +33,12 @@ def _midweek(clock: Clock, first_day: int) -> Clock:
     return clock_at((clock.days - (clock.weekday - first_day) % 7 + 3) * float(DAY))
 
 
+def _quarter_start(clock: Clock, first_month: int = 1, later: int = 0) -> Counts:
+    return days_since_epoch(
+        clock.year, clock.month - (clock.month - first_month) % 3 + 3 * later, 1
+    )
+
+
 def _decimal_year(clock: Clock) -> Floats:
     days = clock.day_of_year + (clock.hour * 3600 + clock.minute * 60 + clock.second) / DAY
     return clock.year + days / _year_length(clock)
@@ -41,7 +47,10 @@ def _decimal_year(clock: Clock) -> Floats:
 _FIELDS: dict[str, tuple[type[Atomic], Callable[[Clock], Counts | Floats]]] = {
     "year": (Double, lambda clock: clock.year),
     "isoyear": (Double, lambda clock: _midweek(clock, 1).year),
-    "semester": (Integer, lambda clock: (clock.month + 5) // 6),
+    "epiyear": (Double, lambda clock: _midweek(clock, 0).year),
+    "qday": (Double, lambda clock: clock.days - _quarter_start(clock) + 1),
+    "am": (Logical, lambda clock: 1 - clock.hour // 12),
+    "pm": (Logical, lambda clock: clock.hour // 12),
     "week": (Double, lambda clock: clock.day_of_year // 7 + 1),
     "isoweek": (Double, lambda clock: _midweek(clock, 1).day_of_year // 7 + 1),
     "epiweek": (Double, lambda clock: _midweek(clock, 0).day_of_year // 7 + 1),
@@ -65,7 +74,10 @@ def _where_known(clock: Clock, numbers: Counts | Floats) -> Double:
 
 @builtin("year")
 @builtin("isoyear")
-@builtin("semester")
+@builtin("epiyear")
+@builtin("qday")
+@builtin("am")
+@builtin("pm")
 @builtin("week")
 @builtin("isoweek")
 @builtin("epiweek")
@@ -81,6 +93,8 @@ def field(ctx: Context, x: Value) -> Value:
 
     > yday(ymd("2021-03-14"))
     """
+    if x.inherits("Period") and ctx.generic in PERIOD_UNITS:
+        return Double(period_field(x, ctx.generic))
     kind, read = _FIELDS[ctx.generic]
     clock = _clock(ctx, x)
     return coerce(_where_known(clock, read(clock)), kind)
@@ -98,6 +112,8 @@ def month(ctx: Context, x: Value, label: bool = False, abbr: bool = True) -> Val
 
     > month(ymd("2021-03-14"), label = TRUE)
     """
+    if x.inherits("Period"):
+        return Double(period_field(x, "month"))
     if is_numeric(x):
         numbers = Double(doubles(x))
         if np.any((numbers.data < 1) | (numbers.data > len(MONTHS))):
@@ -116,22 +132,52 @@ def wday(
 
     > wday(ymd("2021-03-14"), label = TRUE)
     """
-    clock, first = _clock(ctx, x), week_start % 7
-    numbers = _where_known(clock, (clock.weekday - first) % 7 + 1)
+    first = week_start % 7
+    if is_numeric(x):
+        if np.any((doubles(x) < 1) | (doubles(x) > len(WEEKDAYS))):
+            raise RError("Invalid 'wday' value")
+        numbers = Double((doubles(x) - 1 - first) % 7 + 1)
+    else:
+        clock = _clock(ctx, x)
+        numbers = _where_known(clock, (clock.weekday - first) % 7 + 1)
     return _labelled(numbers, [*WEEKDAYS[first:], *WEEKDAYS[:first]], abbr) if label else numbers
 
 
-@builtin("quarter", snake_case=("with_year",))
-def quarter(ctx: Context, x: Value, *, with_year: bool = False) -> Value:
-    """The quarter of each date; `with_year` gives numbers such as 2021.1.
+@builtin("quarter", snake_case=("fiscal_start", "with_year"))
+def quarter(
+    ctx: Context,
+    x: Value,
+    type_: Literal["quarter", "year.quarter", "date_first", "date_last"] = "quarter",
+    fiscal_start: int = 1,
+    with_year: bool = False,
+) -> Value:
+    """The quarter of each date: its number, a number such as 2021.1, or its first or last day.
 
     > quarter(ymd("2021-08-14"))
     """
     clock = _clock(ctx, x)
-    quarters = (clock.month + 2) // 3
-    if with_year:
-        return _where_known(clock, clock.year + quarters / 10)
+    quarters = (clock.month - fiscal_start) % 12 // 3 + 1
+    if type_.startswith("date"):
+        is_last = int(type_ == "date_last")
+        days = _quarter_start(clock, fiscal_start, is_last) - is_last
+        return make_dates(_where_known(clock, days).data)
+    if with_year or type_ == "year.quarter":
+        year = clock.year + ((clock.month >= fiscal_start) & (fiscal_start > 1))
+        return _where_known(clock, year + quarters / 10)
     return coerce(_where_known(clock, quarters), Integer)
+
+
+@builtin("semester", snake_case=("with_year",))
+def semester(ctx: Context, x: Value, with_year: bool = False) -> Value:
+    """The half of the year of each date; `with_year` gives numbers such as 2021.1.
+
+    > semester(ymd("2021-08-14"))
+    """
+    clock = _clock(ctx, x)
+    halves = (clock.month + 5) // 6
+    if with_year:
+        return _where_known(clock, clock.year + halves / 10)
+    return coerce(_where_known(clock, halves), Integer)
 
 
 @builtin("days_in_month")
@@ -153,3 +199,77 @@ def leap_year(ctx: Context, date: Value) -> Value:
     """
     clock = _clock(ctx, ctx.apply("ISOdate", date, 1, 1) if is_numeric(date) else date)
     return coerce(_where_known(clock, _year_length(clock) - 365), Logical)
+
+
+@builtin("date_decimal")
+def date_decimal(ctx: Context, decimal: Doubles, tz: str = "UTC") -> Value:
+    """The times that years with a fraction stand for.
+
+    > date_decimal(2020.5)
+    """
+    first, zero, zone = np.ones(1), np.zeros(1), session_zone(ctx, tz)
+    start, end = (
+        moment_of(wall_seconds([np.floor(decimal) + later, first, first, zero, zero, zero]), zone)
+        for later in (0, 1)
+    )
+    return make_times(start + decimal % 1 * (end - start), tz)
+
+
+def _wall(clock: Clock, changes: dict[str, Floats]) -> Floats:
+    """What the clock would show with some fields changed, as a count of seconds."""
+    fields = [
+        changes.get(name, _where_known(clock, getattr(clock, name)).data) for name in PERIOD_UNITS
+    ]
+    return wall_seconds(fields)
+
+
+def _updated(ctx: Context, x: Value, given: Sequence[tuple[str, Value]]) -> Value:
+    changes = {name.removesuffix("s").replace("mday", "day"): doubles(new) for name, new in given}
+    if unknown := [name for name in changes if name not in PERIOD_UNITS]:
+        raise RError(f"rlite cannot set `{unknown[0]}`", f"It sets {', '.join(PERIOD_UNITS)}.")
+    x = as_moments(ctx, x)
+    seconds = moment_of(_wall(clock_of(ctx, x), changes), session_zone(ctx, zone_name_of(x)))
+    return moments_like(ctx, seconds, x, not np.any(seconds % DAY > 0))
+
+
+@builtin("year<-")
+@builtin("month<-")
+@builtin("day<-")
+@builtin("mday<-")
+@builtin("hour<-")
+@builtin("minute<-")
+@builtin("second<-")
+def set_field(ctx: Context, x: Value, value: Double) -> Value:
+    """Dates or times with one field changed. What is too large carries over to the next field.
+
+    > d <- ymd("2021-03-14"); year(d) <- 2000; d
+    """
+    return _updated(ctx, x, [(ctx.generic.removesuffix("<-"), value)])
+
+
+@builtin("update", method="Date")
+@builtin("update", method="POSIXt")
+def update_fields(ctx: Context, object_: Value, dots: Dots) -> Value:
+    """Dates or times with some fields changed, by `field = value`.
+
+    > update(ymd("2021-03-14"), year = 2020, day = 1)
+    """
+    return _updated(ctx, object_, list(dots.items()))
+
+
+@builtin("tz")
+def time_zone(x: Value) -> str:
+    """The name of the zone that times are shown in.
+
+    > tz(ymd_hms("2021-03-14 12:00:00"))
+    """
+    return zone_name_of(x) if x.inherits("POSIXt") else "UTC"
+
+
+@builtin("force_tz")
+def force_tz(ctx: Context, time: Value, tzone: str = "") -> Value:
+    """The moments at which the clocks of another zone show the same times.
+
+    > force_tz(ymd_hms("2021-03-14 12:00:00"), "Asia/Tokyo")
+    """
+    return make_times(moment_of(_wall(_clock(ctx, time), {}), session_zone(ctx, tzone)), tzone)

@@ -14,7 +14,7 @@ from rlite.errors import RError, warn
 from rlite.files.dates.formatting import MONTHS
 from rlite.files.dates.vectors import make_dates, make_times
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Doubles, Strings
+from rlite.interpreter.parameters import Context, Dots, Doubles, Strings
 from rlite.library.base.text.text_arguments import as_text
 from rlite.library.base.time.dates import (
     as_date,
@@ -27,6 +27,8 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, moment_of
 from rlite.numerics.cases import Reals, quietly
 from rlite.values import NA_REAL, Character, Value
+from rlite.values.coercion import doubles
+from rlite.values.combining import concatenate
 from rlite.values.factors import is_factor
 from rlite.values.grouping import distinct, group_hashables
 from rlite.values.partitions import Partition
@@ -141,6 +143,17 @@ def _read(ctx: Context, x: Value, orders: list[str], tz: str, quiet: bool = Fals
     return np.where(np.isnan(seconds), NA_REAL, seconds)[codes]
 
 
+def _texts(ctx: Context, dots: Dots) -> Value:
+    if named := [name for name in dots.names if name]:
+        raise RError(f"rlite's {ctx.generic}() lacks the argument '{named[0]}'")
+    return concatenate([as_text(ctx, x) for x in dots.values])
+
+
+def _shortened(order: str, truncated: int) -> list[str]:
+    """An order, and then those that lack up to `truncated` of its last fields."""
+    return [order[:size] for size in range(len(order), 0, -1)][: max(truncated, 0) + 1]
+
+
 def _order(name: str) -> str:
     date, _, time = name.partition("_")
     return date + time.upper()
@@ -150,15 +163,19 @@ def _order(name: str) -> str:
 @builtin("ydm")
 @builtin("mdy")
 @builtin("dmy")
+@builtin("myd")
+@builtin("dym")
 @builtin("ym")
 @builtin("my")
 @builtin("yq")
-def read_dates(ctx: Context, x: Value, *, quiet: bool = False, tz: str | None = None) -> Value:
+def read_dates(
+    ctx: Context, dots: Dots, quiet: bool = False, tz: str | None = None, truncated: int = 0
+) -> Value:
     """Dates from text whose fields come in the order of the function's name. `tz` makes times.
 
     > mdy(c("3/14/2021", "March 15th, 2021"))
     """
-    seconds = _read(ctx, x, [ctx.generic], tz or "UTC", quiet)
+    seconds = _read(ctx, _texts(ctx, dots), _shortened(ctx.generic, truncated), tz or "UTC", quiet)
     return make_dates(seconds / DAY) if tz is None else make_times(seconds, tz)
 
 
@@ -169,15 +186,20 @@ def read_dates(ctx: Context, x: Value, *, quiet: bool = False, tz: str | None = 
 @builtin("mdy_hm")
 @builtin("dmy_hms")
 @builtin("dmy_hm")
-def read_times(ctx: Context, x: Value, *, quiet: bool = False, tz: str = "UTC") -> Value:
+@builtin("dmy_h")
+@builtin("mdy_h")
+def read_times(
+    ctx: Context, dots: Dots, quiet: bool = False, tz: str = "UTC", truncated: int = 0
+) -> Value:
     """Times from text whose fields come in the order of the function's name.
 
     > mdy_hm("3/14/2021 2:30 PM")
     """
     order = _order(ctx.generic)
     # As text, a time at midnight is only a date.
-    orders = [order, order[:3]] if x.inherits("POSIXt") else [order]
-    return make_times(_read(ctx, x, orders, tz, quiet), tz)
+    dates = [order[:3] for x in dots.values if x.inherits("POSIXt")]
+    orders = [*_shortened(order, truncated), *dates]
+    return make_times(_read(ctx, _texts(ctx, dots), orders, tz, quiet), tz)
 
 
 @builtin("parse_date_time")
@@ -200,6 +222,8 @@ def as_moments(ctx: Context, x: Value, tz: str = "UTC") -> Value:
     """Dates and times as they are, and text that starts with the year as times."""
     if x.inherits("Date") or x.inherits("POSIXt"):
         return x
+    if x.inherits("hms"):
+        return make_times(doubles(x), "UTC")
     if not (isinstance(x, Character) or is_factor(x)):
         raise RError(f"{ctx.generic}() needs dates or times.", "Make them with ymd() or as_date().")
     return make_times(_read(ctx, x, ["ymd", "ymdHMS", "ymdHM"], tz), tz)
@@ -207,13 +231,22 @@ def as_moments(ctx: Context, x: Value, tz: str = "UTC") -> Value:
 
 @builtin("as_date")
 @builtin("date")
-def as_calendar_date(ctx: Context, x: Value, *, format_: Character | None = None) -> Value:
+def as_calendar_date(
+    ctx: Context,
+    x: Value,
+    *,
+    origin: Value | None = None,
+    tz: str | None = None,
+    format_: Character | None = None,
+) -> Value:
     """The dates of times, of text, or of counts of days since 1970.
 
     > as_date("2021-03-14 10:20:30")
     """
     is_text = isinstance(x, Character) or is_factor(x)
-    return as_date(ctx, as_moments(ctx, x) if is_text and format_ is None else x, format_)
+    return as_date(
+        ctx, as_moments(ctx, x) if is_text and format_ is None else x, format_, origin=origin, tz=tz
+    )
 
 
 @builtin("as_datetime")

@@ -1,89 +1,95 @@
-"""Calendar arithmetic: periods such as a month, the intervals between dates, and rounding.
+"""Spans of time: periods on the calendar, durations in seconds, and intervals between moments.
 
-A period is a count with its unit. An interval is a count of seconds that knows where it starts.
+Each is a vector of lengths in seconds, by the average month. A period keeps its years, months and
+so on in parallel vectors, and an interval its starts and ends.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError
-from rlite.files.dates.vectors import make_spans, make_times
+from rlite.errors import RError, warn
+from rlite.files.dates.vectors import make_times
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Doubles
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
+from rlite.library.base.text.text_arguments import as_text
 from rlite.library.base.time.dates import (
-    as_date,
-    seconds_of,
-    session_zone,
-    wall_seconds,
     zone_name_of,
 )
 from rlite.library.base.time.time_spans import in_units
-from rlite.library.lubridate.fields import days_in
-from rlite.library.lubridate.parsing import as_moments
+from rlite.library.lubridate.units import (
+    amounts_in,
+    average_seconds,
+    unit_in,
+)
+from rlite.library.tibble.columns import combine_pieces
 from rlite.numerics.arrays import Floats, recycle
-from rlite.numerics.calendar import DAY, Zone, clock_at, moment_of
-from rlite.values import NA_REAL, NULL, Character, Double, Value
-from rlite.values.attributes import is_numeric
-from rlite.values.coercion import as_character, doubles
+from rlite.values import NA_REAL, NULL, Character, Double, List, Value
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_character, as_list, doubles
+from rlite.values.grouping import distinct
+from rlite.values.indexing import FIELDS
 
-_MONTHS = {"year": 12, "halfyear": 6, "quarter": 3, "bimonth": 2, "month": 1}
-_SECONDS = {"week": 7 * DAY, "day": DAY, "hour": 3600, "minute": 60, "second": 1}
-_AVERAGE_MONTH = 365.25 * DAY / 12
-_UNIT = re.compile(r"([1-9]\d{0,5})? *([a-z]+?)s?")
-# What a period prints as, by its unit.
-_LAYOUTS = {
-    "year": "{}y 0m 0d 0H 0M 0S",
-    "month": "{}m 0d 0H 0M 0S",
-    "day": "{}d 0H 0M 0S",
-    "hour": "{}H 0M 0S",
-    "minute": "{}M 0S",
-    "second": "{}S",
-}
+PERIOD_UNITS = ("year", "month", "day", "hour", "minute", "second")
+_AVERAGES = np.array(list(map(average_seconds, PERIOD_UNITS)), dtype=float)
+_ROUGH_UNITS = ("year", "week", "day", "hour", "minute")
 
 
-def _unit(text: str) -> tuple[int, str]:
-    """The count and the unit in text such as "15 mins"."""
-    match = _UNIT.fullmatch(text.strip())
-    units = [unit for unit in (*_MONTHS, *_SECONDS) if match and unit.startswith(match[2])]
-    if match is None or len(units) != 1:
-        raise RError(f"Invalid unit specification '{text}'", 'Use one such as "week" or "month".')
-    return int(match[1] or 1), units[0]
+def make_period(parts: Floats) -> Double:
+    """Periods from a table with a row for each of their six units."""
+    parts = np.where(np.isnan(parts).any(axis=0), NA_REAL, parts + 0.0)
+    fields = List([Double(row) for row in parts])
+    return Double(_total(parts), {FIELDS: fields}).with_class("Period")
 
 
-def _average_seconds(unit: str) -> float:
-    return _SECONDS.get(unit) or _MONTHS[unit] * _AVERAGE_MONTH
+def _total(parts: Floats) -> Floats:
+    total: Floats = (_AVERAGES[:, None] * parts).sum(axis=0)
+    return total
 
 
-def _period(counts: Floats, unit: str) -> Double:
-    return Double(counts, {"units": Character.of(unit), "class": Character.of("Period")})
+def make_duration(seconds: Floats) -> Double:
+    return Double(seconds).with_class("Duration")
 
 
-def _unit_of(period: Value) -> str:
-    return _unit("".join(as_character(period.attrs.get("units", NULL)).strings()))[1]
+def make_interval(starts: Floats, ends: Floats, zone: str) -> Double:
+    starts, ends = np.broadcast_arrays(starts, ends)
+    fields = List([Double(starts.copy()), Double(ends.copy())])
+    return Double(ends - starts, {FIELDS: fields, "tzone": Character.of(zone)}).with_class(
+        "Interval"
+    )
 
 
-def _shifted(seconds: Floats, counts: Floats, unit: str, zone: Zone, roll: bool) -> Floats:
-    """The same time on the clock, so many units later. `roll` turns 31 February into the 28th."""
-    size = max(len(seconds), len(counts)) if len(seconds) and len(counts) else 0
-    seconds, counts = recycle(seconds, size), recycle(counts, size)
-    clock = clock_at(seconds, zone)
-    if unit in _SECONDS:
-        return moment_of(seconds + clock.offset + counts * _SECONDS[unit], zone)
-    known = clock.known & (np.abs(counts) < 1e8)
-    month = clock.month + np.where(known, counts * _MONTHS[unit], 0).astype(np.int64)
-    day = np.minimum(clock.day, days_in(clock.year, month))
-    fields = (clock.year, month, day, clock.hour, clock.minute, clock.second)
-    moments = moment_of(wall_seconds([field.astype(float) for field in fields]), zone)
-    return np.where(known & (roll | (day == clock.day)), moments, NA_REAL)
+def parts_of(x: Value) -> Floats:
+    """The parallel vectors, unless an operation that does not know of them has left them stale."""
+    rows = [doubles(row) for row in as_list(x.attrs.get(FIELDS, NULL)).items]
+    if [len(row) for row in rows] == [len(x)] * (6 if x.inherits("Period") else 2):
+        parts = np.array(rows)
+        lengths = _total(parts) if x.inherits("Period") else parts[1] - parts[0]
+        if np.array_equal(lengths, doubles(x), equal_nan=True):
+            return parts
+    raise RError(
+        f"{describe(x)} is not an intact period or interval",
+        "Make it anew from the dates, in place of editing its elements.",
+    )
 
 
-def _like(ctx: Context, seconds: Floats, x: Value, unit: str) -> Value:
-    """Dates stay dates, unless the unit is shorter than a day."""
-    times = make_times(seconds, zone_name_of(x))
-    return as_date(ctx, times) if x.inherits("Date") and _average_seconds(unit) >= DAY else times
+def span_seconds(x: Value) -> Floats:
+    return in_units(x, "secs").data if x.inherits("difftime") else doubles(x)
+
+
+def _period_of(amounts: Sequence[tuple[Floats, str]]) -> Double:
+    sizes = [len(counts) for counts, _ in amounts]
+    parts = np.zeros((len(PERIOD_UNITS), max(sizes) if sizes and all(sizes) else 0))
+    for counts, unit in amounts:
+        if unit != "second" and np.any(counts[np.isfinite(counts)] % 1):
+            raise RError("periods must have integer values", f"d{unit}s() takes fractions.")
+        own = unit if unit in PERIOD_UNITS else "day" if unit == "week" else "month"
+        scale = average_seconds(unit) / average_seconds(own)
+        parts[PERIOD_UNITS.index(own)] += recycle(counts, parts.shape[1]) * scale
+    return make_period(parts)
 
 
 @builtin("years")
@@ -93,15 +99,12 @@ def _like(ctx: Context, seconds: Floats, x: Value, unit: str) -> Value:
 @builtin("hours")
 @builtin("minutes")
 @builtin("seconds")
-def period(ctx: Context, x: Doubles) -> Double:
+def period_in_unit(ctx: Context, x: Doubles | None = None) -> Double:
     """Periods to add to dates. A month later is the same day of the month, or NA if there is none.
 
     > ymd("2021-03-14") + days(0:1)
     """
-    unit = ctx.generic.removesuffix("s")
-    if unit != "second" and np.any(x[np.isfinite(x)] % 1):
-        raise RError("periods must have integer values", f"d{unit}s() takes fractions.")
-    return _period(x * 7, "day") if unit == "week" else _period(x, unit)
+    return _period_of([(np.ones(1) if x is None else x, ctx.generic.removesuffix("s"))])
 
 
 @builtin("dyears")
@@ -111,154 +114,186 @@ def period(ctx: Context, x: Doubles) -> Double:
 @builtin("dhours")
 @builtin("dminutes")
 @builtin("dseconds")
-def duration(ctx: Context, x: Doubles) -> Double:
-    """Fixed lengths of time, as a `difftime` in seconds. A year has 365.25 days.
+def duration_in_unit(ctx: Context, x: Doubles | None = None) -> Double:
+    """Fixed lengths of time. A year has 365.25 days.
 
     > (ymd("2021-03-14") - ymd("2021-01-03")) / dweeks(1)
     """
-    return make_spans(x * _average_seconds(ctx.generic[1:-1]), "secs")
+    return make_duration((np.ones(1) if x is None else x) * average_seconds(ctx.generic[1:-1]))
+
+
+@builtin("period")
+@builtin("duration")
+def span(
+    ctx: Context, num: Value | None = None, units: Strings | None = None, dots: Dots = NO_DOTS
+) -> Double:
+    """A period or a duration, from counts and their units, from text, or from `unit = count`.
+
+    > period(years = 1, days = 3); duration("90 mins")
+    """
+    amounts = [(doubles(counts), unit_in(name)[1]) for name, counts in dots.items()]
+    names = [unit_in(name)[1] for name in units or ["second"]]
+    if isinstance(num, Character):
+        if len(num) != 1:
+            raise RError(f"rlite's {ctx.generic}() reads one text at a time")
+        amounts += [(np.array([count]), unit) for count, unit in amounts_in(num.strings()[0])]
+    elif num is not None and len(names) not in (1, len(num)):
+        raise RError("Arguments `num` and `units` must have same length")
+    elif num is not None:
+        amounts += zip(np.split(doubles(num), len(names)), names, strict=True)
+    if ctx.generic == "period":
+        return _period_of(amounts)
+    return make_duration(_period_of([(n * average_seconds(u), "second") for n, u in amounts]).data)
+
+
+@builtin("hms")
+@builtin("hm")
+@builtin("ms")
+def read_periods(ctx: Context, x: Value, *, quiet: bool = False) -> Double:
+    """Periods from text that holds hours, minutes and seconds, as the function's name says.
+
+    > period_to_seconds(ms("4:30"))
+    """
+    codes, texts = distinct(as_text(ctx, x).bare())
+    units = [{"h": "hour", "m": "minute", "s": "second"}[letter] for letter in ctx.generic]
+    found = [re.findall(r"-?\d+(?:\.\d+)?", text) for text in texts.strings("")]
+    rows = [row if len(row) == len(units) else ["nan"] * len(units) for row in found]
+    table = np.array(rows, dtype=float).reshape(-1, len(units))[codes]
+    if not quiet and np.isnan(table).any():
+        warn("Some strings failed to parse")
+    return _period_of(list(zip(table.T, units, strict=True)))
+
+
+@builtin("seconds_to_period")
+def seconds_to_period(x: Doubles) -> Double:
+    """Seconds as periods of days, hours, minutes and seconds.
+
+    > seconds_to_period(100000)
+    """
+    return make_period(split_seconds(x, "day"))
+
+
+def split_seconds(seconds: Floats, largest: str) -> Floats:
+    """The table of periods whose units go from `largest` down, all of one sign."""
+    parts, rest = np.zeros((len(PERIOD_UNITS), len(seconds))), np.abs(seconds)
+    for at in range(PERIOD_UNITS.index(largest), len(PERIOD_UNITS) - 1):
+        if PERIOD_UNITS[at] != "month" or largest == "month":
+            parts[at], rest = np.divmod(rest, _AVERAGES[at])
+    parts[-1] = rest
+    signed: Floats = parts * np.sign(seconds)
+    return signed
+
+
+@builtin("as.duration")
+def as_duration(ctx: Context, x: Value) -> Double:
+    """Any span of time, or a count of seconds, as a duration.
+
+    > as.duration(ymd("2021-03-14") - ymd("2021-01-03"))
+    """
+    return make_duration(span_seconds(ctx.apply("duration", x) if isinstance(x, Character) else x))
+
+
+@builtin("as.numeric", method="Period")
+@builtin("as.numeric", method="Duration")
+@builtin("as.numeric", method="Interval")
+@builtin("as.double", method="Period")
+@builtin("as.double", method="Duration")
+@builtin("as.double", method="Interval")
+@builtin("period_to_seconds")
+@builtin("int_length")
+def span_as_number(x: Value, units: str = "seconds") -> Floats:
+    """The lengths of spans in some unit, by the average month and year.
+
+    > as.numeric(dhours(36), "days")
+    """
+    count, unit = unit_in(units)
+    return span_seconds(x) / (count * average_seconds(unit))
+
+
+@builtin("is.period")
+@builtin("is.duration")
+@builtin("is.interval")
+def is_span(ctx: Context, x: Value) -> bool:
+    """Whether a value is a span of time of one kind.
+
+    > is.period(days(1))
+    """
+    return x.inherits(ctx.generic.removeprefix("is.").capitalize())
+
+
+@builtin("$", method="Period")
+def period_field(x: Value, name: str) -> Floats:
+    """The years, months, days, hours, minutes or seconds of periods.
+
+    > (years(1) + days(3))$day
+    """
+    if name not in PERIOD_UNITS:
+        raise RError(f"a period has no `{name}`", f"It has {', '.join(PERIOD_UNITS)}.")
+    field: Floats = parts_of(x)[PERIOD_UNITS.index(name)]
+    return field
+
+
+@builtin("c", method="Period")
+@builtin("c", method="Duration")
+@builtin("c", method="Interval")
+def combine_spans(dots: Dots) -> Value:
+    """Spans of one kind, end to end.
+
+    > c(days(1), hours(2))
+    """
+    return combine_pieces(dots.values)
+
+
+def _numbers(x: Floats) -> list[str]:
+    return as_character(Double(x)).strings()
+
+
+def _period_text(counts: Sequence[str]) -> str:
+    words = [count + letter for count, letter in zip(counts, "ymdHMS", strict=True)]
+    return " ".join(words[next((at for at, count in enumerate(counts) if count != "0"), -1) :])
+
+
+def _duration_texts(seconds: Floats) -> list[str]:
+    sizes = np.array(list(map(average_seconds, _ROUGH_UNITS)), dtype=float)
+    places = (np.abs(seconds)[:, None] < sizes).sum(axis=1)
+    rough = _numbers(np.round(seconds / np.append(sizes, 1)[places], 2))
+    return [
+        f"{exact}s (~{count} {_ROUGH_UNITS[at]}s)" if at < len(sizes) else f"{exact}s"
+        for exact, count, at in zip(_numbers(seconds), rough, places.tolist(), strict=True)
+    ]
 
 
 @builtin("format", method="Period")
+@builtin("format", method="Duration")
+@builtin("format", method="Interval")
 @builtin("as.character", method="Period")
-def format_period(x: Double) -> Character:
-    """Periods as text.
+@builtin("as.character", method="Duration")
+@builtin("as.character", method="Interval")
+def format_span(ctx: Context, x: Double) -> Character:
+    """Spans of time as text.
 
-    > format(days(2))
+    > format(days(2)); format(dhours(36))
     """
-    layout = _LAYOUTS.get(_unit_of(x), "{}")
-    counts = as_character(Double(x.data)).tolist()
-    return Character.of([n and ("0S" if n == "0" else layout.format(n)) for n in counts])
+    if x.inherits("Interval"):
+        moments = np.where(x.is_na(), NA_REAL, parts_of(x))
+        ends = (
+            ctx.apply("format", make_times(row, zone_name_of(x)), usetz=True) for row in moments
+        )
+        return as_character(ctx.apply("paste", *ends, sep="--"))
+    if x.inherits("Period"):
+        texts = list(map(_period_text, zip(*map(_numbers, parts_of(x)), strict=True)))
+    else:
+        texts = _duration_texts(x.data)
+    return Character.of([None if na else text for text, na in zip(texts, x.is_na(), strict=True)])
 
 
 @builtin("print", method="Period", visible=False)
-def print_period(ctx: Context, x: Double) -> Value:
-    """Print periods.
+@builtin("print", method="Duration", visible=False)
+@builtin("print", method="Interval", visible=False)
+def print_span(ctx: Context, x: Double) -> Value:
+    """Print spans of time.
 
     > weeks(2)
     """
-    ctx.apply("print", format_period(x))
+    ctx.apply("print", format_span(ctx, x), quote=not x.inherits("Interval"))
     return x
-
-
-@builtin("+", method="Period")
-@builtin("-", method="Period")
-@builtin("%m+%")
-@builtin("%m-%")
-def add_period(ctx: Context, e1: Value, e2: Value | None = None) -> Value:
-    """Dates moved by periods. `%m+%` and `%m-%` stop at the end of a month that is too short.
-
-    > ymd("2021-01-31") %m+% months(1)
-    """
-    sign = -1 if "-" in ctx.generic else 1
-    if e2 is None:
-        return _period(sign * doubles(e1), _unit_of(e1))
-    x, step = (e2, e1) if sign > 0 and e1.inherits("Period") else (e1, e2)
-    if not step.inherits("Period") or not (x.inherits("Date") or x.inherits("POSIXt")):
-        raise RError("rlite adds a period only to a date or a time", "Add one period at a time.")
-    unit, zone = _unit_of(step), session_zone(ctx, zone_name_of(x))
-    moved = _shifted(seconds_of(ctx, x), sign * doubles(step), unit, zone, "m" in ctx.generic)
-    return _like(ctx, moved, x, unit)
-
-
-@builtin("interval")
-@builtin("%--%")
-def interval(ctx: Context, start: Value, end: Value) -> Value:
-    """The time between dates, to measure with `time_length` or to divide by a period.
-
-    > interval(ymd("1990-06-01"), ymd("2021-03-14")) %/% years(1)
-    """
-    start, end = as_moments(ctx, start), as_moments(ctx, end)
-    first = seconds_of(ctx, start)
-    lengths = doubles(ctx.apply("-", seconds_of(ctx, end), first))
-    starts = make_times(recycle(first, len(lengths)), zone_name_of(start))
-    return Double(lengths, {"start": starts, "class": Character.of("Interval")})
-
-
-@builtin("time_length")
-def time_length(ctx: Context, x: Value, unit: str = "second") -> Floats:
-    """The length of intervals, by the calendar, or of differences, by the average month and year.
-
-    > time_length(interval(ymd("1990-06-01"), ymd("2021-03-14")), "years")
-    """
-    count, name = _unit(unit)
-    if x.inherits("difftime"):
-        return in_units(x, "secs").data / (count * _average_seconds(name))
-    if x.inherits("Period"):
-        return doubles(x) * _average_seconds(_unit_of(x)) / (count * _average_seconds(name))
-    starts = x.attrs.get("start", NULL)
-    if not x.inherits("Interval") or len(starts) != len(x):
-        raise RError(
-            "`x` must be an interval or a difference of dates.",
-            "Measure an interval in the step that makes it.",
-        )
-    estimate = doubles(x) / _average_seconds(name)
-    if name in _SECONDS:
-        return estimate / count
-    first, zone = doubles(starts), session_zone(ctx, zone_name_of(starts))
-    last, whole = first + doubles(x), np.floor(estimate) + 1
-    # Counting down from one too many finds the last anniversary that has passed.
-    for _ in range(2):
-        whole -= _shifted(first, whole, name, zone, roll=True) > last
-    before, after = (_shifted(first, n, name, zone, roll=True) for n in (whole, whole + 1))
-    lengths: Floats = (whole + (last - before) / (after - before)) / count
-    return lengths
-
-
-@builtin("Ops", method="Interval")
-@builtin("Ops", method="Period")
-def span_operator(ctx: Context, e1: Value, e2: Value = NULL) -> Value:
-    """Divide an interval by a period or a duration, or multiply a period by a number.
-
-    > 2 * days(3)
-    """
-    operator = ctx.generic
-    counts, step = (e2, e1) if e1.inherits("Period") else (e1, e2)
-    if operator == "*" and step.inherits("Period") and is_numeric(counts) and not counts.classes:
-        return _period(doubles(ctx.apply("*", doubles(step), counts)), _unit_of(step))
-    if operator in ("/", "%/%") and e2.inherits("Period"):
-        return ctx.apply(operator, time_length(ctx, e1, _unit_of(e2)), doubles(e2))
-    if operator in ("/", "%/%") and e2.inherits("difftime"):
-        return ctx.apply(operator, time_length(ctx, e1), time_length(ctx, e2))
-    raise RError(f"rlite lacks `{operator}` for these spans of time", "Use time_length() first.")
-
-
-@builtin("floor_date", snake_case=("week_start",))
-@builtin("ceiling_date", snake_case=("week_start",))
-@builtin("round_date", snake_case=("week_start",))
-def round_date(ctx: Context, x: Value, unit: str = "second", *, week_start: int = 7) -> Value:
-    """Dates or times moved to the start of their week, month or other unit, or of the next.
-
-    > floor_date(ymd("2021-03-14"), "month")
-    """
-    x, (count, name) = as_moments(ctx, x), _unit(unit)
-    seconds, zone = seconds_of(ctx, x), session_zone(ctx, zone_name_of(x))
-    below = _floor(seconds, count, name, zone, week_start)
-    if ctx.generic == "floor_date":
-        return _like(ctx, below, x, name)
-    above = _shifted(below, np.array([float(count)]), name, zone, roll=True)
-    if ctx.generic == "round_date":
-        stays = seconds - below < above - seconds
-    else:
-        # A date stands for its whole day, so it is always past the boundary.
-        stays = (seconds == below) & (not x.inherits("Date"))
-    return _like(ctx, np.where(stays, below, above), x, name)
-
-
-def _floor(seconds: Floats, count: int, unit: str, zone: Zone, week_start: int) -> Floats:
-    clock = clock_at(seconds, zone)
-    if unit in _MONTHS:
-        months = clock.year * 12 + clock.month - 1
-        months -= months % (count * _MONTHS[unit])
-        first, zero = np.ones(1), np.zeros(1)
-        wall = wall_seconds([months // 12 * first, months % 12 + first, first, zero, zero, zero])
-    elif unit == "week":
-        if count != 1:
-            raise RError("Rounding with multi-week units is not supported.")
-        wall = (clock.days - (clock.weekday - week_start) % 7) * float(DAY)
-    elif unit == "day":
-        wall = (clock.days - (clock.day - 1) % count) * float(DAY)
-    else:
-        wall = seconds + clock.offset
-        wall = wall - wall % DAY % (count * _SECONDS[unit])
-    return np.where(clock.known, moment_of(wall, zone), NA_REAL)

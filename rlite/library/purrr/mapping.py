@@ -5,28 +5,32 @@ from __future__ import annotations
 import itertools
 from collections import deque
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.interpreter.parameters import Context, Dots
 from rlite.library.dplyr.binding import columns_bound, rows_bound
+from rlite.library.purrr.lists import indices_of, pluck, simplified
 from rlite.library.rlang.functions import as_function
-from rlite.library.tibble.columns import combine_pieces, common_size, recycled
-from rlite.numerics.arrays import Mask
+from rlite.library.tibble.columns import combine_pieces, common_size
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
 from rlite.values.attributes import describe, set_attribute
 from rlite.values.coercion import as_list, coerce, doubles
 from rlite.values.combining import concatenate
-from rlite.values.frames import height, is_frame
-from rlite.values.indexing import element
 
+Direction = Literal["forward", "backward"]
 _TYPES: dict[str, type[Atomic]] = {"lgl": Logical, "int": Integer, "dbl": Double, "chr": Character}
 
 
-def _results(ctx: Context, lists: Sequence[tuple[str, Value]], f: Value, dots: Dots) -> List:
+def results_of(ctx: Context, lists: Sequence[tuple[str, Value]], f: Value, dots: Dots) -> List:
     """What a function gives for the elements in each position of some lists."""
+    if ".progress" in dots.names:
+        # A progress bar is for the console, and never part of the output.
+        given = [pair for pair in dots.items() if pair[0] != ".progress"]
+        dots = Dots([value for _, value in given], [name for name, _ in given])
     columns = [as_list(x).items for _, x in lists]
     size = common_size(List(items) for items in columns) if columns else 0
     if odd := [len(items) for items in columns if len(items) not in (1, size)]:
@@ -43,17 +47,6 @@ def _results(ctx: Context, lists: Sequence[tuple[str, Value]], f: Value, dots: D
         function, names = as_function(ctx, f), [*(name for name, _ in lists), *dots.names]
         results = [ctx.invoke(function, [*row, *dots.values], names) for row in rows]
     return List.of(results, lists[0][1].names if lists and len(columns[0]) == size else None)
-
-
-def _plucked(x: Value, path: Atomic) -> Value:
-    for step in path.elements():
-        is_there = (
-            step.tolist()[0] in x.name_list()
-            if isinstance(step, Character)
-            else doubles(step) <= len(x)
-        )
-        x = element(x, [step]) if is_there else NULL
-    return x
 
 
 def _collected(ctx: Context, results: List, id_name: str | None) -> Value:
@@ -106,7 +99,7 @@ def map_(ctx: Context, _x: Vector, _f: Value, dots: Dots, _id: str | None = None
     > map_dbl(trees, mean)
     > map(1:2, ~ .x * 10)
     """
-    return _collected(ctx, _results(ctx, [("", _x)], _f, dots), _id)
+    return _collected(ctx, results_of(ctx, [("", _x)], _f, dots), _id)
 
 
 @builtin("map2")
@@ -125,7 +118,7 @@ def map2(
 
     > map2_dbl(1:2, c(10, 20), ~ .x + .y)
     """
-    return _collected(ctx, _results(ctx, [("", _x), ("", _y)], _f, dots), _id)
+    return _collected(ctx, results_of(ctx, [("", _x), ("", _y)], _f, dots), _id)
 
 
 @builtin("imap")
@@ -134,17 +127,14 @@ def map2(
 @builtin("imap_int")
 @builtin("imap_lgl")
 @builtin("imap_dfc")
+@builtin("imap_vec")
 @builtin("imap_dfr")
 def imap(ctx: Context, _x: Vector, _f: Value, dots: Dots, _id: str | None = None) -> Value:
     """As `map`, with each element's name, or else its position, as a second argument.
 
     > imap_chr(c(a = 1, b = 2), ~ paste(.y, .x))
     """
-    return map2(ctx, _x, _indices(_x), _f, dots, _id)
-
-
-def _indices(x: Value) -> Atomic:
-    return x.names or Integer.of(np.arange(1, len(x) + 1))
+    return map2(ctx, _x, indices_of(_x), _f, dots, _id)
 
 
 @builtin("pmap")
@@ -155,12 +145,13 @@ def _indices(x: Value) -> Atomic:
 @builtin("pmap_vec")
 @builtin("pmap_df")
 @builtin("pmap_dfr")
+@builtin("pmap_dfc")
 def pmap(ctx: Context, _l: List, _f: Value, dots: Dots, _id: str | None = None) -> Value:
     """As `map`, over any number of lists in step, such as the columns of a data frame.
 
     > pmap_dbl(head(cars, 2), function(speed, dist) dist / speed)
     """
-    return _collected(ctx, _results(ctx, _l.pairs(), _f, dots), _id)
+    return _collected(ctx, results_of(ctx, _l.pairs(), _f, dots), _id)
 
 
 @builtin("walk", visible=False)
@@ -169,7 +160,7 @@ def walk(ctx: Context, _x: Vector, _f: Value, dots: Dots) -> Value:
 
     > walk(1:2, print)
     """
-    _results(ctx, [("", _x)], _f, dots)
+    results_of(ctx, [("", _x)], _f, dots)
     return _x
 
 
@@ -179,7 +170,7 @@ def walk2(ctx: Context, _x: Vector, _y: Vector, _f: Value, dots: Dots) -> Value:
 
     > walk2(1:2, c("a", "b"), ~ cat(.x, .y, "\\n"))
     """
-    _results(ctx, [("", _x), ("", _y)], _f, dots)
+    results_of(ctx, [("", _x), ("", _y)], _f, dots)
     return _x
 
 
@@ -189,7 +180,7 @@ def iwalk(ctx: Context, _x: Vector, _f: Value, dots: Dots) -> Value:
 
     > iwalk(c(a = 1), ~ cat(.y, .x, "\\n"))
     """
-    return walk2(ctx, _x, _indices(_x), _f, dots)
+    return walk2(ctx, _x, indices_of(_x), _f, dots)
 
 
 @builtin("pwalk", visible=False)
@@ -198,159 +189,35 @@ def pwalk(ctx: Context, _l: List, _f: Value, dots: Dots) -> Value:
 
     > pwalk(head(cars, 2), function(speed, dist) cat(dist / speed, "\\n"))
     """
-    _results(ctx, _l.pairs(), _f, dots)
+    results_of(ctx, _l.pairs(), _f, dots)
     return _l
-
-
-def _passing(ctx: Context, x: Vector, test: Value, dots: Dots = NO_DOTS) -> Mask:
-    answers = _results(ctx, [("", x)], test, dots).items
-    if not all(isinstance(x, Logical) and len(x) == 1 and not x.has_na() for x in answers):
-        raise RError("`.p()` must return a single `TRUE` or `FALSE`.")
-    return coerce(concatenate(answers), Logical).is_true()
-
-
-@builtin("keep")
-@builtin("discard")
-def keep(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value:
-    """The elements that pass a test, or for `discard` those that fail it.
-
-    > names(keep(iris, is.factor))
-    """
-    return ctx.apply("[", _x, _passing(ctx, _x, _p, dots) == (ctx.generic == "keep"))
-
-
-@builtin("every")
-@builtin("some")
-@builtin("none")
-def every(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> bool:
-    """Whether all, any or none of the elements pass a test.
-
-    > every(trees, is.numeric)
-    """
-    passed = _passing(ctx, _x, _p, dots)
-    return bool(passed.all() if ctx.generic == "every" else passed.any() == (ctx.generic == "some"))
-
-
-@builtin("map_if")
-@builtin("modify_if")
-def map_if(ctx: Context, _x: List, _p: Value, _f: Value, dots: Dots) -> List:
-    """A list with a function applied to the elements that pass a test.
-
-    `modify_if` keeps the class, so that a data frame stays one.
-
-    > head(modify_if(iris, is.factor, as.character), 2)
-    """
-    items, chosen = list(_x.items), np.flatnonzero(_passing(ctx, _x, _p)).tolist()
-    changed = _results(ctx, [("", List([items[at] for at in chosen]))], _f, dots)
-    for at, item in zip(chosen, changed.items, strict=True):
-        is_column = ctx.generic == "modify_if" and is_frame(_x)
-        items[at] = recycled(item, height(_x), _x.name_list()[at]) if is_column else item
-    return List(items, _x.attrs) if ctx.generic == "modify_if" else List.of(items, _x.names)
-
-
-@builtin("compact")
-def compact(ctx: Context, _x: Vector) -> Value:
-    """A list without its empty elements.
-
-    > compact(list(a = 1, b = NULL))
-    """
-    return ctx.apply("[", _x, np.array([len(x) > 0 for x in as_list(_x).items], dtype=bool))
 
 
 @builtin("reduce")
 @builtin("accumulate")
-def reduce(ctx: Context, _x: Vector, _f: Value, dots: Dots, _init: Value | None = None) -> Value:
+def reduce(
+    ctx: Context,
+    _x: Vector,
+    _f: Value,
+    dots: Dots,
+    _init: Value | None = None,
+    _dir: Direction = "forward",
+    _simplify: bool = True,
+) -> Value:
     """The elements combined one after another by a function of two. `accumulate` gives each step.
 
     > reduce(1:4, `+`)
     """
-    items, function = [*([_init] if _init else []), *as_list(_x).items], as_function(ctx, _f)
+    function, step = as_function(ctx, _f), 1 if _dir == "forward" else -1
+    items = [*([_init] if _init else []), *as_list(_x).items[::step]]
     steps = itertools.accumulate(
-        items, lambda a, b: ctx.invoke(function, [a, b, *dots.values], ["", "", *dots.names])
+        items,
+        lambda a, b: ctx.invoke(function, [*[a, b][::step], *dots.values], ["", "", *dots.names]),
     )
     if ctx.generic == "reduce":
         if not items:
             raise RError("Must supply `.init` when `.x` is empty.")
         return deque(steps, maxlen=1)[0]
-    results = List(list(steps))
-    is_simple = all(isinstance(x, Atomic) and len(x) == 1 for x in results.items)
-    whole = combine_pieces(results.items) if is_simple and items else results
-    names = _x.names and Character.of([*([".init"] if _init else []), *_x.name_list()])
-    return set_attribute(whole, "names", names or NULL)
-
-
-@builtin("pluck")
-def pluck(_x: Value, dots: Dots, _default: Value = NULL) -> Value:
-    """A part of a nested list, by names or positions, or a default if it is not there.
-
-    > pluck(list(fit = list(r2 = 0.7)), "fit", "r2")
-    """
-    for step in dots.values:
-        if not isinstance(step, Atomic) or len(step) != 1:
-            raise RError(f"An index must be one name or position, not {describe(step)}.")
-        _x = _plucked(_x, step)
-    return _default if _x is NULL else _x
-
-
-@builtin("list_rbind", snake_case=("names_to",))
-def list_rbind(ctx: Context, x: List, *, names_to: str | None = None) -> List:
-    """A list of data frames, one below another.
-
-    > list_rbind(list(a = head(cars, 1), b = tail(cars, 1)), names_to = "end")
-    """
-    bound = rows_bound(ctx, [("", x)], names_to)
-    if names_to is None or x.names or not len(bound):
-        return bound
-    return List([coerce(bound.at(0), Integer), *bound.items[1:]], bound.attrs)
-
-
-@builtin("list_cbind")
-def list_cbind(ctx: Context, x: List) -> List:
-    """A list of data frames, side by side.
-
-    > list_cbind(list(head(cars, 2), head(women, 2)))
-    """
-    return columns_bound(ctx, [("", List(x.items))])
-
-
-@builtin("list_c")
-@builtin("flatten_dbl")
-@builtin("flatten_chr")
-def list_c(x: List) -> Value:
-    """The elements of a list, end to end.
-
-    > list_c(list(1:2, 3))
-    """
-    return combine_pieces(x.items)
-
-
-@builtin("transpose")
-def transpose(_l: List) -> List:
-    """A list of lists turned inside out, with the parts of its first element.
-
-    > transpose(list(list(a = 1, b = 2), list(a = 3, b = 4)))$a
-    """
-    first = _l.at(0) if len(_l) else NULL
-    indices = _indices(first)
-    steps = [indices.at(at) for at in range(len(indices))]
-    parts = [List.of([_plucked(x, step) for x in _l.items], _l.names) for step in steps]
-    return List.of(parts, first.names)
-
-
-@builtin("list_flatten")
-def list_flatten(x: List) -> List:
-    """A list in which each element that is a list gives way to its own elements.
-
-    > names(list_flatten(list(a = list(b = 1, c = 2), d = 3)))
-    """
-    pairs: list[tuple[str, Value]] = []
-    for outer, item in x.pairs():
-        if not isinstance(item, List) or item.classes:
-            pairs.append((outer, item))
-            continue
-        for at, (inner, part) in enumerate(item.pairs(), start=1):
-            suffix = inner if item.names else str(at)
-            is_qualified = outer and (item.names or len(item) > 1)
-            pairs.append((f"{outer}_{suffix}" if is_qualified else outer or inner, part))
-    names = [name for name, _ in pairs]
-    return List.of([item for _, item in pairs], names if any(names) else None)
+    names = _x.names and [*([".init"] if _init else []), *_x.name_list()[::step]][::step]
+    results = List.of(list(steps)[::step], names)
+    return simplified(results) if _simplify else results

@@ -1,17 +1,18 @@
 """Saying what type each column has."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from rlite.errors import RError, warn
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots, Strings, Unsupported
+from rlite.interpreter.parameters import Context, Dots, Unsupported
+from rlite.library.base.text.text_arguments import map_text
+from rlite.syntax.deparse import deparse_line
 from rlite.syntax.literals import quoted
-from rlite.values import NULL, Character, Double, List, Logical, Value
+from rlite.values import NA_REAL, NULL, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, as_list, as_logical
-from rlite.values.grouping import distinct
 from rlite.values.names import backticked
-from rlite.wording import listed
 
 _LETTERS = {
     "c": "character",
@@ -22,11 +23,12 @@ _LETTERS = {
     "f": "factor",
     "D": "date",
     "T": "datetime",
+    "t": "time",
     "?": "guess",
     "_": "skip",
     "-": "skip",
 }
-_FIRST_NUMBER = re.compile(r"-?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_FIRST_NUMBER = re.compile(r"[^-.\d]*(-?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 
 
 class Collector(NamedTuple):
@@ -78,15 +80,33 @@ def cols(ctx: Context, columns: Dots) -> List:
     )
 
 
+def spec_of(columns: Iterable[tuple[str, Collector]]) -> List:
+    """What `cols` gives, from the collectors that a file was read with."""
+    specs = {
+        name: List.named(
+            {"format": Character.of(pattern), "levels": levels, "ordered": Logical.of(ordered)}
+        ).with_class(f"collector_{kind}", "collector")
+        for name, (kind, pattern, levels, ordered) in columns
+    }
+    return List.named(specs).with_class("col_spec")
+
+
+def spec_lines(spec: Value) -> list[str]:
+    calls = []
+    for name, value in as_list(spec).pairs():
+        kind, pattern, levels, ordered = _collector(value)
+        argument = f"format = {quoted(pattern)}" if kind in ("date", "datetime", "time") else ""
+        if kind == "factor":
+            argument = f"levels = {deparse_line(levels)}, ordered = {str(ordered).upper()}"
+            argument += ", include_na = FALSE"
+        calls.append(f"  {backticked(name)} = col_{kind}({argument})")
+    return ["cols(", *(f"{call}," for call in calls[:-1]), *calls[-1:], ")"]
+
+
 @builtin("print", method="col_spec", visible=False)
 def print_spec(ctx: Context, x: List) -> List:
     """Print the types of columns as the code that gives them."""
-    lines = []
-    for name, value in x.pairs():
-        kind, pattern, _, _ = _collector(value)
-        argument = f"format = {quoted(pattern)}" if kind in ("date", "datetime") else ""
-        lines.append(f"  {backticked(name)} = col_{kind}({argument})")
-    ctx.write("cols(\n" + ",\n".join(lines) + "\n)\n")
+    ctx.write("".join(f"{line}\n" for line in spec_lines(x)))
     return x
 
 
@@ -107,6 +127,7 @@ def plain_collector(ctx: Context) -> List:
 
 @builtin("col_date")
 @builtin("col_datetime")
+@builtin("col_time")
 def time_collector(ctx: Context, format_: str = "") -> List:
     """A column of dates or of times, in a format of `strptime`.
 
@@ -127,16 +148,11 @@ def factor_collector(
     return List.named(fields).with_class(*plain_collector(ctx).classes)
 
 
-@builtin("parse_number")
-def parse_number(x: Character, na: Strings | None = None) -> Double:
-    """The first number in each text, whatever surrounds it. Commas group thousands.
+def first_numbers(x: Character) -> Double:
+    """The number in each text that starts at its first digit, minus sign or point."""
+    return map_text(Double, _first_number, x)
 
-    > readr::parse_number(c("$1,250.50", "12%"))
-    """
-    codes, values = distinct(x)
-    missing = {None, *(("", "NA") if na is None else na)}
-    matches = {text: _FIRST_NUMBER.search(text) for text in values.tolist() if text not in missing}
-    numbers = {text: float(m[0].replace(",", "")) for text, m in matches.items() if m}
-    if failed := [repr(text) for text in matches if text not in numbers]:
-        warn("parsing failures", f"There is no number in {listed(failed)}.")
-    return Double.of(map(numbers.get, values.tolist())).take(codes)
+
+def _first_number(text: str) -> float:
+    match = _FIRST_NUMBER.match(text)
+    return float(match[1].replace(",", "")) if match else NA_REAL

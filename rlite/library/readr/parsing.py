@@ -2,44 +2,93 @@
 
 from __future__ import annotations
 
-from rlite.errors import RError
+import numpy as np
+
+from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, Strings
+from rlite.interpreter.parameters import Context, DataFrame, Dots, Strings
 from rlite.library.base.text.text_arguments import map_text
-from rlite.library.readr.columns import Collector
-from rlite.library.readr.reading import collected, problems_table
-from rlite.values import NULL, Character, List, Value
-from rlite.values.attributes import class_of
+from rlite.library.readr.columns import Collector, collectors_for, spec_lines
+from rlite.library.readr.reading import EXPECTED, collected, problems_table, settings_of
+from rlite.library.tibble.columns import make_tibble
+from rlite.values import NULL, Atomic, Character, Integer, List, Value
+from rlite.values.coercion import as_logical
+from rlite.wording import listed
 
-_KINDS = {"numeric": "double", "Date": "date", "POSIXct": "datetime", "ordered": "factor"}
 
-
-def _present(x: Character, na: list[str] | None) -> Character:
+def _parsed(
+    ctx: Context, x: Character, collector: Collector, na: list[str] | None, locale: List | None
+) -> Value:
+    """The values, with a table of the texts that could not be read as an attribute."""
     missing = ("", "NA") if na is None else na
-    return map_text(Character, lambda text: None if text.strip() in missing else text.strip(), x)
+    texts = map_text(Character, lambda text: None if text.strip() in missing else text.strip(), x)
+    texts = texts.bare()
+    if collector.kind == "guess":
+        guessed = ctx.apply("type.convert", texts, as_is=True)
+        return collected(
+            ctx, guessed if isinstance(guessed, Atomic) else texts, collector, settings_of(locale)
+        )
+    values = collected(ctx, texts, collector, settings_of(locale))
+    if (
+        not isinstance(values, Atomic)
+        or not (rows := np.flatnonzero(values.is_na() & ~texts.is_na())).size
+    ):
+        return values
+    failed, expected = texts.take(rows), EXPECTED.get(collector.kind, collector.kind)
+    warn(
+        "parsing failures",
+        f"Expected {expected}, not {listed(list(map(repr, dict.fromkeys(failed.strings()))))}.",
+    )
+    if collector.kind in ("date", "datetime", "time"):
+        return values
+    reasons = [
+        "no trailing characters"
+        if collector.kind in ("double", "integer") and text[:1].isdigit()
+        else expected
+        for text in failed.strings()
+    ]
+    columns = {
+        "row": Integer.of(rows + 1),
+        "col": Integer.missing(len(rows)),
+        "expected": Character.of(reasons),
+        "actual": failed,
+    }
+    return values.with_attr("problems", make_tibble(columns))
 
 
 @builtin("parse_double")
 @builtin("parse_integer")
 @builtin("parse_logical")
 @builtin("parse_character")
-def parse_plain(ctx: Context, x: Character, na: Strings | None = None) -> Value:
+@builtin("parse_number")
+@builtin("parse_guess")
+def parse_plain(
+    ctx: Context, x: Character, na: Strings | None = None, locale: List | None = None
+) -> Value:
     """Text as numbers or flags. What cannot be read is NA, with a warning.
 
-    > readr::parse_integer(c("1", " 2", ""))
+    `parse_number` takes the first number in each text, whatever surrounds it.
+
+    > readr::parse_number(c("$1,250.50", "12%"))
     """
-    return collected(ctx, _present(x, na), Collector(ctx.generic.removeprefix("parse_")), {})
+    return _parsed(ctx, x, Collector(ctx.generic.removeprefix("parse_")), na, locale)
 
 
 @builtin("parse_date")
 @builtin("parse_datetime")
-def parse_time(ctx: Context, x: Character, format_: str = "", na: Strings | None = None) -> Value:
+@builtin("parse_time")
+def parse_time(
+    ctx: Context,
+    x: Character,
+    format_: str = "",
+    na: Strings | None = None,
+    locale: List | None = None,
+) -> Value:
     """Text as dates or times, in a format of `strptime`.
 
     > readr::parse_date("14/03/2021", "%d/%m/%Y")
     """
-    collector = Collector(ctx.generic.removeprefix("parse_"), format_)
-    return collected(ctx, _present(x, na), collector, {})
+    return _parsed(ctx, x, Collector(ctx.generic.removeprefix("parse_"), format_), na, locale)
 
 
 @builtin("parse_factor")
@@ -54,11 +103,31 @@ def parse_factor(
 
     > readr::parse_factor(c("low", "high"))
     """
-    return collected(ctx, _present(x, na), Collector("factor", "", levels, ordered), {})
+    return _parsed(ctx, x, Collector("factor", "", levels, ordered), na, None)
+
+
+@builtin("type_convert", snake_case=("col_types",))
+def type_convert(
+    ctx: Context,
+    df: DataFrame,
+    col_types: Value | None = None,
+    na: Strings | None = None,
+    *,
+    locale: List | None = None,
+) -> List:
+    """A data frame whose columns of text have the types that `read_csv` would give them.
+
+    > readr::type_convert(data.frame(x = c("1", "2.5")))$x
+    """
+    typed = zip(df.items, collectors_for(col_types, df.name_list()), strict=True)
+    items = [
+        _parsed(ctx, x, own, na, locale) if isinstance(x, Character) else x for x, own in typed
+    ]
+    return List([x.with_attr("problems", None) for x in items], df.attrs)
 
 
 @builtin("problems")
-def problems(x: DataFrame) -> List:
+def problems(x: Value) -> List:
     """A tibble of the cells that `read_csv` could not read as the type asked for.
 
     > readr::problems(readr::read_csv(I("x\\n1"), col_types = "i"))
@@ -73,8 +142,20 @@ def spec(x: DataFrame) -> List:
 
     > readr::spec(readr::read_csv(I("id,x\\na,2")))
     """
-    if not x.inherits("spec_tbl_df"):
+    found = x.attrs.get("spec")
+    if not isinstance(found, List):
         raise RError("`x` must be a table as `read_csv()` gave it.")
-    classes = (class_of(column)[0] for column in x.items)
-    kinds = [Character.of(_KINDS.get(name, name)) for name in classes]
-    return List.of(kinds, x.name_list()).with_class("col_spec")
+    return found
+
+
+@builtin("str", method="spec_tbl_df", visible=False)
+def structure(ctx: Context, object_: DataFrame, dots: Dots) -> None:
+    """As `str`, and then the types that the columns were read as.
+
+    > str(readr::read_csv(I("id,x\\na,2")))
+    """
+    ctx.forward("str.default", object_.without_attrs("spec", "problems"), dots=dots)
+    wanted = dict(dots.items()).get("give.attr")
+    if "spec" in object_.attrs and (wanted is None or as_logical(wanted).is_true().all()):
+        lines = "".join(f"  .. {line}\n" for line in spec_lines(object_.attrs["spec"]))
+        ctx.write(f' - attr(*, "spec")=\n{lines} - attr(*, "problems")=<externalptr> \n')

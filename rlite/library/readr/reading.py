@@ -16,11 +16,14 @@ from rlite.library.base.files.connections import Input, open_input, text_input
 from rlite.library.base.text.text_arguments import map_text
 from rlite.library.dplyr.binding import rows_bound
 from rlite.library.dplyr.columns import select
-from rlite.library.readr.columns import Collector, collectors_for, parse_number
-from rlite.library.tibble.columns import NameRepair, make_tibble, numbered_repeats, repaired
+from rlite.library.readr.clock_times import CLOCK_TIME, make_clock_times, read_clock_times
+from rlite.library.readr.columns import Collector, collectors_for, first_numbers, spec_of
+from rlite.library.tibble.columns import make_tibble, numbered_repeats, repaired_by
 from rlite.library.utils.read_table import one_character
+from rlite.numerics.calendar import DAY
 from rlite.values import NULL, Atomic, Character, Integer, List, Promise, Value
-from rlite.values.coercion import as_character, as_double
+from rlite.values.attributes import class_of
+from rlite.values.coercion import as_character, as_double, doubles
 from rlite.values.grouping import distinct
 from rlite.wording import listed
 
@@ -32,12 +35,15 @@ _FUNCTION_DEFAULTS = {
     "read_table": Defaults("", ".", _MISSING),
 }
 _DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
+_WHOLE = re.compile(r" *[-+]?\d+ *")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+][\d:]{2,5})?)?")
 _SNAKE = (
     *("col_names", "col_types", "col_select", "trim_ws", "n_max", "guess_max"),
     *("name_repair", "show_col_types", "skip_empty_rows"),
 )
-_EXPECTED = {
+_KINDS = {"numeric": "double", "Date": "date", "POSIXct": "datetime", "hms": "time"}
+EXPECTED = {
+    "logical": "1/0/T/F/TRUE/FALSE",
     "double": "a double",
     "integer": "an integer",
     "number": "a number",
@@ -66,7 +72,7 @@ def read_csv(
     skip: int | None = None,
     n_max: float = np.inf,
     guess_max: float = np.inf,
-    name_repair: NameRepair = "unique",
+    name_repair: Value | None = None,
     progress: bool = True,
     show_col_types: bool = False,
     skip_empty_rows: bool = True,
@@ -86,9 +92,7 @@ def read_csv(
         raise RError("`id` needs the paths of files.")
     content, source, encoding = _input(ctx, file)
     given = col_names.strings() if isinstance(col_names, Character) else None
-    settings = {
-        name: "".join(as_character(x).strings()) for name, x in (locale or List([])).pairs()
-    }
+    settings = settings_of(locale)
     options = Options(
         _FUNCTION_DEFAULTS[ctx.generic],
         header=col_names is None or col_names.tolist() == [True],
@@ -110,22 +114,24 @@ def read_csv(
         return ["guess" if each.kind == "guess" else "character" for each in collectors]
 
     table = read_table(content, source, options, kinds)
-    names = repaired(_names(table.header, given, len(table.columns)), name_repair)
+    names = repaired_by(ctx, _names(table.header, given, len(table.columns)), name_repair, "unique")
     named = col_types.name_list() if col_types else []
     if unknown := [name for name in named if name not in ("", ".default", *names)]:
         warn(f"The following named parsers don't match the column names: {listed(unknown)}")
     cells = table.columns if trim_ws is False else list(map(_trimmed, table.columns))
     typed = zip(names, cells, collectors_for(col_types, names), strict=True)
-    columns, failures = [], []
+    columns, failures, used = [], [], []
     for number, (name, column, collector) in enumerate(typed, start=1):
-        if collector.kind != "skip":
-            values = collected(ctx, column, collector, settings)
+        values = NULL if collector.kind == "skip" else collected(ctx, column, collector, settings)
+        found = _KINDS.get(class_of(values)[0], class_of(values)[0])
+        used.append((name, Collector(found) if collector.kind == "guess" else collector))
+        if values is not NULL:
             columns.append((name, values))
             if collector.kind != "guess" and isinstance(values, Atomic) and values.has_na():
                 rows = np.flatnonzero(values.is_na() & ~column.is_na()).tolist()
                 first, kind = (
                     1 + (table.header is not None),
-                    _EXPECTED.get(collector.kind, collector.kind),
+                    EXPECTED.get(collector.kind, collector.kind),
                 )
                 failures += [(at + first, number, kind, column.data[at], source) for at in rows]
     tibble = make_tibble(columns, len(table.columns[0]))
@@ -138,7 +144,7 @@ def read_csv(
         tibble = tibble.with_attr("problems", problems_table(sorted(failures)))
     if col_select is not None:
         return select(ctx, tibble, LazyDots([col_select], ("",)))
-    return tibble.with_class("spec_tbl_df", *tibble.classes)
+    return tibble.with_attr("spec", spec_of(used)).with_class("spec_tbl_df", *tibble.classes)
 
 
 @builtin("read_delim")
@@ -188,6 +194,10 @@ def locale(
     }
     settings: dict[str, Value] = {name: Character.of(text) for name, text in given.items() if text}
     return List.named(settings).with_class("locale")
+
+
+def settings_of(locale: List | None) -> dict[str, str]:
+    return {name: "".join(as_character(x).strings()) for name, x in (locale or List([])).pairs()}
 
 
 def _read_each(ctx: Context, paths: Character, id_name: str | None) -> Value:
@@ -243,16 +253,23 @@ def collected(
         column = as_character(ctx.apply("chartr", ",.", ".,", column))
     if kind == "logical":
         column = map_text(Character, lambda text: _FLAGS.get(text, text.upper()), column)
+    if kind == "integer":
+        column = map_text(Character, lambda text: text if _WHOLE.fullmatch(text) else None, column)
     if kind in _CONVERSIONS:
         return ctx.apply(_CONVERSIONS[kind], column)
     if kind == "number":
-        return parse_number(column)
+        return first_numbers(column)
     if kind == "date":
         pattern = collector.format or settings.get("date_format")
         return ctx.apply("as.Date", column, format=pattern)
     if kind == "datetime":
         zone = settings.get("tz", "UTC")
         return ctx.apply("as.POSIXct", column, tz=zone, format=collector.format or None)
+    if kind == "time" and collector.format:
+        moments = ctx.apply("as.POSIXct", column, tz="UTC", format=collector.format)
+        return make_clock_times(doubles(moments) % DAY)
+    if kind == "time":
+        return read_clock_times(column)
     if kind == "factor":
         levels = distinct(column)[1] if collector.levels is NULL else collector.levels
         return ctx.apply("factor", column, levels=levels, ordered=collector.ordered)
@@ -263,6 +280,8 @@ def _temporal_kind(column: Character, settings: dict[str, str]) -> str:
     """Whether a column of text holds only dates, or only times, or is "character"."""
     first = next(filter(None, column.data), "")
     pattern = settings.get("date_format")
+    if CLOCK_TIME.fullmatch(first):
+        return "time" if np.all(read_clock_times(column).is_na() == column.is_na()) else "character"
     if not pattern and not _TIME.match(first) and not _DATE.match(first):
         return "character"
     texts = list(filter(None, distinct(column)[1].tolist()))

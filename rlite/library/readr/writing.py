@@ -11,10 +11,11 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.base.files.connections import write_bytes
 from rlite.library.utils.write_table import is_text, writable_columns
-from rlite.values import Character, Double, Value
+from rlite.values import Character, Double, List, Value
 from rlite.values.coercion import as_character
 from rlite.values.grouping import distinct
 
+Quoting = Literal["needed", "all", "none"]
 _MARKS = {"write_csv": (",", "."), "write_csv2": (";", ","), "write_tsv": ("\t", ".")}
 
 
@@ -28,7 +29,7 @@ def write_csv(
     na: str = "NA",
     append: bool = False,
     col_names: bool | None = None,
-    quote: Literal["needed", "all", "none"] = "needed",
+    quote: Quoting = "needed",
     eol: str = "\n",
 ) -> Value:
     """Write a table, with every digit of its numbers. A name that ends in .gz compresses it.
@@ -37,7 +38,40 @@ def write_csv(
 
     > readr::write_csv(head(cars, 2), stdout())
     """
-    separator, decimal = _MARKS[ctx.generic]
+    return _written(ctx, x, file, _MARKS[ctx.generic], na, append, col_names, quote, eol)
+
+
+@builtin("write_delim", visible=False, snake_case=("col_names",))
+def write_delim(
+    ctx: Context,
+    x: DataFrame,
+    file: Value,
+    delim: str = " ",
+    na: str = "NA",
+    append: bool = False,
+    col_names: bool | None = None,
+    quote: Quoting = "needed",
+    eol: str = "\n",
+) -> Value:
+    """`write_csv` with any separator.
+
+    > readr::write_delim(head(cars, 2), stdout(), "|")
+    """
+    return _written(ctx, x, file, (delim, "."), na, append, col_names, quote, eol)
+
+
+def _written(
+    ctx: Context,
+    x: List,
+    file: Value,
+    marks: tuple[str, str],
+    na: str,
+    append: bool,
+    col_names: bool | None,
+    quote: Quoting,
+    eol: str,
+) -> Value:
+    separator, decimal = marks
     pairs = writable_columns(x)
     columns = [
         Column(_cells(ctx, values, decimal), is_text(values), quote if is_text(values) else "none")
@@ -54,7 +88,7 @@ def write_csv(
 def _cells(ctx: Context, column: Value, decimal: str) -> Character:
     if column.inherits("POSIXt"):
         return as_character(ctx.apply("format", column, "%Y-%m-%dT%H:%M:%SZ", tz="UTC"))
-    if not isinstance(column, Double) or column.inherits("Date"):
+    if not isinstance(column, Double) or column.inherits("Date") or column.inherits("hms"):
         return as_character(ctx.apply("as.character", column))
     codes, numbers = distinct(column)
     return Character.of([_shortest(number, decimal) for number in numbers.tolist()]).take(codes)

@@ -6,10 +6,11 @@ import math
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import chain, islice
-from typing import TypeVar
+from itertools import chain, compress, cycle, islice
+from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
+import regex as regex_module
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
@@ -17,38 +18,114 @@ from rlite.interpreter.parameters import Context
 from rlite.library.base.text.patterns import Pattern, has_match
 from rlite.library.base.text.regex_syntax import UNICODE_CLASSES, compile_pattern, plain_text
 from rlite.library.base.text.text_arguments import as_text, map_text
+from rlite.library.rlang.functions import as_function
 from rlite.library.tibble.columns import common_size, recycled
-from rlite.values import Atomic, Character, Integer, List, Logical, Value, check_length
-from rlite.values.coercion import as_character
-from rlite.values.conversion import matrix
+from rlite.values import (
+    NULL,
+    Atomic,
+    Call,
+    Character,
+    Function,
+    Integer,
+    List,
+    Logical,
+    Value,
+    Vector,
+    check_length,
+)
+from rlite.values.attributes import describe
+from rlite.values.coercion import as_character, as_list
+from rlite.values.conversion import matrix, shaped
+from rlite.values.frames import height
 from rlite.values.indexing import select
 
 A = TypeVar("A", bound=Atomic)
+Match: TypeAlias = "regex_module.Match[str]"
+V = TypeVar("V", bound=Vector)
+_BOUNDARIES = {"character": r"\X", "word": r"\w+(?:['’.]\w+|(?<=\d),\d+)*"}
+_ICU_TOKEN = re.compile(r"\\.|\[:\w+:\]|\[\^?\]?|.", re.DOTALL)
+_REPLACEMENT_TOKEN = re.compile(r"\\(.)", re.DOTALL)
 
 
 @builtin("regex", snake_case=("ignore_case",))
+def regex(
+    pattern: Character,
+    ignore_case: bool = False,
+    multiline: bool = False,
+    comments: bool = False,
+    dotall: bool = False,
+) -> Character:
+    """A regular expression with options.
+
+    > str_detect("Dose", regex("^d", ignore_case = TRUE))
+    """
+    flags = "".join(compress("imxs", (ignore_case, multiline, comments, dotall)))
+    return pattern.with_attr("flags", Character.of(flags)).with_class("stringr_regex", "character")
+
+
 @builtin("fixed", snake_case=("ignore_case",))
-def modifier(ctx: Context, pattern: Character, ignore_case: bool = False) -> Character:
-    """A pattern that may ignore case; `fixed` takes it as plain text.
+@builtin("coll", snake_case=("ignore_case",))
+def fixed(pattern: Character, ignore_case: bool = False) -> Character:
+    """A pattern that is plain text.
 
     > str_detect("a.b", fixed("."))
     """
-    marked = pattern.with_attr("ignore_case", Logical.of(True) if ignore_case else None)
-    return marked.with_class(f"stringr_{ctx.generic}", "character")
+    return regex(pattern, ignore_case).with_class("stringr_fixed", "character")
 
 
-def pattern_of(pattern: Value) -> Pattern:
-    return compile_pattern(_only_source(pattern), "ignore_case" in pattern.attrs, True, False)
+@builtin("boundary")
+def boundary(type_: Literal["character", "word"] = "character") -> Character:
+    """A pattern that matches each character, or each word.
+
+    > str_count("one, two", boundary("word"))
+    """
+    return Character.of(_BOUNDARIES[type_]).with_class("stringr_boundary", "character")
 
 
-def _only_source(pattern: Value) -> str:
+def pattern_of(pattern: Value, layout: str = "{}") -> Pattern:
     if not isinstance(pattern, Character) or len(pattern) != 1 or pattern.has_na():
         raise RError("`pattern` must be one string")
-    return UNICODE_CLASSES + _source(pattern, pattern.strings()[0])
+    (text,), flags = (
+        pattern.strings(),
+        "".join(as_character(pattern.attrs.get("flags", NULL)).strings()),
+    )
+    source = re.escape(text) if pattern.inherits("stringr_fixed") else _from_icu(text)
+    options = f"(?{flags})" if flags else ""
+    return compile_pattern(UNICODE_CLASSES + options + layout.format(source), False, True, False)
 
 
-def _source(pattern: Value, text: str) -> str:
-    return re.escape(text) if pattern.inherits("stringr_fixed") else text
+def _from_icu(pattern: str) -> str:
+    """In ICU a class such as `[:digit:]` can stand alone, and `[:punct:]` has no symbols."""
+    pieces, is_in_set = [], False
+    for token in _ICU_TOKEN.findall(pattern):
+        if token.startswith("[:"):
+            members = r"\p{P}" if token == "[:punct:]" else token
+            token = members if is_in_set else f"[{members}]"
+        elif token[0] == "[" or token == "]":
+            is_in_set = token != "]"
+        pieces.append(token)
+    return "".join(pieces)
+
+
+def named_like(result: V, string: Value) -> V:
+    """A result with an element, or a row, for each string has the names of the strings."""
+    names = string.names
+    if names is None or len(names) != height(result):
+        return result
+    if dim := result.dim:
+        return shaped(result, dim, (names, result.dimnames[1]))
+    return result.with_names(names)
+
+
+def _paired(
+    ctx: Context, string: Value, pattern: Character, layout: str = "{}"
+) -> list[tuple[Pattern, str | None]]:
+    texts = as_text(ctx, string).bare()
+    size = common_size([texts, pattern.bare()])
+    recycled(pattern.bare(), size, "pattern")
+    attrs = pattern.without_attrs("names").attrs
+    patterns = [pattern_of(one.with_attrs(attrs), layout) for one in pattern.elements()]
+    return list(zip(cycle(patterns), texts.recycled(size).tolist(), strict=False))
 
 
 def _each(
@@ -57,16 +134,15 @@ def _each(
     string: Value,
     pattern: Character,
     function: Callable[[Pattern, str], object],
+    layout: str = "{}",
 ) -> A:
     """A function of the pattern and each string. There may be a pattern for each string."""
-    texts = as_text(ctx, string).bare()
     if len(pattern) == 1:
-        return map_text(kind, partial(function, pattern_of(pattern)), texts)
-    size = common_size([texts, pattern.bare()])
-    recycled(pattern.bare(), size, "pattern")
-    patterns = [pattern_of(one.with_attrs(pattern.attrs)) for one in pattern.elements()]
-    pairs = zip(patterns, texts.recycled(size).tolist(), strict=True)
-    return kind.of([None if text is None else function(own, text) for own, text in pairs])
+        found = map_text(kind, partial(function, pattern_of(pattern, layout)), as_text(ctx, string))
+    else:
+        pairs = _paired(ctx, string, pattern, layout)
+        found = kind.of([None if text is None else function(own, text) for own, text in pairs])
+    return named_like(found, string)
 
 
 @builtin("str_detect")
@@ -77,15 +153,13 @@ def str_detect(ctx: Context, string: Value, pattern: Character, negate: bool = F
 
     > str_detect(names(iris), "Width")
     """
-    anchored = {"str_starts": "^(?:{})", "str_ends": "(?:{})$"}.get(ctx.generic)
-    if anchored:
-        texts = [anchored.format(_source(pattern, text)) for text in pattern.strings()]
-        pattern = Character.of(texts).with_attrs(pattern.without_attrs("class").attrs)
+    layout = {"str_starts": "^(?:{})", "str_ends": "(?:{})$"}.get(ctx.generic, "{}")
     if len(pattern) == 1:
-        found = has_match(pattern_of(pattern), as_text(ctx, string))
+        found = has_match(pattern_of(pattern, layout), as_text(ctx, string))
     else:
-        found = _each(ctx, Logical, string, pattern, lambda own, text: bool(own.search(text)))
-    return Logical(np.where(found.is_na(), found.data, found.data ^ 1)) if negate else found
+        found = _each(ctx, Logical, string, pattern, lambda own, x: bool(own.search(x)), layout)
+    flags = np.where(found.is_na(), found.data, found.data ^ 1) if negate else found.data
+    return named_like(Logical(flags), string)
 
 
 @builtin("str_subset")
@@ -99,11 +173,13 @@ def str_subset(ctx: Context, string: Value, pattern: Character, negate: bool = F
 
 
 @builtin("str_count")
-def str_count(ctx: Context, string: Value, pattern: Character) -> Integer:
+def str_count(ctx: Context, string: Value, pattern: Character | None = None) -> Integer:
     """The number of matches in each string.
 
     > str_count("banana", "an")
     """
+    if pattern is None or pattern.tolist() == [""]:
+        pattern = boundary()
     return _each(ctx, Integer, string, pattern, lambda own, text: len(own.findall(text)))
 
 
@@ -124,45 +200,83 @@ def str_extract(ctx: Context, string: Value, pattern: Character, group: int = 0)
 
 
 @builtin("str_extract_all")
-def str_extract_all(ctx: Context, string: Value, pattern: Character) -> List:
-    """A list of all the matches in each string.
+def str_extract_all(
+    ctx: Context, string: Value, pattern: Character, simplify: bool = False
+) -> Value:
+    """A list of all the matches in each string; with `simplify`, a matrix.
 
     > str_extract_all("3 by 4", "[0-9]")
     """
-    own = pattern_of(pattern)
-    return List(
-        [
-            Character.of([None] if text is None else [match[0] for match in own.finditer(text)])
-            for text in as_text(ctx, string).tolist()
-        ]
-    )
+    rows: list[list[str | None]] = [
+        [None] if text is None else [match[0] for match in own.finditer(text)]
+        for own, text in _paired(ctx, string, pattern)
+    ]
+    return named_like(_table(rows) if simplify else List(list(map(Character.of, rows))), string)
+
+
+def _table(rows: list[list[str | None]], width: int | None = None) -> Vector:
+    width = width or max(map(len, rows), default=0)
+    check_length(width * max(len(rows), 1))
+    cells = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object)
+    return matrix(cells.reshape(len(rows), width))
 
 
 @builtin("str_replace")
 @builtin("str_replace_all")
 def str_replace(
-    ctx: Context, string: Value, pattern: Character, replacement: str | None = None
+    ctx: Context, string: Value, pattern: Character, replacement: Value | None = None
 ) -> Character:
-    """Each string with its first match, or all its matches, replaced.
+    """Each string with its first match, or all its matches, replaced by text or by a function.
 
     A named `pattern` gives several replacements, by `pattern = replacement`.
 
     > str_replace_all("a-b-c", "-", " ")
     """
+    texts, most = as_text(ctx, string), 0 if ctx.generic.endswith("_all") else 1
+    if isinstance(replacement, Function | Call):
+        change = partial(_changed_by, ctx, as_function(ctx, replacement))
+        return _each(ctx, Character, texts, pattern, lambda own, text: own.sub(change, text, most))
     if replacement is not None:
-        changes = [(pattern, replacement)]
-    elif pattern.names is not None:
-        changes = list(zip(map(Character.of, pattern.name_list()), pattern.strings(), strict=True))
-    else:
+        if not isinstance(replacement, Character):
+            raise RError(f"`replacement` must be a character vector, not {describe(replacement)}.")
+        return named_like(_replaced(ctx, texts, pattern, replacement, most), string)
+    if pattern.names is None:
         raise RError('argument "replacement" is missing, with no default')
-    texts = as_text(ctx, string).bare()
-    function = "gsub" if ctx.generic.endswith("_all") else "sub"
-    for old, new in changes:
-        if old.inherits("stringr_fixed"):
-            new = new.replace("\\", "\\\\")
-        options = {"perl": True, "ignore_case": "ignore_case" in old.attrs}
-        texts = as_character(ctx.apply(function, _only_source(old), new, texts, **options))
-    return texts
+    for old, new in zip(pattern.names.elements(), pattern.elements(), strict=True):
+        own = as_character(old).with_attrs(pattern.without_attrs("names").attrs)
+        texts = _replaced(ctx, texts, own, as_character(new), most)
+    return named_like(texts, string)
+
+
+def _changed_by(ctx: Context, function: Function, match: Match) -> str:
+    return "".join(as_text(ctx, ctx.apply(function, match[0])).strings())
+
+
+def _replaced(
+    ctx: Context, texts: Character, pattern: Character, new: Character, most: int
+) -> Character:
+    def template(text: str, own: Pattern) -> str:
+        def meaning(escape: re.Match[str]) -> str:
+            if escape[1].isdigit() and int(escape[1]) > own.groups:
+                raise RError(f"the pattern has no group {escape[1]}")
+            return rf"\g<{escape[1]}>" if escape[1].isdigit() else escape[1].replace("\\", r"\\")
+
+        is_plain = pattern.inherits("stringr_fixed")
+        return text.replace("\\", r"\\") if is_plain else _REPLACEMENT_TOKEN.sub(meaning, text)
+
+    if len(pattern) == len(new) == 1 and not new.has_na():
+        own = pattern_of(pattern)
+        return map_text(Character, partial(own.sub, template(new.strings()[0], own)), texts, most)
+
+    def one(own: Pattern, text: str | None, by: str | None) -> str | None:
+        if text is None or by is None:
+            return None if text is None or own.search(text) else text
+        return own.sub(template(by, own), text, most)
+
+    size = common_size([texts.bare(), pattern.bare(), new.bare()])
+    recycled(new.bare(), size, "replacement")
+    pairs = _paired(ctx, recycled(texts.bare(), size, "string"), pattern)
+    return Character.of([one(*pair, by) for pair, by in zip(pairs, cycle(new.tolist()))])
 
 
 @builtin("str_remove")
@@ -172,7 +286,7 @@ def str_remove(ctx: Context, string: Value, pattern: Character) -> Character:
 
     > str_remove("week_4", "week_")
     """
-    return str_replace(ctx, string, pattern, "")
+    return str_replace(ctx, string, pattern, Character.of(""))
 
 
 def split_texts(x: Character, pattern: Pattern, most: int | None = None) -> list[list[str | None]]:
@@ -200,13 +314,26 @@ def str_split(
     if not n >= 1:
         raise RError("`n` must be a whole number larger than or equal to 1.")
     most = None if math.isinf(n) else int(n)
-    rows = split_texts(as_text(ctx, string), pattern_of(pattern), most)
-    if not simplify:
-        return List([Character(np.array(row, object)) for row in rows])
-    width = most or max(map(len, rows), default=0)
-    check_length(width * max(len(rows), 1))
-    cells = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object)
-    return matrix(cells.reshape(len(rows), width))
+    if pattern.inherits("stringr_boundary") and most is None:
+        return str_extract_all(ctx, string, pattern, simplify)
+    if len(pattern) == 1:
+        rows = split_texts(as_text(ctx, string), pattern_of(pattern), most)
+    else:
+        pairs = _paired(ctx, string, pattern)
+        rows = [split_texts(Character.of([text]), own, most)[0] for own, text in pairs]
+    parts = (
+        _table(rows, most) if simplify else List([Character(np.array(row, object)) for row in rows])
+    )
+    return named_like(parts, string)
+
+
+@builtin("str_split_1")
+def str_split_1(ctx: Context, string: str, pattern: Character) -> Value:
+    """The pieces of one string.
+
+    > str_split_1("a,b", ",")
+    """
+    return as_list(str_split(ctx, Character.of(string), pattern)).at(0)
 
 
 @builtin("str_split_fixed")
@@ -231,15 +358,49 @@ def str_split_i(ctx: Context, string: Value, pattern: Character, i: int) -> Char
 
 
 @builtin("str_match")
+@builtin("str_locate")
 def str_match(ctx: Context, string: Value, pattern: Character) -> Value:
-    """A matrix of the first match in each string, and of each of its groups.
+    """A matrix of the first match in each string and its groups, or of where it starts and ends.
 
     > str_match("week 12", "([a-z]+) ([0-9]+)")
     """
     own = pattern_of(pattern)
-    matches = (None if text is None else own.search(text) for text in as_text(ctx, string).tolist())
-    rows = [(m[0], *m.groups()) if m else (None,) * (own.groups + 1) for m in matches]
-    return matrix(np.array(rows, dtype=object).reshape(len(rows), own.groups + 1))
+    matches = [None if text is None else own.search(text) for text in as_text(ctx, string).tolist()]
+    return named_like(_described(ctx, own, matches), string)
+
+
+@builtin("str_match_all")
+@builtin("str_locate_all")
+def str_match_all(ctx: Context, string: Value, pattern: Character) -> Value:
+    """A list with such a matrix for each string, which has a row for each of its matches.
+
+    > str_locate_all("banana", "an")
+    """
+    tables = [
+        _described(ctx, own, [None] if text is None else list(own.finditer(text)))
+        for own, text in _paired(ctx, string, pattern)
+    ]
+    return named_like(List(tables), string)
+
+
+def _described(ctx: Context, pattern: Pattern, matches: list[Match | None]) -> Vector:
+    if "locate" in ctx.generic:
+        places = [*(m and m.start() + 1 for m in matches), *(m and m.end() for m in matches)]
+        return shaped(Integer.of(places), (len(matches), 2), (None, Character.of(["start", "end"])))
+    groups, names = range(pattern.groups + 1), {at: n for n, at in pattern.groupindex.items()}
+    cells = Character.of([match[at] if match else None for at in groups for match in matches])
+    headers = Character.of([names.get(at, "") for at in groups]) if names else None
+    return shaped(cells, (len(matches), len(groups)), (None, headers))
+
+
+@builtin("str_escape")
+def str_escape(ctx: Context, string: Value) -> Character:
+    """Text as a regular expression that matches just that text.
+
+    > str_escape("I(x^2)")
+    """
+    escaped = partial(re.compile(r"[.^$\\|*+?{}\[\]()]").sub, r"\\\g<0>")
+    return named_like(map_text(Character, escaped, as_text(ctx, string)), string)
 
 
 @builtin("str_which")
@@ -248,4 +409,6 @@ def str_which(ctx: Context, string: Value, pattern: Character, negate: bool = Fa
 
     > str_which(names(iris), "Width")
     """
-    return Integer.of(np.flatnonzero(str_detect(ctx, string, pattern, negate).is_true()) + 1)
+    found = str_detect(ctx, string, pattern, negate)
+    places = named_like(Integer.of(np.arange(1, len(found) + 1)), string)
+    return select(places, np.flatnonzero(found.is_true()))

@@ -5,8 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import Literal
+
+import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
@@ -18,42 +21,50 @@ from rlite.library.base.text.text_arguments import (
     map_text,
     upper_case,
 )
-from rlite.library.stringr.matching import pattern_of
+from rlite.library.stringr.matching import A, fixed, named_like, pattern_of
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.render.alignment import display_width
 from rlite.values import NULL, Character, Integer, Value, check_length
 
 Side = Literal["both", "left", "right"]
 _WORD = re.compile(r"\w+(?:['’.]\w+)*")
+_NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _CASES: dict[str, Callable[[str], str]] = {
     "str_to_upper": upper_case,
     "str_to_lower": lower_case,
     "str_to_sentence": lambda text: _WORD.sub(
         lambda word: word[0].capitalize(), lower_case(text), 1
     ),
+    "str_to_snake": lambda text: "_".join(_NAME_PART.findall(text)).lower(),
     "str_to_title": lambda text: _WORD.sub(lambda word: word[0].capitalize(), text),
 }
 
 
+def _each(ctx: Context, kind: type[A], function: Callable[[str], object], string: Value) -> A:
+    return named_like(map_text(kind, function, as_text(ctx, string)), string)
+
+
 @builtin("str_length")
+@builtin("str_width")
 def str_length(ctx: Context, string: Value) -> Integer:
-    """The number of characters in each string.
+    """The number of characters in each string, or the columns that it takes on a screen.
 
     > str_length(c("dose", NA))
     """
-    return map_text(Integer, len, as_text(ctx, string))
+    return _each(ctx, Integer, len if ctx.generic == "str_length" else display_width, string)
 
 
 @builtin("str_to_upper")
 @builtin("str_to_lower")
 @builtin("str_to_title")
 @builtin("str_to_sentence")
+@builtin("str_to_snake")
 def change_case(ctx: Context, string: Value) -> Character:
-    """Each string in capitals, in small letters, or with a capital to start each word or itself.
+    """Each string in capitals, small letters or snake_case, or with words or itself capitalised.
 
     > str_to_title("body mass")
     """
-    return map_text(Character, _CASES[ctx.generic], as_text(ctx, string))
+    return _each(ctx, Character, _CASES[ctx.generic], string)
 
 
 @builtin("str_trim")
@@ -63,7 +74,7 @@ def str_trim(ctx: Context, string: Value, side: Side = "both") -> Character:
     > str_trim("  dose ")
     """
     strip = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[side]
-    return map_text(Character, strip, as_text(ctx, string))
+    return _each(ctx, Character, strip, string)
 
 
 @builtin("str_squish")
@@ -72,7 +83,7 @@ def str_squish(ctx: Context, string: Value) -> Character:
 
     > str_squish(" body   mass ")
     """
-    return map_text(Character, lambda text: " ".join(text.split()), as_text(ctx, string))
+    return _each(ctx, Character, lambda text: " ".join(text.split()), string)
 
 
 @builtin("str_sub")
@@ -85,13 +96,36 @@ def str_sub(
     """
     texts, first, last = as_text(ctx, string), start or Integer.of(1), end or Integer.of(-1)
     if len(first) == len(last) == 1 and not (first.has_na() or last.has_na()):
-        return map_text(Character, itemgetter(_span(first.data.item(), last.data.item())), texts)
+        return _each(ctx, Character, itemgetter(_span(first.data.item(), last.data.item())), texts)
     size = _size([texts, first, last])
-    return map_rows(Character, lambda text, *ends: text[_span(*ends)], size, texts, first, last)
+    parts = map_rows(Character, lambda text, *ends: text[_span(*ends)], size, texts, first, last)
+    return named_like(parts, string)
 
 
 def _span(first: int, last: int) -> slice:
     return slice(first - (first > 0), last if last >= 0 else last + 1 or None)
+
+
+@builtin("str_sub<-")
+def replace_part(
+    ctx: Context,
+    string: Value,
+    start: Integer | None = None,
+    end: Integer | None = None,
+    *,
+    value: Character,
+) -> Character:
+    """Strings with other text in place of a part of each.
+
+    > x <- "dose"; str_sub(x, 1, 1) <- "D"; x
+    """
+
+    def replaced(text: str, first: int, last: int, new: str) -> str:
+        begin, stop, _ = _span(first, last).indices(len(text))
+        return text[:begin] + new + text[max(begin, stop) :]
+
+    columns = [as_text(ctx, string), start or Integer.of(1), end or Integer.of(-1), value]
+    return named_like(map_rows(Character, replaced, _size(columns), *columns), string)
 
 
 def _size(columns: Sequence[Value]) -> int:
@@ -103,7 +137,7 @@ def _size(columns: Sequence[Value]) -> int:
 
 @builtin("str_pad")
 def str_pad(
-    ctx: Context, string: Value, width: int, side: Side = "left", pad: str = " "
+    ctx: Context, string: Value, width: Integer, side: Side = "left", pad: str = " "
 ) -> Character:
     """Each string padded to a width.
 
@@ -112,12 +146,15 @@ def str_pad(
     if len(pad) != 1:
         raise RError("`pad` must be one character.")
 
-    def padded(text: str) -> str:
+    def padded(text: str, width: int) -> str:
         spare = check_length(max(width - display_width(text), 0))
         before = {"left": spare, "right": 0, "both": spare // 2}[side]
         return pad * before + text + pad * (spare - before)
 
-    return map_text(Character, padded, as_text(ctx, string))
+    if len(width) == 1 and not width.has_na():
+        return _each(ctx, Character, partial(padded, width=width.tolist()[0]), string)
+    columns = [as_text(ctx, string), width]
+    return named_like(map_rows(Character, padded, _size(columns), *columns), string)
 
 
 @builtin("str_c")
@@ -135,13 +172,14 @@ def str_c(ctx: Context, dots: Dots, sep: str = "", collapse: str | None = None) 
 
 @builtin("str_flatten")
 def str_flatten(
-    ctx: Context, string: Value, collapse: str = "", last: str | None = None
+    ctx: Context, string: Value, collapse: str = "", last: str | None = None, na_rm: bool = False
 ) -> Character:
     """Strings joined into one. `last` goes between the last two.
 
     > str_flatten(names(trees), ", ", last = " and ")
     """
     texts = as_text(ctx, string)
+    texts = texts.take(np.flatnonzero(~texts.is_na())) if na_rm else texts
     words = texts.strings()
     if last is not None and len(words) > 1:
         words[-2:] = [last.join(words[-2:])]
@@ -169,7 +207,7 @@ def str_trunc(
         is_long = len(text) > width
         return text[: room - after] + ellipsis + text[len(text) - after :] if is_long else text
 
-    return map_text(Character, cut, as_text(ctx, string))
+    return _each(ctx, Character, cut, string)
 
 
 @builtin("str_wrap")
@@ -178,7 +216,7 @@ def str_wrap(ctx: Context, string: Value, width: int = 80) -> Character:
 
     > cat(str_wrap("The pooled slope is negative, but no group's is.", 30))
     """
-    return map_text(Character, lambda text: _wrapped(text.split(), width), as_text(ctx, string))
+    return _each(ctx, Character, lambda text: _wrapped(text.split(), width), string)
 
 
 def _wrapped(words: list[str], width: int) -> str:
@@ -203,22 +241,27 @@ def _wrapped(words: list[str], width: int) -> str:
 
 @builtin("word")
 def word(
-    ctx: Context, string: Value, start: int = 1, end: int | None = None, sep: str = " "
+    ctx: Context,
+    string: Value,
+    start: Integer | None = None,
+    end: Integer | None = None,
+    sep: Character | None = None,
 ) -> Character:
     """Some words of each string, or NA if it has too few. A negative position counts from the end.
 
     > word("Mazda RX4 Wag", 1)
     """
-    separator = pattern_of(Character.of(sep))
+    separator = pattern_of(sep or fixed(Character.of(" ")))
 
-    def words(text: str) -> str | None:
+    def words(text: str, start: int, end: int) -> str | None:
         gaps = [match.span() for match in separator.finditer(text)]
         starts, ends = [0, *(b for _, b in gaps)], [*(a for a, _ in gaps), len(text)]
-        first, last = (at - 1 if at > 0 else len(starts) + at for at in (start, end or start))
+        first, last = (at - 1 if at > 0 else len(starts) + at for at in (start, end))
         is_inside = 0 <= first < len(starts) and 0 <= last < len(starts)
         return text[starts[first] : ends[last]] if is_inside else None
 
-    return map_text(Character, words, as_text(ctx, string))
+    columns = [as_text(ctx, string), start or Integer.of(1), end or start or Integer.of(1)]
+    return named_like(map_rows(Character, words, _size(columns), *columns), string)
 
 
 @builtin("str_dup")
@@ -239,19 +282,46 @@ def str_replace_na(ctx: Context, string: Value, replacement: str = "NA") -> list
     return as_text(ctx, string).strings(replacement)
 
 
+@builtin("str_order")
+def str_order(ctx: Context, x: Value, decreasing: bool = False, *, numeric: bool = False) -> Value:
+    """The order that sorts strings as a dictionary does. With `numeric`, 2 comes before 10.
+
+    > str_order(c("x10", "x2"), numeric = TRUE)
+    """
+    texts = as_text(ctx, x)
+    if numeric:
+        texts = map_text(Character, partial(re.sub, r"\d+", lambda n: n[0].zfill(30)), texts)
+    return ctx.apply("order", texts, decreasing=decreasing)
+
+
 @builtin("str_sort")
-def str_sort(ctx: Context, x: Value, decreasing: bool = False) -> Value:
-    """Strings in dictionary order, with NA last.
+def str_sort(ctx: Context, x: Value, decreasing: bool = False, *, numeric: bool = False) -> Value:
+    """Strings in that order, with NA last.
 
     > str_sort(c("b", "a"))
     """
-    return ctx.apply("sort", as_text(ctx, x), decreasing=decreasing, na_last=True)
+    return ctx.apply("[", as_text(ctx, x), str_order(ctx, x, decreasing, numeric=numeric))
+
+
+@builtin("str_unique", snake_case=("ignore_case",))
+def str_unique(ctx: Context, string: Value, *, ignore_case: bool = False) -> Value:
+    """The first of each set of equal strings.
+
+    > str_unique(c("a", "A", "b"), ignore_case = TRUE)
+    """
+    texts = as_text(ctx, string)
+    keys = map_text(Character, lower_case, texts) if ignore_case else texts
+    return ctx.apply("[", texts, ctx.apply("!", ctx.apply("duplicated", keys)))
 
 
 @builtin("str_flatten_comma")
-def str_flatten_comma(ctx: Context, string: Value, last: str | None = None) -> Character:
+def str_flatten_comma(
+    ctx: Context, string: Value, last: str | None = None, na_rm: bool = False
+) -> Character:
     """Strings joined by commas. Between only two, `last` loses its comma.
 
     > str_flatten_comma(names(trees), ", and ")
     """
-    return str_flatten(ctx, string, ", ", last and last.removeprefix("," * (len(string) == 2)))
+    return str_flatten(
+        ctx, string, ", ", last and last.removeprefix("," * (len(string) == 2)), na_rm
+    )

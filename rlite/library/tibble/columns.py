@@ -8,28 +8,38 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from rlite.errors import RError, note
+from rlite.files.dates.vectors import make_spans, make_times, zone_named
+from rlite.interpreter.parameters import Context
+from rlite.library.base.time.dates import as_posixct, zone_name_of
+from rlite.library.base.time.time_spans import in_units
+from rlite.library.rlang.functions import as_function
 from rlite.numerics.arrays import Indices
+from rlite.numerics.calendar import DAY, moment_of
 from rlite.render.tibble_cells import type_label
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_character, as_integer
+from rlite.values.coercion import as_character, as_integer, as_list, doubles
 from rlite.values.combining import concatenate
-from rlite.values.factors import is_factor
+from rlite.values.factors import codes_in_levels, is_factor, levels_of, make_factor
 from rlite.values.frame_indexing import rows_of, take_rows
 from rlite.values.frames import height, is_frame, make_frame
+from rlite.values.indexing import FIELDS
 from rlite.values.lazy import RowNumbers
 from rlite.values.names import make_names
 from rlite.values.stacking import stack_columns
 from rlite.values.vectors import MAX_INTEGER, NA_POSITION
 
-NameRepair: TypeAlias = Literal["check_unique", "unique", "universal", "minimal"]
+NameRepair: TypeAlias = Literal[
+    "check_unique", "unique", "universal", "minimal", "unique_quiet", "universal_quiet"
+]
 
 TIBBLE = ("tbl_df", "tbl", "data.frame")
+_TIME_CLASSES = ("Date", "POSIXct", "difftime", "Period", "Duration", "Interval")
 _POSITION_SUFFIX = re.compile(r"\.\.\.\d+$")
 
 
@@ -75,7 +85,12 @@ def take(column: Value, positions: Indices) -> Value:
 
 
 def cast_like(value: Value, column: Value) -> Value:
-    """A filler for a column. Whole numbers do not turn a column of integers into doubles."""
+    """A filler for a column. It turns neither integers into doubles nor a factor into text."""
+    if is_factor(column) and isinstance(value, Character):
+        codes = codes_in_levels(value, levels_of(column))
+        if np.any((codes < 0) & ~value.is_na()):
+            raise RError(f'Can\'t convert "{value.strings()[0]}" to a level of the factor.')
+        return make_factor(codes, levels_of(column), column.inherits("ordered"))
     if not isinstance(value, Double) or not isinstance(column, Integer) or column.classes:
         return value
     is_whole = (value.data % 1 == 0) & (abs(value.data) <= MAX_INTEGER)
@@ -89,6 +104,11 @@ def combine_pieces(pieces: Sequence[Value], name: str = "") -> Value:
         return pieces[0] if pieces else NULL
     if not any(piece.attrs for piece in pieces) and len(set(map(type, pieces))) == 1:
         return concatenate(pieces)
+    typed = [piece for piece in pieces if not _is_untyped(piece)] or pieces
+    if times := [piece for piece in typed if piece.inherits("POSIXct")]:
+        pieces = [_as_times(x, times[0]) if x.inherits("Date") else x for x in pieces]
+    if len({str(x.attrs.get("units")) for x in typed if x.inherits("difftime")}) > 1:
+        pieces = [_in_seconds(x) if x.inherits("difftime") else x for x in pieces]
     typed = [piece for piece in pieces if not _is_untyped(piece)] or pieces
     kinds = {_kind(piece): piece for piece in typed}
     if len(kinds) > 1:
@@ -107,12 +127,34 @@ def combine_pieces(pieces: Sequence[Value], name: str = "") -> Value:
         return concatenate([piece.bare() for piece in pieces]).with_class(*model.classes)
     if any(isinstance(piece, Character) for piece in typed):
         pieces = [as_character(piece).with_names(piece.names) for piece in pieces]
-    if model.inherits("difftime") and len({str(x.attrs.get("units")) for x in pieces}) > 1:
-        raise RError("Can't combine durations in different units.", "Give difftime() its `units`.")
     combined = stack_columns(pieces)
+    if FIELDS in model.attrs:
+        fields = zip(*(as_list(x.attrs.get(FIELDS, NULL)).items for x in pieces), strict=False)
+        combined = combined.with_attr(FIELDS, List(list(map(concatenate, fields))))
     if not any("names" in piece.attrs for piece in pieces):
         return combined
     return combined.with_attr("names", Character.of([n for x in pieces for n in x.name_list()]))
+
+
+def _as_times(dates: Value, model: Value) -> Value:
+    """The midnight that starts each day, in the zone of some other times."""
+    zone = zone_name_of(model)
+    return make_times(moment_of(np.floor(doubles(dates)) * DAY, zone_named(zone)), zone)
+
+
+def _in_seconds(spans: Value) -> Value:
+    return make_spans(in_units(spans, "secs").data, "secs")
+
+
+def as_column(ctx: Context, x: Value) -> Value:
+    """Times that are a list of fields, as `strptime` gives them, become one vector."""
+    return as_posixct(ctx, x) if isinstance(x, List) and x.inherits("POSIXlt") else x
+
+
+def list_of(items: Sequence[Value], model: Value) -> List:
+    """A list that prints as one whose elements are all of a model's type."""
+    typed = List(items).with_attr("ptype", take(model, np.arange(0)))
+    return typed.with_class("vctrs_list_of", "vctrs_vctr", "list")
 
 
 def _is_untyped(x: Value) -> bool:
@@ -124,7 +166,7 @@ def _kind(x: Value) -> str:
         return "frame"
     if isinstance(x, Character) or is_factor(x):
         return "text"
-    dated = [name for name in x.classes if name in ("Date", "POSIXct", "difftime")]
+    dated = [name for name in x.classes if name in _TIME_CLASSES]
     return dated[0] if dated else "number" if isinstance(x, Atomic) else x.typeof
 
 
@@ -163,10 +205,24 @@ def repaired(names: Sequence[str], repair: NameRepair = "check_unique") -> list[
             raise RError(f"Column name `{twice[0]}` must not be duplicated.")
         return list(names)
     new = numbered_repeats(names)
-    if repair == "universal":
+    if repair.startswith("universal"):
         new = make_names(new, unique=True)
-    if changes := [
-        f"`{old}` -> `{name}`" for old, name in zip(names, new, strict=True) if old != name
-    ]:
+    changes = [f"`{old}` -> `{name}`" for old, name in zip(names, new, strict=True) if old != name]
+    if changes and not repair.endswith("quiet"):
         note(f"New names: {', '.join(changes)}")
     return new
+
+
+def repaired_by(
+    ctx: Context, names: Sequence[str], repair: Value | None, usual: NameRepair
+) -> list[str]:
+    """As `repaired`, for an argument that may also be a function of the names."""
+    if repair is not None and not isinstance(repair, Character):
+        new = ctx.apply(as_function(ctx, repair), Character.of(names))
+        if not isinstance(new, Character) or len(new) != len(names):
+            raise RError(f"Repaired names must be a character vector of length {len(names)}.")
+        return new.strings()
+    for choice in get_args(NameRepair):
+        if [choice] == (repair.strings() if repair else [usual]):
+            return repaired(names, choice)
+    raise RError(f"Name repair must be a function or one of {', '.join(get_args(NameRepair))}.")

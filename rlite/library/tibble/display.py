@@ -9,9 +9,9 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.tibble.columns import take
 from rlite.library.tibble.groups import group_names, groups_of_frame
-from rlite.render.alignment import align, display_width
+from rlite.render.alignment import align, display_width, trim_to_width
 from rlite.render.settings import PrintSettings
-from rlite.render.tibble_cells import shortened, type_label
+from rlite.render.tibble_cells import type_label
 from rlite.render.tibbles import TibbleSettings, TibbleView
 from rlite.render.views import Text
 from rlite.syntax.literals import quoted
@@ -42,6 +42,8 @@ def _cells(ctx: Context, x: Value) -> list[str]:
     """Unlike `format`, a tibble shows the time of day even when all are midnight."""
     if x.inherits("POSIXct"):
         return as_character(ctx.apply("format", x, format="%Y-%m-%d %H:%M:%S")).strings()
+    if x.inherits("hms") and not np.any(doubles(x) % 60 > 0):
+        return align([text.strip().removesuffix(":00") for text in _formatted(ctx, x)], "right")
     return _formatted(ctx, x)
 
 
@@ -59,16 +61,19 @@ def print_tibble(
     max_extra_cols: float | None = None,
     max_footer_lines: float | None = None,
     digits: int | None = None,
+    row_names: bool | None = None,
 ) -> Value:
     """Print the first `n` rows of a tibble, and the columns that fit in `width`.
 
     Numbers show three significant digits, or as many as the option `pillar.sigfig` says. As in R,
-    `digits` does not change that, so it gives a warning.
+    `digits` does not change that, nor `row.names` the numbers of the rows, so each gives a warning.
 
     > print(as_tibble(iris), n = 3)
     """
     if digits is not None:
         caution("a tibble does not print by `digits`", f"Use options(pillar.sigfig = {digits}).")
+    if row_names is False:
+        caution("a tibble always prints the numbers of its rows", "Print as.data.frame(x).")
     rows, line = height(x), PrintSettings.from_options(ctx.options).width
     if n is None or not n >= 0:
         n = rows if rows <= _option(ctx, "print_max", 20) else _option(ctx, "print_min", 10)
@@ -102,10 +107,16 @@ def glimpse(ctx: Context, x: Value, width: int | None = None) -> Value:
     lines += [f"{label}: {text}" for label, text in _headings(x)]
     # A value takes at least three characters, with its comma and space.
     first = np.arange(min(height(x), width // 3))
-    for name, column in zip(align(list(map(backticked, x.name_list()))), x.items, strict=True):
-        start = f"$ {name} <{type_label(column)}> "
+    names = align(list(map(backticked, x.name_list())))
+    starts = [f"$ {n} <{type_label(column)}> " for n, column in zip(names, x.items, strict=True)]
+    rooms = [max(width - 1 - display_width(start), 1) for start in starts]
+    # As in R, the nth line that is too long is cut to the room that the nth of all lines has.
+    cuts = iter(rooms)
+    for start, room, column in zip(starts, rooms, x.items, strict=True):
         values = ", ".join(_glimpsed(ctx, take(column, first)))
-        lines.append(start + shortened(values, max(width - 1 - display_width(start), 1)))
+        if display_width(values) > room:
+            values = trim_to_width(values, next(cuts) - 1) + "…"
+        lines.append(start + values)
     ctx.show(Text("\n".join(lines) + "\n"))
     return x
 

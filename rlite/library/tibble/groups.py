@@ -11,7 +11,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from rlite.library.tibble.columns import TIBBLE, make_tibble, repaired, stack_frames, take
+from rlite.library.tibble.columns import (
+    TIBBLE,
+    NameRepair,
+    make_tibble,
+    repaired,
+    stack_frames,
+    take,
+)
 from rlite.values import NULL, Atomic, Character, List, Logical, Value
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frame_indexing import take_rows
@@ -54,10 +61,18 @@ def grouped(frame: List, names: Sequence[str], keep_empty: bool = False) -> List
     return tibble.with_class("grouped_df", *TIBBLE).with_attr("groups", groups)
 
 
-def grouped_like(model: List, columns: Sequence[tuple[str, Value]], rows: int) -> List:
+def grouped_like(
+    model: List,
+    columns: Sequence[tuple[str, Value]],
+    rows: int,
+    repair: NameRepair = "check_unique",
+) -> List:
     """A tibble of columns whose names must differ, with those of a model's groups that remain."""
-    names = repaired([name for name, _ in columns])
-    return grouped(make_tibble(columns, rows), [key for key in group_names(model) if key in names])
+    names = repaired([name for name, _ in columns], repair)
+    return grouped(
+        make_tibble(columns, rows).with_names(names),
+        [key for key in group_names(model) if key in names],
+    )
 
 
 def with_keys_renamed(frame: V, new_names: Mapping[str, str]) -> V:
@@ -74,6 +89,14 @@ def shaped_like(model: List, columns: Iterable[tuple[str, Value]], rows: Atomic 
     frame = make_frame(columns, rows)
     frame = frame.with_attrs({**model.attrs, **frame.attrs, "class": model.attrs["class"]})
     return grouped(frame, []) if frame.inherits("grouped_df") and not group_names(frame) else frame
+
+
+def without_spec(frame: List) -> List:
+    """Once its columns are chosen or changed, a table forgets how `read_csv` read it."""
+    if not frame.inherits("spec_tbl_df"):
+        return frame
+    classes = [name for name in frame.classes if name != "spec_tbl_df"]
+    return frame.without_attrs("spec", "problems").with_class(*classes)
 
 
 def columns_named(frame: List, names: Iterable[str]) -> list[tuple[str, Value]]:

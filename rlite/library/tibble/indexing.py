@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from rlite.errors import did_you_mean, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, LazyDots
-from rlite.library.tibble.groups import shaped_like, with_keys_renamed
-from rlite.values import NULL, Logical, Promise, Value
+from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
+from rlite.library.tibble.groups import shaped_like, with_keys_renamed, without_spec
+from rlite.values import NULL, Character, Logical, Promise, Value
 from rlite.values.attributes import set_attribute
-from rlite.values.frames import height, is_frame
+from rlite.values.frames import height, is_frame, make_frame, row_names_of
 
 
 @builtin("[", method="tbl_df")
@@ -26,7 +26,20 @@ def subset_tibble(ctx: Context, x: DataFrame, dots: LazyDots, drop: bool = False
     part = ctx.invoke("[", arguments, ["", *dots.names, *options])
     if not is_frame(part):
         return part
-    return part.at(0) if drop and len(part) == 1 else shaped_like(x, part.pairs(), height(part))
+    if drop and len(part) == 1:
+        return part.at(0)
+    return shaped_like(without_spec(x), part.pairs(), height(part))
+
+
+@builtin("as.data.frame", method="tbl_df")
+def as_plain_frame(ctx: Context, x: DataFrame, dots: Dots) -> Value:
+    """A tibble as a plain data frame, without its groups.
+
+    > as.data.frame(tibble(x = 1:2))
+    """
+    labels = row_names_of(x)
+    frame = make_frame(x.pairs(), labels if isinstance(labels, Character) else len(labels))
+    return ctx.forward("as.data.frame", frame, dots=dots)
 
 
 @builtin("$", method="tbl_df")

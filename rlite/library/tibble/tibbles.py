@@ -6,16 +6,18 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
+from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots, Strings
 from rlite.library.base.frames.data_frames import to_frame
 from rlite.library.rlang.quosures import as_name, capture_dots, mask_of
 from rlite.library.tibble.columns import (
     NameRepair,
+    as_column,
     combine_pieces,
     common_size,
     make_tibble,
     recycled,
     repaired,
+    repaired_by,
     spliced,
     stack_frames,
     take,
@@ -38,7 +40,7 @@ from rlite.values import (
 from rlite.values.attributes import SHAPE, set_attribute
 from rlite.values.coercion import as_list
 from rlite.values.frame_indexing import column_positions, take_columns
-from rlite.values.frames import height, row_labels, row_names_of
+from rlite.values.frames import has_automatic_row_names, height, is_frame, row_labels, row_names_of
 from rlite.values.lazy import RowNumbers
 
 
@@ -48,7 +50,7 @@ def tibble(
     ctx: Context,
     dots: LazyDots,
     _rows: int | None = None,
-    _name_repair: NameRepair = "check_unique",
+    _name_repair: Value | None = None,
 ) -> List:
     """A data frame that keeps names and types as given. Each column can use those before it.
 
@@ -57,12 +59,12 @@ def tibble(
     columns: list[tuple[str, Value]] = []
     scope = Environment(None)
     for name, quosure in capture_dots(ctx, dots):
-        value = ctx.evaluate(quosure.code, mask_of(scope, quosure.env))
+        value = as_column(ctx, ctx.evaluate(quosure.code, mask_of(scope, quosure.env)))
         if value is not NULL:
             columns += spliced(name, name or quosure.label, value)
             columns = _recycled_together(columns, _rows)
             scope.frame.update(columns)
-    names = repaired([name for name, _ in columns], _name_repair)
+    names = repaired_by(ctx, [name for name, _ in columns], _name_repair, "check_unique")
     return make_tibble(columns, None if _rows is None else check_length(_rows)).with_names(names)
 
 
@@ -105,12 +107,13 @@ def tribble(dots: Dots) -> List:
 
 @builtin("as_tibble", method="default", snake_case=("_name_repair",))
 @builtin("as.tibble", snake_case=("_name_repair",))
+@builtin("as_data_frame", snake_case=("_name_repair",))
 @builtin("tbl_df", snake_case=("_name_repair",))
 def as_tibble(
     ctx: Context,
     x: Value,
     *,
-    _name_repair: NameRepair = "check_unique",
+    _name_repair: Value | None = None,
     rownames: Atomic | None = None,
 ) -> List:
     """A data frame, list, matrix or table as a tibble. `rownames` names a column to keep them in.
@@ -122,20 +125,26 @@ def as_tibble(
             ctx, ctx.apply("as.data.frame", x, responseName="n", stringsAsFactors=False)
         )
     elif isinstance(x, Atomic) and len(x.dim or ()) < 2:
-        frame = to_frame(ctx, x).with_names(["value"])
+        frame = to_frame(ctx, x).with_names(["x" if x.inherits("ts") else "value"])
     elif isinstance(x, List) and not x.classes and not x.dim:
         frame = make_tibble(_recycled_together([pair for pair in x.pairs() if pair[1] is not NULL]))
     else:
         frame = to_frame(ctx, x)
+    if _name_repair is not None and x.inherits("table"):
+        titles = x.attrs.get("dimnames", NULL).name_list() or [""] * (len(frame) - 1)
+        frame = frame.with_names([*titles, "n"])
+    elif _name_repair is not None and len(x.dim or ()) == 2 and not x.dimnames[1]:
+        frame = frame.with_names([""] * len(frame))
     if isinstance(rownames, Character) and not rownames.has_na() and len(rownames) == 1:
         frame = rownames_to_column(frame, rownames.strings()[0])
     result = make_tibble(frame.pairs(), height(frame))
     if rownames is not None and rownames.has_na():
         result = result.with_attr("row.names", row_names_of(frame))
-    return result.with_names(repaired(result.name_list(), _name_repair))
+    return result.with_names(repaired_by(ctx, result.name_list(), _name_repair, "check_unique"))
 
 
 @builtin("is_tibble")
+@builtin("is.tibble")
 def is_tibble(x: Value) -> bool:
     """Whether a value is a tibble.
 
@@ -196,6 +205,7 @@ def _insertion(count: int, added: int, before: int | None, after: int | None) ->
 
 
 @builtin("add_row")
+@builtin("add_case")
 def add_row(
     ctx: Context,
     _data: DataFrame,
@@ -214,13 +224,14 @@ def add_row(
     return take(stack_frames([_data, added]), order)
 
 
-@builtin("add_column")
+@builtin("add_column", snake_case=("_name_repair",))
 def add_column(
     ctx: Context,
     _data: DataFrame,
     dots: LazyDots,
     _before: Atomic | None = None,
     _after: Atomic | None = None,
+    _name_repair: NameRepair = "check_unique",
 ) -> List:
     """A data frame with more columns, at the end or beside one given by name or number.
 
@@ -234,7 +245,7 @@ def add_column(
     order = _insertion(len(_data), len(added), before, after)
     columns = [*_data.pairs(), *added.pairs()]
     widened = List([columns[at][1] for at in order], _data.attrs)
-    return widened.with_names(repaired([columns[at][0] for at in order]))
+    return widened.with_names(repaired([columns[at][0] for at in order], _name_repair))
 
 
 @builtin("enframe")
@@ -279,3 +290,30 @@ def as_tibble_row(x: Value) -> List:
     cells = as_list(x)
     named = zip(repaired(cells.name_list()), cells.items, strict=True)
     return make_tibble([(name, recycled(cell, 1, name)) for name, cell in named], 1)
+
+
+@builtin("as_tibble_col", snake_case=("column_name",))
+def as_tibble_col(x: Vector, column_name: str = "value") -> List:
+    """A tibble of one column.
+
+    > as_tibble_col(1:2, "id")
+    """
+    return make_tibble({column_name: x})
+
+
+@builtin("has_name")
+def has_name(x: Value, name: Strings) -> Logical:
+    """Whether a value has an element with each of some names.
+
+    > has_name(cars, "speed")
+    """
+    return Logical.of([wanted in x.name_list() for wanted in name])
+
+
+@builtin("has_rownames")
+def has_rownames(_data: Value) -> bool:
+    """Whether a data frame's rows have names, and not just their numbers.
+
+    > has_rownames(mtcars)
+    """
+    return is_frame(_data) and not has_automatic_row_names(_data)

@@ -12,17 +12,18 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, DataFrame, LazyDots
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import as_name, capture
-from rlite.library.tibble.columns import combine_pieces, make_tibble, take
+from rlite.library.tibble.columns import NameRepair, cast_like, combine_pieces, make_tibble, take
 from rlite.library.tibble.groups import grouped_like, shaped_like
 from rlite.library.tidyr.text import captured_groups, split_into
 from rlite.library.tidyselect.selection import select_dots, select_names
 from rlite.numerics.arrays import Mask
 from rlite.values import Character, Integer, List, Logical, Promise, Value, Vector, check_length
 from rlite.values.coercion import as_character
+from rlite.values.conversion import from_array
 from rlite.values.factors import is_factor
 from rlite.values.frames import height
 from rlite.values.partitions import Partition, by_appearance
-from rlite.values.rows import equal_rows
+from rlite.values.rows import row_keys
 from rlite.values.stacking import stack_columns
 
 
@@ -49,9 +50,20 @@ def _transformed(ctx: Context, name: str, column: Value, functions: Value | None
     return column if function is None else ctx.apply(as_function(ctx, function), column)
 
 
+def _cast(name: str, column: Value, types: Value | None) -> Value:
+    model = types.get(name) if isinstance(types, List) and types.names else types
+    if model is None:
+        return column
+    cast = combine_pieces([take(model, np.arange(0)), cast_like(column, model)], name)
+    if (cast.typeof, cast.classes) != (model.typeof, model.classes):
+        raise RError(f"Can't convert `{name}` to the type that is asked for.")
+    return cast
+
+
 _LONGER_ARGUMENTS = (
     *("cols_vary", "names_to", "names_prefix", "names_sep", "names_pattern", "names_transform"),
     *("values_to", "values_drop_na", "values_transform"),
+    *("names_ptypes", "names_repair", "values_ptypes"),
 )
 
 
@@ -66,7 +78,10 @@ def pivot_longer(
     names_sep: Value | None = None,
     names_pattern: str | None = None,
     names_transform: Value | None = None,
+    names_ptypes: Value | None = None,
+    names_repair: NameRepair = "check_unique",
     values_to: str = "value",
+    values_ptypes: Value | None = None,
     values_drop_na: bool = False,
     values_transform: Value | None = None,
     cols_vary: Literal["fastest", "slowest"] = "fastest",
@@ -89,7 +104,8 @@ def pivot_longer(
     keys = make_tibble(
         {n: _transformed(ctx, n, x, names_transform) for n, x in parts.items()}, len(chosen)
     )
-    occasions = equal_rows(keys) if parts else _repeats(targets)
+    keys = make_tibble({n: _cast(n, x, names_ptypes) for n, x in keys.pairs()}, len(chosen))
+    occasions = _occasions(keys, targets)
     rows, count = height(data), occasions.count
     cells = np.arange(check_length(rows * count))
     row, occasion = (
@@ -99,7 +115,8 @@ def pivot_longer(
     for name, target, at in zip(chosen, targets, occasions.codes.tolist(), strict=True):
         sources[target][at] = _transformed(ctx, target, table.pop(name), values_transform)
     values = {
-        name: take(combine_pieces(x, name), occasion * rows + row) for name, x in sources.items()
+        name: take(_cast(name, combine_pieces(x, name), values_ptypes), occasion * rows + row)
+        for name, x in sources.items()
     }
     if values_drop_na:
         kept = np.flatnonzero(~np.all([_is_na(column) for column in values.values()], axis=0))
@@ -110,13 +127,14 @@ def pivot_longer(
         *((name, take(key, occasions.first[occasion])) for name, key in keys.pairs()),
         *values.items(),
     ]
-    return grouped_like(data, columns, len(row))
+    return grouped_like(data, columns, len(row), names_repair)
 
 
-def _repeats(targets: list[str]) -> Partition:
-    """With no variable to tell them apart, the columns of one value follow one another."""
-    places = by_appearance([Character.of(targets)]).places
-    return Partition(places, int(places.max()) + 1)
+def _occasions(keys: List, targets: list[str]) -> Partition:
+    """The columns that share a new row. Those that no variable tells apart follow one another."""
+    variables = row_keys(keys.items)
+    repeats = by_appearance([*variables, Character.of(targets)]).places
+    return by_appearance([*variables, from_array(repeats)])
 
 
 def _is_na(column: Value) -> Mask:

@@ -17,12 +17,21 @@ from rlite.library.dplyr.recoding import first_case
 from rlite.library.dplyr.rows import chosen_rows
 from rlite.library.rlang.quosures import capture_dots
 from rlite.library.stats.data.missing import incomplete_rows
-from rlite.library.tibble.columns import cast_like, make_tibble, recycled, repaired, spliced, take
-from rlite.library.tibble.groups import groups_by, groups_of_frame, is_grouped
+from rlite.library.tibble.columns import (
+    NameRepair,
+    cast_like,
+    make_tibble,
+    recycled,
+    repaired,
+    spliced,
+    take,
+)
+from rlite.library.tibble.groups import groups_by, groups_of_frame, is_grouped, without_spec
 from rlite.library.tidyselect.selection import select_dots
 from rlite.numerics.arrays import Indices, Mask
-from rlite.values import NULL, Atomic, List, Promise, Value
+from rlite.values import NULL, Atomic, List, Logical, Promise, Value
 from rlite.values.attributes import describe
+from rlite.values.coercion import as_logical
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frames import height, is_frame, make_frame
 
@@ -35,7 +44,7 @@ def drop_na(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
     """
     chosen = select_dots(ctx, data, dots) or range(len(data))
     checked = make_frame([("", data.at(at)) for at in chosen], height(data))
-    return chosen_rows(data, np.flatnonzero(~incomplete_rows(checked)))
+    return chosen_rows(without_spec(data), np.flatnonzero(~incomplete_rows(checked)))
 
 
 @builtin("replace_na")
@@ -50,6 +59,8 @@ def replace_na(data: Value, replace: Value) -> Value:
         values = dict(replace.pairs())
         columns = [(n, replace_na(x, values[n]) if n in values else x) for n, x in data.pairs()]
         return with_columns(data, columns)
+    if isinstance(data, List) and isinstance(replace, List) and len(replace) == 1:
+        return List([replace.at(0) if x is NULL else x for x in data.items], data.attrs)
     if not isinstance(data, Atomic):
         raise RError(f"Can't replace missing values in {describe(data)}.")
     if not data.has_na():
@@ -88,18 +99,17 @@ def fill(
     return List(columns, data.attrs)
 
 
-def _grid(axes: list[tuple[str, Value]]) -> List:
+def grid_of(axes: list[tuple[str, Value]], repair: NameRepair = "check_unique") -> List:
     """Every combination of the values or rows, the last varying fastest."""
     rows, positions = grid_positions([height(x) for _, x in reversed(axes)])
     columns: list[tuple[str, Value]] = []
     for (name, x), own in zip(axes, reversed(positions), strict=True):
         part = take(x, own)
         columns += spliced(name, name, part)
-    repaired([name for name, _ in columns])
-    return make_tibble(columns, rows)
+    return make_tibble(columns, rows).with_names(repaired([name for name, _ in columns], repair))
 
 
-def _sorted_distinct(x: Value) -> Value:
+def sorted_distinct(x: Value) -> Value:
     if is_factor(x):
         codes = np.arange(len(levels_of(x)))
         return make_factor(
@@ -117,37 +127,53 @@ def _axes(ctx: Context, data: List, dots: LazyDots) -> list[tuple[str, Value]]:
         if x is not NULL:
             label = name if is_frame(x) else name or quosure.label
             axes.append((label, recycled(x, height(x), label)))
+            if name and not len(data):
+                mask.assign(name, x)
     return axes
 
 
-@builtin("expand_grid")
-def expand_grid(ctx: Context, dots: LazyDots) -> List:
-    """A tibble of every combination of some values, the last varying fastest.
+@builtin("expand_grid", snake_case=("_name_repair",))
+def expand_grid(
+    ctx: Context,
+    dots: LazyDots,
+    _name_repair: NameRepair = "check_unique",
+    _vary: Literal["slowest", "fastest"] = "slowest",
+) -> List:
+    """A tibble of every combination of some values, the first varying as `.vary` says.
 
     > expand_grid(dose = c(2, 1), arm = c("a", "b"))
     """
-    return _grid(_axes(ctx, make_frame({}), dots))
+    axes = _axes(ctx, make_frame({}), dots)
+    grid = grid_of(axes, _name_repair)
+    if _vary == "slowest":
+        return grid
+    order = np.arange(height(grid)).reshape([height(x) for _, x in axes]).ravel("F")
+    return chosen_rows(grid, order)
 
 
-@builtin("crossing")
-def crossing(ctx: Context, dots: LazyDots) -> List:
+@builtin("crossing", snake_case=("_name_repair",))
+def crossing(ctx: Context, dots: LazyDots, _name_repair: NameRepair = "check_unique") -> List:
     """As `expand_grid`, with each variable's values sorted and without repeats.
 
     > crossing(dose = c(2, 1, 2), arm = c("a", "b"))
     """
-    return expand(ctx, make_frame({}), dots)
+    return expand(ctx, make_frame({}), dots, _name_repair)
 
 
-@builtin("expand")
-def expand(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
+@builtin("expand", snake_case=("_name_repair",))
+def expand(
+    ctx: Context, data: DataFrame, dots: LazyDots, _name_repair: NameRepair = "check_unique"
+) -> List:
     """A tibble of every combination of the values of some columns, within each group.
 
     > expand(mtcars, am, vs)
     """
     if is_grouped(data):
         tables = group_tables(data, groups_of_frame(data), with_keys=False)
-        return bound_with_keys(data, [expand(ctx, x, dots) for x in tables if is_frame(x)])
-    return _grid([(name, _sorted_distinct(x)) for name, x in _axes(ctx, data, dots)])
+        return bound_with_keys(
+            data, [expand(ctx, x, dots, _name_repair) for x in tables if is_frame(x)]
+        )
+    return grid_of([(name, sorted_distinct(x)) for name, x in _axes(ctx, data, dots)], _name_repair)
 
 
 @builtin("nesting")
@@ -156,7 +182,7 @@ def nesting(ctx: Context, dots: LazyDots) -> Value:
 
     > expand(mtcars, nesting(cyl, vs))
     """
-    return _sorted_distinct(ctx.invoke("tibble", dots.promises, dots.names))
+    return sorted_distinct(ctx.invoke("tibble", dots.promises, dots.names))
 
 
 @builtin("full_seq")
@@ -169,12 +195,27 @@ def full_seq(ctx: Context, x: Value, period: float) -> Value:
 
 
 @builtin("complete")
-def complete(ctx: Context, data: DataFrame, dots: LazyDots, fill: List | None = None) -> Value:
+def complete(
+    ctx: Context, data: DataFrame, dots: LazyDots, fill: List | None = None, explicit: bool = True
+) -> Value:
     """The data with a row added for each combination that is absent, with NA or `fill`.
+
+    With `explicit = FALSE`, the missing values of the old rows stay as they are.
 
     > complete(data.frame(a = 1:2, b = c("u", "v"), n = 5), a, b, fill = list(n = 0))
     """
     grid = expand(ctx, data, dots)
     keys = [name for name in grid.name_list() if name in data.name_list()]
-    whole = ctx.apply("full_join", grid, data, by=keys)
-    return whole if fill is None else replace_na(whole, fill)
+    if fill is None or explicit:
+        whole = ctx.apply("full_join", grid, data, by=keys)
+        return whole if fill is None else replace_na(whole, fill)
+    marked = with_columns(data, [*data.pairs(), ("", Logical.of(True).recycled(height(data)))])
+    joined = ctx.apply("full_join", grid, marked, by=keys)
+    assert is_frame(joined)
+    *columns, (_, is_old) = joined.pairs()
+    values, old_rows = dict(fill.pairs()), as_logical(is_old).is_true()
+    filled = [
+        (n, first_case([(old_rows, x)], cast_like(values[n], x), len(x)) if n in values else x)
+        for n, x in columns
+    ]
+    return with_columns(joined, filled)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, DataFrame, LazyDots
+from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, DataFrame, LazyDots, Unsupported
 from rlite.library.dplyr.masks import ungrouped_mask
 from rlite.library.rlang.quosures import capture, capture_dots
-from rlite.library.tibble.columns import combine_pieces, make_tibble, take
+from rlite.library.tibble.columns import NameRepair, combine_pieces, list_of, make_tibble, take
 from rlite.library.tibble.groups import (
     columns_named,
     group_names,
@@ -20,15 +20,30 @@ from rlite.library.tibble.groups import (
     shaped_like,
 )
 from rlite.library.tidyselect.selection import select_columns, select_name, select_names
-from rlite.values import NULL, Atomic, Integer, List, Logical, Promise, Value, check_length
+from rlite.values import (
+    NULL,
+    Atomic,
+    Character,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    Value,
+    check_length,
+)
 from rlite.values.coercion import as_list, doubles
 from rlite.values.frames import height, is_frame
 from rlite.values.partitions import Partition
 
 
-@builtin("nest")
+@builtin("nest", snake_case=("_names_sep",))
 def nest(
-    ctx: Context, _data: DataFrame, dots: LazyDots, _by: Promise | None = None, _key: str = "data"
+    ctx: Context,
+    _data: DataFrame,
+    dots: LazyDots,
+    _by: Promise | None = None,
+    _key: str = "data",
+    _names_sep: str | None = None,
 ) -> List:
     """A tibble with a row for each group, and that group's other columns as a tibble in `data`.
 
@@ -47,12 +62,18 @@ def nest(
     columns = keys.pairs()
     for name, own in inner.items():
         table = make_tibble(columns_named(_data, own), height(_data))
+        if _names_sep is not None:
+            table = table.with_names([label.removeprefix(name + _names_sep) for label in own])
         columns.append((name, List([take(table, members) for members in rows.members])))
     return grouped_like(_data, columns, rows.count)
 
 
 def unnested(
-    data: List, chosen: Sequence[int], keep_empty: bool = False, separator: str | None = None
+    data: List,
+    chosen: Sequence[int],
+    keep_empty: bool = False,
+    separator: str | None = None,
+    repair: NameRepair = "check_unique",
 ) -> List:
     lists = {
         at: [Logical.missing(1) if keep_empty and not height(x) else x for x in column.items]
@@ -79,39 +100,108 @@ def unnested(
             columns += [(prefix + own, inner) for own, inner in part.pairs()]
         else:
             columns.append((name, part))
-    return grouped_like(data, columns, len(rows.codes))
+    return grouped_like(data, columns, len(rows.codes), repair)
 
 
-@builtin("unnest", snake_case=("keep_empty", "names_sep"))
+@builtin("unnest", snake_case=("keep_empty", "names_sep", "names_repair"))
 def unnest(
     ctx: Context,
     data: DataFrame,
-    cols: Promise,
-    *,
+    cols: Promise | None = None,
+    dots: LazyDots = NO_LAZY_DOTS,
     keep_empty: bool = False,
     names_sep: str | None = None,
+    names_repair: NameRepair = "check_unique",
+    _drop: Unsupported = None,
 ) -> List:
     """A tibble with a row for each element, or row, of what some list columns hold.
 
     > unnest(tibble(id = 1:2, x = list(1:2, 3L)), x)
     """
-    chosen = list(map(data.name_list().index, select_names(ctx, data, cols)))
-    return unnested(data, chosen, keep_empty, names_sep)
+    if any(dots.names):
+        raise RError(f"unnest() has no argument `{next(filter(None, dots.names))}`")
+    if cols is None:
+        warn("`cols` is now required when using `unnest()`.", "Every list column is unnested.")
+        chosen = [at for at, column in enumerate(data.items) if isinstance(column, List)]
+    else:
+        chosen = list(
+            select_columns(ctx, data, [("", capture(ctx, cols)), *capture_dots(ctx, dots)])
+        )
+    return unnested(data, chosen, keep_empty, names_sep, names_repair)
 
 
-@builtin("unnest_longer", snake_case=("keep_empty",))
-def unnest_longer(ctx: Context, data: DataFrame, col: Promise, *, keep_empty: bool = False) -> List:
-    """A tibble with a row for each element in a list column. Their names go in a column too.
+@builtin("unpack", snake_case=("names_sep", "names_repair"))
+def unpack(
+    ctx: Context,
+    data: DataFrame,
+    cols: Promise,
+    *,
+    names_sep: str | None = None,
+    names_repair: NameRepair = "check_unique",
+) -> List:
+    """A tibble in which some columns that are data frames give way to their own columns.
+
+    > unpack(tibble(range = tibble(low = 1, high = 2)), range)
+    """
+    chosen = [at for at in _positions(ctx, data, cols) if is_frame(data.at(at))]
+    return unnested(data, chosen, False, names_sep, names_repair)
+
+
+def _positions(ctx: Context, data: List, cols: Promise) -> list[int]:
+    return list(map(data.name_list().index, select_names(ctx, data, cols)))
+
+
+@builtin("chop")
+def chop(ctx: Context, data: DataFrame, cols: Promise) -> List:
+    """A row for each combination of the other columns, with some as lists of their values.
+
+    > chop(warpbreaks[1:2], breaks)
+    """
+    inner = select_names(ctx, data, cols)
+    rows, keys = groups_by(data, [n for n in data.name_list() if n not in inner], sort=False)
+    lists = [
+        (name, list_of([take(column, own) for own in rows.members], column))
+        for name, column in columns_named(data, inner)
+    ]
+    return shaped_like(data, [*keys.pairs(), *lists], rows.count)
+
+
+@builtin("unnest_longer", snake_case=("values_to", "indices_to", "indices_include", "keep_empty"))
+def unnest_longer(
+    ctx: Context,
+    data: DataFrame,
+    col: Promise,
+    values_to: str = "{col}",
+    indices_to: str = "{col}_id",
+    indices_include: bool | None = None,
+    keep_empty: bool = False,
+) -> List:
+    """A tibble with a row for each element in some list columns. Their names go in a column too.
 
     > unnest_longer(tibble(x = list(c(a = 1, b = 2))), x)
     """
-    name = select_name(ctx, data, col)
-    at = data.name_list().index(name)
-    long = unnested(data, [at], keep_empty)
-    columns = long.pairs()
-    if (labels := columns[at][1].names) and not is_frame(columns[at][1]):
-        columns.insert(at, (f"{name}_id", labels))
-    return grouped_like(data, columns, height(long))
+    chosen = _positions(ctx, data, col)
+    columns: list[tuple[str, Value]] = []
+    lists = []
+    for at, (name, column) in enumerate(data.pairs()):
+        if at not in chosen:
+            columns.append((name, column))
+            continue
+        items = as_list(column).items
+        is_named = any(x.names and not is_frame(x) for x in items)
+        values = [
+            _simplified(x.items) if isinstance(x, List) and not x.classes else x for x in items
+        ]
+        made: dict[str, list[Value]] = {}
+        if (is_named or ctx.supplied("indices_to")) if indices_include is None else indices_include:
+            made[indices_to] = [
+                Character.of(x.name_list()) if is_named else Integer.of(np.arange(1, height(x) + 1))
+                for x in items
+            ]
+        made[values_to] = [x if is_frame(x) else x.with_attr("names", None) for x in values]
+        lists += range(len(columns), len(columns) + len(made))
+        columns += [(pattern.replace("{col}", name), List(own)) for pattern, own in made.items()]
+    return unnested(shaped_like(data, columns, height(data)), lists, keep_empty)
 
 
 @builtin("unnest_wider", snake_case=("names_sep",))

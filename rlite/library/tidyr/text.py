@@ -18,7 +18,7 @@ from rlite.library.stringr.matching import pattern_of, split_texts
 from rlite.library.tibble.columns import make_tibble
 from rlite.library.tidyr.nesting import unnested
 from rlite.library.tidyselect.selection import select_dots, select_name, select_names
-from rlite.values import NULL, Character, List, Promise, Value
+from rlite.values import NULL, Character, Integer, List, Promise, Value
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, as_integer
 from rlite.values.frames import height, is_frame
@@ -114,14 +114,15 @@ def separate(
     return _in_place_of(ctx, data, name, into, parts, remove, convert)
 
 
-@builtin("separate_wider_delim", snake_case=("too_few", "too_many", "cols_remove"))
+@builtin("separate_wider_delim", snake_case=("names_sep", "too_few", "too_many", "cols_remove"))
 def separate_wider_delim(
     ctx: Context,
     data: DataFrame,
     cols: Promise,
     delim: str,
     *,
-    names: Character,
+    names: Character | None = None,
+    names_sep: str | None = None,
     too_few: Literal["error", "align_start", "align_end"] = "error",
     too_many: Literal["error", "drop", "merge"] = "error",
     cols_remove: bool = True,
@@ -133,6 +134,11 @@ def separate_wider_delim(
     name, separator = select_name(ctx, data, cols), Character.of(re.escape(delim))
     texts = _texts(ctx, data.get(name) or NULL)
     sizes = [text.count(delim) + 1 for text in texts.tolist() if text is not None]
+    if names is None and names_sep is None:
+        raise RError("Must specify at least one of `names` or `names_sep`.")
+    names = names or Character.of([str(at + 1) for at in range(max(sizes, default=0))])
+    if names_sep is not None:
+        names = Character.of([own and name + names_sep + own for own in names.tolist()])
     for option, choice, count in (
         ("too_few", too_few, sum(size < len(names) for size in sizes)),
         ("too_many", too_many, sum(size > len(names) for size in sizes)),
@@ -171,6 +177,20 @@ def separate_wider_regex(
     if not cols_remove:
         names, parts = [*names, name], [*parts, texts]
     return _as_tibble(_in_place_of(ctx, data, name, Character.of(names), parts, True, False))
+
+
+@builtin("separate_wider_position", snake_case=("cols_remove",))
+def separate_wider_position(
+    ctx: Context, data: DataFrame, cols: Promise, widths: Integer, *, cols_remove: bool = True
+) -> Value:
+    """A tibble with a column of text cut to fixed widths, of which the named pieces are kept.
+
+    > separate_wider_position(data.frame(code = "ab12"), code, c(site = 2, plot = 2))
+    """
+    if widths.has_na() or np.any(widths.data < 1):
+        raise RError("All values of `widths` must be positive.")
+    patterns = Character.of([f".{{{width}}}" for width in widths.tolist()], widths.name_list())
+    return separate_wider_regex(ctx, data, cols, patterns, cols_remove=cols_remove)
 
 
 def _as_tibble(data: List) -> List:

@@ -15,10 +15,12 @@ from rlite.library.base.text.text_arguments import as_text
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, filled_in
 from rlite.library.tibble.columns import (
+    NameRepair,
     cast_like,
     combine_pieces,
     make_tibble,
     recycled,
+    stack_frames,
     take,
 )
 from rlite.library.tibble.groups import (
@@ -28,6 +30,7 @@ from rlite.library.tibble.groups import (
     groups_by,
     shaped_like,
 )
+from rlite.library.tidyr.missing import grid_of, sorted_distinct
 from rlite.library.tidyselect.selection import select_name, select_names
 from rlite.numerics.arrays import Indices
 from rlite.values import Character, List, Promise, Symbol, Value
@@ -35,7 +38,7 @@ from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
 from rlite.values.frames import height
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys, cell_rows
-from rlite.values.rows import row_keys
+from rlite.values.rows import equal_rows, row_keys
 from rlite.values.stacking import stack_columns
 
 
@@ -84,6 +87,7 @@ def _own(option: Value | None, name: str) -> Value | None:
 _WIDER_ARGUMENTS = (
     *("id_cols", "names_from", "names_prefix", "names_sep", "names_glue", "names_sort"),
     *("names_vary", "values_from", "values_fill", "values_fn"),
+    *("id_expand", "names_expand", "names_repair", "unused_fn"),
 )
 
 
@@ -93,15 +97,19 @@ def pivot_wider(
     data: DataFrame,
     id_cols: Promise | None = None,
     *,
+    id_expand: bool = False,
     names_from: Promise | None = None,
     names_prefix: str = "",
     names_sep: str = "_",
     names_glue: str | None = None,
     names_sort: bool = False,
     names_vary: Literal["fastest", "slowest"] = "fastest",
+    names_expand: bool = False,
+    names_repair: NameRepair = "check_unique",
     values_from: Promise | None = None,
     values_fill: Value | None = None,
     values_fn: Value | None = None,
+    unused_fn: Value | None = None,
 ) -> List:
     """A tibble with a column for each value of `names_from`, filled from `values_from`.
 
@@ -114,6 +122,8 @@ def pivot_wider(
     others = make_tibble([pair for pair in data.pairs() if pair[0] not in keys + measures])
     ids = others.name_list() if id_cols is None else select_names(ctx, others, id_cols)
     rows, columns = groups_by(data, ids, sort=False), groups_by(data, keys, names_sort)
+    rows = _expanded(rows) if id_expand else rows
+    columns = _expanded(columns) if names_expand else columns
     parts = list(zip(*(as_text(ctx, key).strings() for key in columns.keys.items), strict=True))
     wide = []
     for measure, values in columns_named(data, measures):
@@ -127,12 +137,31 @@ def pivot_wider(
         wide.append(list(zip(names, spread, strict=True)))
     blocks = wide if names_vary == "fastest" else zip(*wide, strict=True)
     table = [*rows.keys.pairs(), *(column for block in blocks for column in block)]
-    return grouped_like(data, table, rows.rows.count)
+    for name, values in others.pairs():
+        if name not in ids and (function := _own(unused_fn, name)):
+            whole = groups_by(data, [], sort=False)
+            table.append((name, _spread_out(ctx, name, values, rows, whole, function, None)[0]))
+    return grouped_like(data, table, rows.rows.count, names_repair)
+
+
+def _expanded(groups: Groups) -> Groups:
+    """The same rows, among sorted groups for every combination of the keys' values."""
+    if not len(groups.keys):
+        return groups
+    every = grid_of([(name, sorted_distinct(key)) for name, key in groups.keys.pairs()])
+    numbers = equal_rows(stack_frames([every, groups.keys])).codes[height(every) :]
+    return Groups(Partition(numbers[groups.rows.codes], height(every)), every)
 
 
 def _glued(ctx: Context, pattern: str, names: Sequence[str], texts: Sequence[str]) -> str:
     fields = {name: Character.of(text) for name, text in zip(names, texts, strict=True)}
     return filled_in(ctx, pattern, ctx.env.child(fields))
+
+
+def _collated(keys: list[tuple[str, Value]], size: int, drop: bool) -> Groups:
+    rows = by_sorted_keys(row_keys(x for _, x in keys)) if keys else Partition.whole(size)
+    groups = Groups(rows, make_tibble([(n, take(x, rows.first)) for n, x in keys], rows.count))
+    return groups if drop else _expanded(groups)
 
 
 @builtin("spread")
@@ -143,6 +172,7 @@ def spread(
     value: Promise,
     fill: Value | None = None,
     convert: bool = False,
+    drop: bool = True,
     sep: str | None = None,
 ) -> List:
     """A column for each value of `key`, filled from `value`. Rows and columns are sorted.
@@ -152,8 +182,9 @@ def spread(
     key_name, value_name = select_name(ctx, data, key), select_name(ctx, data, value)
     (_, keys), (_, values) = columns_named(data, [key_name, value_name])
     ids = [pair for pair in data.pairs() if pair[0] not in (key_name, value_name)]
-    rows = by_sorted_keys(row_keys(x for _, x in ids)) if ids else Partition.whole(height(data))
-    columns = by_sorted_keys(row_keys([keys]))
+    (rows, id_table), (columns, key_table) = (
+        _collated(own, height(data), drop) for own in (ids, [(key_name, keys)])
+    )
     sources = cell_rows(rows, columns)
     if np.count_nonzero(sources < height(data)) < height(data):
         raise RError("Each row of output must be identified by a unique combination of keys.")
@@ -164,7 +195,7 @@ def spread(
     wide = _filled(values, sources, None)
     if convert:
         wide = [ctx.apply("type.convert", ctx.apply("as.character", x), as_is=True) for x in wide]
-    labels = as_character(ctx.apply("as.character", take(keys, columns.first))).strings("<NA>")
+    labels = as_character(ctx.apply("as.character", key_table.at(0))).strings("<NA>")
     names = labels if sep is None else [f"{key_name}{sep}{label}" for label in labels]
-    table = [*((name, take(x, rows.first)) for name, x in ids), *zip(names, wide, strict=True)]
+    table = [*id_table.pairs(), *zip(names, wide, strict=True)]
     return shaped_like(data, table, rows.count)

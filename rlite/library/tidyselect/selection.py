@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
@@ -93,7 +94,8 @@ class _Selector:
                 chosen = _without(chosen if number else self._all(), found)
                 continue
             for count, (at, own) in enumerate(found.items(), start=1):
-                given = f"{name}{count}" if name and len(found) > 1 else name
+                suffix = f"...{own}" if own else str(count) if len(found) > 1 else ""
+                given = name and name + suffix
                 if given and chosen.get(at) not in (None, "", given):
                     raise RError(
                         f"Can't select `{self._names[at]}` under two names.",
@@ -115,7 +117,8 @@ class _Selector:
             if code.name in self._places:
                 return {self._places[code.name]: ""}, False
             value = env.find(code.name)
-            if value is None or isinstance(value, Function):
+            is_test = re.match(r"is[._]", code.name) is not None
+            if value is None or (isinstance(value, Function) and not is_test):
                 raise missing_column(code.name, self._names)
             return self._of_value(value)
         if not isinstance(code, Call):
@@ -203,8 +206,12 @@ def _without(chosen: Selection, dropped: Selection) -> Selection:
 
 
 def visible_names(ctx: Context) -> list[str]:
-    """The names of the columns that a helper is choosing among."""
+    return selecting_from(ctx).name_list()
+
+
+def selecting_from(ctx: Context) -> List:
+    """The columns that a helper is choosing among."""
     frames = ctx.state(_Selecting)
     if not frames:
         raise RError("This helper must be used within a *selecting* function, such as select().")
-    return frames[-1].name_list()
+    return frames[-1]

@@ -78,10 +78,10 @@ def time_operator(ctx: Context, e1: Value, e2: Value | None = None) -> Value:
         return _like(ctx.apply(operator, _plain(e1)), e1)
     if is_frame(e1) or is_frame(e2):
         raise RError("non-numeric argument to binary operator", "Pick a column of the data frame.")
-    if e2.inherits("Period"):  # Its length depends on the calendar, which its own methods know.
+    if e2.inherits("Period") or e2.inherits("Duration"):  # lubridate's own methods know these.
         if operator in ("+", "-") and (method := ctx.find_method(operator, e2)):
             return ctx.apply(method, e1, e2)
-        raise RError(f"rlite lacks `{operator}` between a time and a period", "Use time_length().")
+        e2 = spans_of_seconds(e2.bare(), "secs")
     e1, e2 = _stored(ctx, e1), _stored(ctx, e2)
     template = min(e1, e2, key=lambda x: ("POSIXt", "Date", "difftime", "").index(_family(x)))
     family = _family(template)
