@@ -15,7 +15,7 @@ from rlite.values.attributes import describe, only_shape
 from rlite.values.coercion import as_character, as_logical, doubles
 from rlite.values.collation import collation_ranks
 from rlite.values.combining import concatenate
-from rlite.values.grouping import distinct
+from rlite.values.grouping import without_repeats
 from rlite.values.language import Symbol
 from rlite.values.lazy import NumberLabels
 from rlite.values.vectors import (
@@ -250,11 +250,10 @@ def _compare_text(operator: str, x: Character, y: Character) -> Mask:
     if operator not in ("==", "!="):
         ranks = collation_ranks(Character(np.concatenate([x.data, y.data])))
         result = COMPARISONS[operator](ranks[: len(x)], ranks[len(x) :])
-    elif len(y) == 1 and len(x) > 10_000:
-        codes, values = distinct(x)
-        result = COMPARISONS[operator](values.data, y.data).take(codes)
     else:
+        codes, x = without_repeats(x) if len(y) == 1 and len(x) > 10_000 else (None, x)
         result = COMPARISONS[operator](x.data, y.data)
+        result = result if codes is None else result.take(codes)
     return np.asarray(result)
 
 

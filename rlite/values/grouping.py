@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -89,8 +90,8 @@ def groups_of_rows(columns: Sequence[Atomic]) -> Groups:
 
 
 def group_hashables(keys: Sequence[Hashable]) -> Groups:
-    numbers: dict[Hashable, int] = {}
-    codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+    numbers = dict(zip(dict.fromkeys(keys), count()))
+    codes = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
     first = np.empty(len(numbers), dtype=np.intp)
     first[codes[::-1]] = np.arange(len(codes) - 1, -1, -1)
     return Groups(codes, first)

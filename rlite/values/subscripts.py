@@ -9,6 +9,7 @@ from rlite.numerics.arrays import Indices
 from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.language import MISSING
+from rlite.values.matching import match_positions
 from rlite.values.vectors import NA_POSITION, NULL, Atomic, Character, Logical, Value
 
 
@@ -135,11 +136,14 @@ def _logical_positions(index: Logical, length: int) -> Indices:
 
 
 def _named_positions(index: Character, names: Character | None) -> Indices:
-    wanted, labels = index.tolist(), [] if names is None else names.tolist()
-    if len(wanted) == 1:
-        name = wanted[0]
+    if names is None:
+        return np.full(len(index), NA_POSITION)
+    if len(index) == 1:
+        name, labels = index.data[0], names.tolist()
         return np.array([labels.index(name) if name and name in labels else NA_POSITION])
-    # Reversed, so that the first of two equal names wins.
-    places = dict(zip(labels[::-1], range(len(labels) - 1, -1, -1), strict=True))
-    places[""] = places[None] = NA_POSITION
-    return np.array([places.get(name, NA_POSITION) for name in wanted], dtype=np.intp)
+    positions = match_positions(index.bare(), names)
+    positions[positions < 0] = NA_POSITION
+    # Neither "" nor NA names anything.
+    if not (names.data if len(names) < len(index) else index.data).all():
+        positions[~index.data.astype(bool)] = NA_POSITION
+    return positions

@@ -12,6 +12,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Promise
 from rlite.library.base.vectors.stray_options import caution_about_strays
+from rlite.numerics.arrays import recycle
 from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     NULL,
@@ -207,7 +208,9 @@ def _side_by_side(parts: Sequence[List], inherit_row_names: bool = True) -> List
                 row_names = row_names_of(part)
             else:
                 warn("row names were found from a short variable and have been discarded")
-        columns += (part if own == rows else take_rows(part, np.arange(rows) % own)).pairs()
+        if own < rows:
+            part = take_rows(part, recycle(np.arange(own), rows), RowNumbers(rows))
+        columns += part.pairs()
     return make_frame(columns, rows if row_names is None else row_names)
 
 
