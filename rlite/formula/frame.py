@@ -193,7 +193,13 @@ def row_names_for(data: Value | None, response: Value | None, rows: int) -> Atom
 
 
 def caution_about_arithmetic(terms: Terms, variables: Sequence[Value]) -> None:
-    """Warn of `x^2` and `1/x`, whose operators mean something else in a formula."""
+    """Warn of `x^2`, `1/x` and `lag(x)`, which in a formula do not do what they seem to."""
+    for name, variable in zip(terms.variable_labels, variables, strict=True):
+        if name.startswith(("lag(", "stats::lag(")) and variable.inherits("ts"):
+            caution(
+                f"in a formula, {name} does not shift its values",
+                "A fit pairs values by position, not by time. Align them with ts.intersect().",
+            )
     for text in map(deparse_line, terms.voided):
         caution(f"in a formula, {text} adds no term", f"For the arithmetic, write I({text}).")
     for at, power in terms.powered:

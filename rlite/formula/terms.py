@@ -111,6 +111,8 @@ class Terms:
         if operator in ("*", "/") and not left:
             self.voided += [call] if right else []
             return []
+        if operator in ("*", ":") and left == right:
+            self._note_power(left, 2)
         match operator:
             case "-":
                 removed = set(right)
@@ -125,12 +127,15 @@ class Terms:
                 return _crossed(left, [reduce(int.__or__, right, 0)])
         return [*left, *right]
 
+    def _note_power(self, base: list[int], power: int) -> None:
+        if len(base) == 1 and base[0].bit_count() == 1:
+            self.powered.append((_bits(base[0])[0], power))
+
     def _power(self, base: list[int], exponent: Value) -> list[int]:
         power = _number(exponent)
         if not 2 <= power < 2**31:
             raise RError("invalid power in formula", "For a power of a variable, write I(x^p).")
-        if len(base) == 1 and base[0].bit_count() == 1:
-            self.powered.append((_bits(base[0])[0], int(power)))
+        self._note_power(base, int(power))
         masks = base
         for _ in range(min(int(power), len(base)) - 1):
             masks = list(dict.fromkeys(_crossed(base, masks)))

@@ -121,7 +121,7 @@ def test_unnamed_residuals_of_half_the_rows_are_not_recycled_in_silence(r):
     ["transform(d, speed = speed + 1)", "data.frame(speed = 50:1, old = d$speed)", "d[1:3, ]"],
 )
 def test_new_data_that_differs_from_a_column_named_through_its_frame_is_refused(r, newdata):
-    with pytest.raises(RError, match="not found"):
+    with pytest.raises(RError, match="lacks a predictor"):
         r(f"d <- cars; predict(lm(d$dist ~ d$speed), {newdata})")
 
 

@@ -13,6 +13,7 @@ from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.linear.lm_summary import check_r_squared
 from rlite.library.stats.linear.mlm import response_names
 from rlite.library.stats.modelling.influence import single_cases
 from rlite.library.stats.modelling.intervals import check_level
@@ -123,7 +124,9 @@ def glance_fit(ctx: Context, x: Value) -> List:
 
     > glance(lm(dist ~ speed, cars))
     """
-    explanation = _explanation(model_in(x, Estimates).fit)
+    model = model_in(x, Estimates)
+    check_r_squared(model)
+    explanation = _explanation(model.fit)
     return tibble_of(explanation | _by_generic(ctx, x, *_LIKELIHOOD, "df.residual", "nobs"))
 
 

@@ -7,6 +7,7 @@ import pytest
 SETUP = """
 d <- data.frame(x = 1:20, z = sin(1:20), g = gl(2, 10), big = 60000L + 1:20)
 d$y <- d$x + cos(1:20); d$line <- 0.1 * d$x + 0.3
+d$day <- as.Date("2024-01-01") + d$x; d$span <- as.difftime(d$x, units = "days")
 gaps <- d; gaps$y[1:10] <- NA; gaps$x[1] <- NA; gaps$z[2] <- NA
 short <- resid(lm(y ~ x, gaps))
 """
@@ -29,6 +30,12 @@ WARNED = {
     "summary(aov(line ~ x + g, d))": "perfect fit",
     "summary(glm(line ~ x + z, data = d))": "perfect fit",
     "anova(lm(line ~ x, d), lm(line ~ x + z, d))": "perfect fit",
+    "lm(y ~ x * x, d)": "write I(x^2)",
+    "lm(y ~ lag(ts(x), -1), d)": "does not shift its values",
+    "broom::glance(lm(y ~ 0 + g, d))": "measure from zero",
+    "predict(nls(y ~ a * x, d, list(a = 1)), list(x = 99))": "x ran from 1 to 20",
+    "predict(lm(y ~ day, d), list(day = d$day + 1))": "day ran from 2024-01-02 to 2024-01-21",
+    "d$v <- rep(1:10, 2); predict(lm(y ~ dplyr::ntile(v, 2), d), d[1:2, ])": "the other rows",
 }
 QUIET = [
     "is.null(d$w); length(d$w); d$w <- NULL",
@@ -39,6 +46,7 @@ QUIET = [
     "data.frame(names = 'a', checked = TRUE, factors = 2)",
     "BIC(lm(y ~ x, d), lm(y ~ z, d))",
     "summary(glm(y ~ x, data = d)); summary(aov(y ~ g, d))",
+    "predict(lm(y ~ day + C(g) + g:g, d), d[3, ])",
 ]
 
 
@@ -73,6 +81,20 @@ def test_a_curve_keeps_the_mean_of_its_own_rows(r):
     r(SETUP + "fit <- nls(y ~ a + b * (x - mean(x)), d, list(a = 1, b = 1))")
     expected = r.value("fitted(lm(y ~ x, d))[3:4]").tolist()
     assert r.value("predict(fit, d[3:4, ])").tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("fit", "new"),
+    [
+        ("lm(y ~ day, d)", "day = as.POSIXct(day)"),
+        ("lm(y ~ as.numeric(day), transform(d, day = as.POSIXct(day)))", "day = day"),
+        ("glm(y ~ span, data = d)", "span = as.difftime(24 * x, units = 'hours')"),
+        ("lm(y ~ z, d, offset = x - mean(x))", "x = x"),
+    ],
+)
+def test_new_rows_are_measured_as_those_of_the_fit(r, fit, new):
+    expected = r.value(f"{SETUP} fit <- {fit}; fitted(fit)[3:4]").tolist()
+    assert r.value(f"predict(fit, transform(d[3:4, ], {new}))").tolist() == pytest.approx(expected)
 
 
 def test_marking_cells_of_a_data_frame_missing(r):

@@ -11,6 +11,11 @@ from rlite.values.factors import is_factor
 _CONVERSIONS = {"Date": "as.Date", "POSIXct": "as.POSIXct"}
 
 
+def is_time(x: Value) -> bool:
+    """Whether a value holds dates, times or spans."""
+    return "class" in x.attrs and not {"Date", "POSIXt", "difftime"}.isdisjoint(x.classes)
+
+
 def on_scale_of(ctx: Context, target: Value, value: Value) -> Value:
     """A value as the dates, times or spans that `target` holds. Plain numbers stay as they are."""
     if "class" not in target.attrs:

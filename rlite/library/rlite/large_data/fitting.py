@@ -31,6 +31,7 @@ from rlite.library.stats.modelling.model_frames import (
     weights_of,
 )
 from rlite.library.stats.modelling.models import Model
+from rlite.library.stats.modelling.new_data import has_range
 from rlite.library.stats.modelling.responses import not_finite, one_response, response_less_offset
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
@@ -39,7 +40,7 @@ from rlite.numerics.refinement import digits_are_at_risk, refine_from_parts, res
 from rlite.numerics.triangles import Triangle, triangle_of
 from rlite.stats.partitioned import MergedFit, OrderSketch, WeightTotals
 from rlite.values import NULL, Atomic, Call, Character, Double, List, Logical, Value
-from rlite.values.attributes import describe, is_numeric
+from rlite.values.attributes import describe
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.factors import is_factor
@@ -250,7 +251,7 @@ def _tally(rows: Rows) -> Tally:
         raise not_finite(frame)
     weights = WeightTotals.of(np.ones(1) if system.weights is None else system.weights)
     checksum = int(one_response(frame).view(np.uint64).sum()) % _CHECKSUMS
-    numbers = ((name, numbers_in_use(frame, x)) for name, x in rows.frame.pairs() if is_numeric(x))
+    numbers = ((name, numbers_in_use(frame, x)) for name, x in rows.frame.pairs() if has_range(x))
     ranges = {name: (np.fmin.reduce(x), np.fmax.reduce(x)) for name, x in numbers}
     return Tally(triangle, weights, frame.height, omitted, checksum, ranges)
 

@@ -28,7 +28,7 @@ from rlite.render.fits import (
 from rlite.render.pvalues import format_p_value
 from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
-from rlite.stats.linear_model import FTest, GaussianFit, LinearFit
+from rlite.stats.linear_model import Estimates, FTest, GaussianFit, LinearFit
 from rlite.stats.ties import with_ties_settled
 from rlite.values import NULL, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import doubles
@@ -112,14 +112,18 @@ def check_summary(model: Model[GaussianFit]) -> None:
             "essentially perfect fit: summary may be unreliable",
             "The residuals are only rounding error, so they count as zero and nothing is tested.",
         )
-    if not fit.has_intercept and _has_hidden_intercept(model):
+    check_r_squared(model)
+
+
+def check_r_squared(model: Model[Estimates]) -> None:
+    if not model.fit.has_intercept and _has_hidden_intercept(model):
         caution(
             "with no intercept, R-squared and F measure from zero and not from the mean",
             "The factor's levels give the same fit as an intercept would, so they overstate it.",
         )
 
 
-def _has_hidden_intercept(model: Model[GaussianFit]) -> bool:
+def _has_hidden_intercept(model: Model[Estimates]) -> bool:
     levels = model.encoding.levels
     return any(all(at in levels for at in term) for term in model.frame.terms.members)
 

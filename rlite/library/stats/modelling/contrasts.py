@@ -126,12 +126,15 @@ def set_contrasts(ctx: Context, x: Value, how_many: int | None = None, *, value:
 
 @builtin("C")
 def with_contrasts(
-    ctx: Context, object: Value, contr: Promise, how_many: int | None = None
+    ctx: Context, object: Value, contr: Promise | None = None, how_many: int | None = None
 ) -> Value:
     """A factor with given contrasts, for use in a formula. `sum` is short for `contr.sum`.
 
     > coef(lm(breaks ~ C(tension, sum), warpbreaks))
     """
+    if contr is None:
+        usual = as_character(ctx.options.get("contrasts", _DEFAULTS)).strings()
+        contr = ctx.promise(Character.of(usual[-1 if object.inherits("ordered") else 0]))
     short = contr.expression.name if isinstance(contr.expression, Symbol) else ""
     is_short = short in ("treatment", "sum", "helmert", "poly", "SAS")
     value = Character.of(f"contr.{short}") if is_short else contr.force()

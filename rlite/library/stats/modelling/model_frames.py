@@ -19,7 +19,7 @@ from rlite.formula.frame import (
     row_names_for,
     scope_for,
 )
-from rlite.formula.memory import remembering_code
+from rlite.formula.memory import remembered, remembering_code
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import Builtin
 from rlite.interpreter.generics import Generic
@@ -92,8 +92,8 @@ def observe(
     """Evaluate a formula's variables. `subset` and the extras also see the columns of `data`."""
     formula, data = _formula_and_data(ctx, formula, data)
     terms, env = expanded(formula, data), environment_of(ctx, formula)
-    scope, remembered = scope_for(data, env), formula.attrs.get("predvars")
-    codes: Sequence[Value] = remembered.args if isinstance(remembered, Call) else terms.variables
+    scope, recalled = scope_for(data, env), formula.attrs.get("predvars")
+    codes: Sequence[Value] = recalled.args if isinstance(recalled, Call) else terms.variables
     variables = evaluate_variables(codes, scope, ctx.evaluate)
     others, extra_codes = _evaluate_extras(ctx, extras or {}, scope)
 
@@ -104,9 +104,11 @@ def observe(
     chosen = _optional(ctx, "subset", subset.expression, scope) if subset else None
     frame = ModelFrame(terms, variables, others, row_names, chosen, na_action_of(ctx, na_action))
 
-    if remembered is None:
-        repeat = partial(ctx.apply, "makepredictcall")
+    repeat = partial(ctx.apply, "makepredictcall")
+    if recalled is None:
         codes = remembering_code(terms, variables, scope, ctx.evaluate, repeat)
+    if offset := extra_codes.get("(offset)"):
+        extra_codes["(offset)"] = remembered(offset, scope, ctx.evaluate, repeat)
     return Observed(frame, env, codes, extra_codes, _inputs(frame, scope))
 
 

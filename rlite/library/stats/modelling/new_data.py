@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,10 +18,11 @@ from rlite.formula.frame import (
 from rlite.formula.memory import BASES, ROW_BY_ROW, SUMMARIES, function_names
 from rlite.formula.terms import names_in
 from rlite.interpreter.parameters import Context
+from rlite.library.base.time.time_conversion import is_time, on_scale_of
 from rlite.library.stats.modelling.model_frames import Observed, na_action_named, offset_of
 from rlite.library.stats.modelling.models import Model
 from rlite.library.stats.modelling.replaying import Recording
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.design import Design
 from rlite.numerics.digits import number_to_text
 from rlite.syntax.deparse import deparse_line
@@ -56,7 +57,7 @@ def rows_to_predict(
     if isinstance(newdata, Atomic) and not newdata.dim:
         columns = ", ".join(f"{name} = ..." for name in observed.inputs)
         raise RError("'newdata' must be a data frame", f"Write data.frame({columns}).")
-    scope = scope_for(newdata, observed.env)
+    scope = scope_on_scales(ctx, newdata, observed.env, observed.inputs)
     needed = sorted({*terms.offsets, *terms.predictors})
     extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}
     codes = [*(observed.codes[at] for at in needed), *extra_codes.values()]
@@ -75,8 +76,20 @@ def rows_to_predict(
     action = "na.omit" if (named := na_action_named(na_action)) == "na.exclude" else named
     frame = ModelFrame(terms, variables, extras, row_names, None, action)
     design = model.encoding.design(frame, model.encoding.conformed(frame, model.frame.variables))
-    _caution_about_range(model, needed, scope)
+    caution_about_range(ctx, _measured(model, needed), scope, model.range_of)
     return Rows(design, offset_of(frame), frame)
+
+
+def scope_on_scales(
+    ctx: Context, newdata: Value, env: Environment, inputs: Mapping[str, Value]
+) -> Environment:
+    """The scope of `newdata`, with dates, times and spans counted in the units of the fit's."""
+    scope = scope_for(newdata, env)
+    if isinstance(newdata, List):
+        for name, old in inputs.items():
+            if is_time(old) and is_time(new := scope.get(name) or NULL):
+                scope.frame[name] = on_scale_of(ctx, old, new)
+    return scope
 
 
 def _is_by_row(observed: Observed, value: Value) -> bool:
@@ -95,12 +108,13 @@ def _require_predictors(
             outside = scope.find(name) or NULL
             if _is_restated(outside, code, newdata) or _are_own_rows(observed, newdata, scope):
                 continue
-            hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
             if isinstance(observed.inputs[name], List):
-                hint = (
+                raise RError(
+                    "'newdata' lacks a predictor",
                     f"The formula has {deparse_line(code)}, so newdata cannot replace it. "
-                    f"Fit with plain column names and data = {name}."
+                    f"Fit with plain column names and data = {name}.",
                 )
+            hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
             raise RError(f"object '{name}' not found", hint)
 
 
@@ -131,23 +145,44 @@ def _are_own_rows(observed: Observed, newdata: Value, scope: Environment) -> boo
     )
 
 
-def _caution_about_range(model: Model[Any], needed: list[int], scope: Environment) -> None:
-    observed, outside = model.observed, []
-    numeric = (observed.codes[at] for at in needed if at not in model.encoding.levels)
-    offsets = [observed.codes[at] for at in model.frame.terms.offsets]
-    for name in names_in(Call("list", [code for code in numeric if code not in offsets])):
-        old, new = observed.inputs.get(name, NULL), scope.get(name) or NULL
-        if is_numeric(old) and is_numeric(new) and len(old) == observed.frame.full_height:
-            low, high = model.range_of(name)
+def _measured(model: Model[Any], needed: list[int]) -> dict[str, Value]:
+    """The fit's columns that its numeric predictors are made of."""
+    observed, offsets = model.observed, model.frame.terms.offsets
+    codes = [observed.codes[at] for at in needed if at not in (*model.encoding.levels, *offsets)]
+    columns = ((name, observed.inputs.get(name, NULL)) for name in names_in(Call("list", codes)))
+    return {name: old for name, old in columns if len(old) == observed.frame.full_height}
+
+
+def has_range(x: Value) -> bool:
+    return is_numeric(x) or (isinstance(x, Atomic) and is_time(x))
+
+
+def caution_about_range(
+    ctx: Context,
+    columns: Mapping[str, Value],
+    scope: Environment,
+    range_of: Callable[[str], tuple[float, float]],
+) -> None:
+    """Warn, once, of the values in `scope` that lie beyond those of a fit's `columns`."""
+    outside = []
+    for name, old in columns.items():
+        if has_range(old) and has_range(new := scope.get(name) or NULL):
+            low, high = ends = range_of(name)
             if (doubles(new) < low).any() or (doubles(new) > high).any():
-                outside.append(
-                    f"{name} ran from {number_to_text(low, 7)} to {number_to_text(high, 7)}"
-                )
+                first, last = (_spelled(ctx, end, old) for end in ends)
+                outside.append(f"{name} ran from {first} to {last}")
     if outside:
         caution(
             "predicting outside the range of the data",
             f"In the fit, {' and '.join(outside)}. The pattern may not hold beyond that.",
         )
+
+
+def _spelled(ctx: Context, number: float, column: Value) -> str:
+    if not is_time(column):
+        return number_to_text(number, 7)
+    moment = Double.of(number).with_attrs(column.without_attrs("names").attrs)
+    return as_character(ctx.apply("format", moment)).strings()[0]
 
 
 def _as_in_the_fit(ctx: Context, observed: Observed, at: int, scope: Environment) -> Value:
@@ -159,10 +194,13 @@ def _as_in_the_fit(ctx: Context, observed: Observed, at: int, scope: Environment
     if (ROW_BY_ROW | _FACTOR_MAKERS).issuperset(function_names(code)):
         return evaluate_variables([code], scope, ctx.evaluate)[0]
     own_rows, rows = observed.env.child(observed.inputs), observed.frame.full_height
+    # Half the rows may, by chance, be ranked or binned as all were. The last three hardly will.
+    later = np.arange(rows // 2, min(rows, rows // 2 + _TRIAL_ROWS))
+    trials = later, later[-3:]
     # A length may be the n of a mean, which belongs to the fit, or only the end of a loop.
     for functions in (SUMMARIES | BASES, SUMMARIES | BASES | {"length"}):
         recording = Recording(ctx, functions, code, own_rows, rows)
-        if _keeps_values(observed, recording.evaluate, before):
+        if all(_keeps_values(observed, recording.evaluate, before, trial) for trial in trials):
             return recording.evaluate(scope)
     caution(
         f"{observed.frame.terms.variable_labels[at]} depends on the other rows too, "
@@ -173,11 +211,9 @@ def _as_in_the_fit(ctx: Context, observed: Observed, at: int, scope: Environment
 
 
 def _keeps_values(
-    observed: Observed, evaluate: Callable[[Environment], Value], before: Value
+    observed: Observed, evaluate: Callable[[Environment], Value], before: Value, later: Indices
 ) -> bool:
-    """Whether the later rows of the fit's data, taken alone, get the values that they had."""
-    rows = observed.frame.full_height
-    later = np.arange(rows // 2, min(rows, rows // 2 + _TRIAL_ROWS))
+    """Whether some later rows of the fit's data, taken alone, get the values that they had."""
     inputs = {
         name: rows_of(value, later) if _is_by_row(observed, value) else value
         for name, value in observed.inputs.items()

@@ -17,6 +17,7 @@ from rlite.interpreter.parameters import Context, Promise, Unsupported, WrongKin
 from rlite.library.stats.modelling.formulas import environment_of, formula_from
 from rlite.library.stats.modelling.model_frames import observe, weights_of
 from rlite.library.stats.modelling.models import restore_excluded
+from rlite.library.stats.modelling.new_data import caution_about_range, scope_on_scales
 from rlite.library.stats.nonlinear.self_starting import self_start
 from rlite.numerics.arrays import Floats
 from rlite.stats.nonlinear_model import Curve, NonlinearFit, Stopping
@@ -202,12 +203,16 @@ def predict(ctx: Context, object: NonlinearModel, newdata: Value | None = None) 
     """The curve at the rows of `newdata`, or else at those of the fit."""
     if newdata is None:
         return fitted(object).bare()
-    scope = scope_for(newdata, object.env)
-    for name in names_in(object.formula.args[1]):
-        if name in object.frame.terms.column_names and name not in scope:
+    table = object.frame.to_data_frame()
+    names = names_in(object.formula.args[1])
+    columns = {name: column for name, column in table.pairs() if name in names}
+    scope = scope_on_scales(ctx, newdata, object.env, columns)
+    for name in columns:
+        if name not in scope:
             raise RError(f"object '{name}' not found", f"newdata has no column '{name}'.")
+    caution_about_range(ctx, columns, scope, lambda name: _ends(doubles(columns[name])))
     sizes, parameters = object.sizes, object.fit.parameters
-    fitted_rows = scope_for(object.frame.to_data_frame(), object.env)
+    fitted_rows = scope_for(table, object.env)
     curve = remembered(
         object.formula.args[1],
         _with_parameters(fitted_rows, sizes, parameters),
@@ -215,6 +220,10 @@ def predict(ctx: Context, object: NonlinearModel, newdata: Value | None = None) 
         partial(ctx.apply, "makepredictcall"),
     )
     return Double(doubles(ctx.evaluate(curve, _with_parameters(scope, sizes, parameters))))
+
+
+def _ends(numbers: Floats) -> tuple[float, float]:
+    return numbers.min(), numbers.max()
 
 
 @builtin("formula", method="nls")
