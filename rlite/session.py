@@ -14,7 +14,7 @@ from rlite.interpreter.console import Console
 from rlite.interpreter.context import Context
 from rlite.interpreter.running import new_interpreter, print_value, running
 from rlite.library.catalog import Catalog
-from rlite.syntax.parser import Statement, parse
+from rlite.syntax.parser import Statement, parse, statements_in
 from rlite.values import NULL, Call, Character, Integer, Logical, Value
 
 
@@ -98,21 +98,21 @@ class Session:
         return value
 
     def run_script(self, text: str, name: str, keep_going: bool = False) -> bool:
-        """Run code, report its errors on the console, and say whether there were none."""
-        try:
-            statements = self.parse(text, name)
-        except RError as error:
-            self.report(error)
-            return False
-        succeeded = True
-        for statement in statements:
+        """Run code, report its errors on the console, and say whether there were none.
+
+        As under Rscript, the statements above a syntax error run, and none below it.
+        """
+        statements, succeeded = statements_in(text, name), True
+        while succeeded or keep_going:
             try:
+                with running(self.interpreter):
+                    statement = next(statements, None)
+                if statement is None:
+                    break
                 self.execute(statement)
             except RError as error:
                 self.report(error)
                 succeeded = False
-                if not keep_going:
-                    break
         return succeeded
 
     def report(self, error: RError) -> None:

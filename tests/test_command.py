@@ -27,6 +27,13 @@ def test_each_way_to_give_code(tmp_path, arguments):
     assert (run.returncode, run.stdout, run.stderr) == (0, "[1] 3\n", "")
 
 
+@pytest.mark.parametrize("options", [[], ["--keep-going"]])
+def test_a_script_runs_up_to_its_syntax_error(options):
+    run = command("run", *options, "-", stdin="1 + 2\nc(1 2)\n4")
+    assert (run.returncode, run.stdout) == (1, "[1] 3\n")
+    assert ":2: Syntax error: unexpected numeric constant" in run.stderr
+
+
 def test_version_and_help():
     assert command("--version").stdout == f"rlite {rlite.__version__}\n"
     assert "render" in command("--help").stdout
