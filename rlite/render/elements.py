@@ -11,7 +11,11 @@ from rlite.numerics.digits import common_notation, number_to_text
 from rlite.render.settings import PrintSettings
 from rlite.syntax.literals import escape, quoted
 from rlite.values import Atomic, Character, Double, Logical
+from rlite.values.grouping import distinct
 from rlite.values.vectors import is_na_real
+
+# From this length on, it pays to format each distinct value once.
+_MANY = 1000
 
 
 def format_numbers(
@@ -47,12 +51,14 @@ def format_atomic(
     if isinstance(x, Double):
         return format_numbers(x.data, settings, nsmall, trim)
     na = "NA" if settings.na_print is None else settings.na_print
+    codes, x = distinct(x) if len(x) > _MANY else (None, x)
     if isinstance(x, Logical):
         texts = [na if flag is None else "TRUE" if flag else "FALSE" for flag in x.tolist()]
     else:
         texts = [na if number is None else str(number) for number in x.tolist()]
     width = 0 if trim else max(map(len, texts), default=0)
-    return [text.rjust(width) for text in texts]
+    texts = [text.rjust(width) for text in texts]
+    return texts if codes is None else np.array(texts, object).take(codes).tolist()
 
 
 def printed_cells(x: Atomic, settings: PrintSettings) -> list[str]:

@@ -40,7 +40,8 @@ overflow_to_double: ContextVar[bool] = ContextVar("overflow_to_double", default=
 
 
 def _power(x: Floats, y: Floats) -> Floats:
-    return x * x if len(y) == 1 and y.item() == 2 else np.power(x, y)
+    # `np.power` may miss the last bit, and is many times slower on a negative base.
+    return x * x if len(y) == 1 and y.item() == 2 else np.float_power(x, y)
 
 
 def _floor_divide(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:

@@ -84,6 +84,8 @@ def groups_of_rows(columns: Sequence[Atomic]) -> Groups:
     """Groups of rows that are equal in every one of these columns."""
     groups = groups_of(columns[0])
     for column in columns[1:]:
+        if len(groups.first) == len(groups.codes):
+            break
         within = groups_of(column)
         groups = _group_integers(groups.codes * len(within.first) + within.codes)
     return groups

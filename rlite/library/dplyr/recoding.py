@@ -215,7 +215,9 @@ def na_if(ctx: Context, x: Atomic, y: Atomic) -> Value:
     """
     combine_pieces([take(x, np.arange(0)), recycled(y, len(x), "y")])
     equal = as_logical(ctx.apply("==", x, y)).is_true()
-    return x.take(np.where(equal, NA_POSITION, np.arange(len(x)))).with_attrs(x.attrs)
+    data = x.data.copy()
+    data[equal] = x.na
+    return x.kind(data, x.attrs)
 
 
 @builtin("between")

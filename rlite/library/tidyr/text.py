@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Literal
 
@@ -274,11 +274,13 @@ def unite(
     """
     name = as_name(capture(ctx, col).code)
     chosen = list(select_dots(ctx, data, dots) or range(len(data)))
-    rows = zip(*(_texts(ctx, data.at(at)).tolist() for at in chosen), strict=True)
-    united = [
-        sep.join("NA" if s is None else s for s in row if s is not None or not na_rm)
-        for row in rows
-    ]
+    texts = [_texts(ctx, data.at(at)) for at in chosen]
+    rows: Iterable[Iterable[str]] = zip(
+        *(x.tolist() if na_rm else x.strings() for x in texts), strict=True
+    )
+    if na_rm:
+        rows = ([text for text in row if text is not None] for row in rows)
+    united = np.fromiter(map(sep.join, rows), object)
     columns: list[tuple[str, Value]] = []
     for at, (own, column) in enumerate(data.pairs()):
         if at == min(chosen):

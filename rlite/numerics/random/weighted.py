@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import heapq
+from itertools import repeat
+
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Indices
@@ -16,16 +19,16 @@ def with_replacement(stream: RandomStream, prob: Floats, size: int) -> Indices:
         shares, aliases = _alias_table(prob)
         cells, heights = _cells_and_heights(stream, prob.size, size)
         return np.where(heights < shares[cells], cells, aliases[cells])
-    order = _decreasing_order(prob)
-    return order[np.cumsum(prob[order])[:-1].searchsorted(stream.uniforms(size))]
+    ordered = np.sort(prob)[::-1]
+    return _items_at(ordered.cumsum()[:-1].searchsorted(stream.uniforms(size)), prob, ordered)
 
 
 def without_replacement(stream: RandomStream, prob: Floats, size: int) -> Indices:
     """Each draw is by inversion among the items that are left."""
-    order = _decreasing_order(prob)
+    ordered = np.sort(prob)[::-1]
     width = int(np.sqrt(prob.size)) + 1
     # Totals by row make a draw cost the square root of the number of items.
-    rows = np.append(prob[order], np.zeros(-prob.size % width)).reshape(-1, width)
+    rows = np.append(ordered, np.zeros(-prob.size % width)).reshape(-1, width)
     totals = rows.sum(axis=1)
     places = []
     for u in stream.uniforms(size).tolist():
@@ -37,7 +40,7 @@ def without_replacement(stream: RandomStream, prob: Floats, size: int) -> Indice
         rows[row, column] = 0
         totals[row] = rows[row].sum()
         places.append(row * width + column)
-    return order[np.array(places, dtype=np.intp)]
+    return _items_at(np.array(places, dtype=np.intp), prob, ordered)
 
 
 def _cells_and_heights(stream: RandomStream, n: int, size: int) -> tuple[Indices, Floats]:
@@ -89,25 +92,25 @@ def _alias_table(prob: Floats) -> tuple[Floats, Indices]:
     return np.array(shares), np.array(aliases)
 
 
-def _decreasing_order(prob: Floats) -> Indices:
-    """Ties must fall as they do in a heapsort (Williams, 1964), since they decide the sample."""
-    order = np.argsort(-prob)
-    ordered = prob[order]
-    if (ordered[1:] != ordered[:-1]).all():
-        return order
-    weights, heap = prob.tolist(), list(range(prob.size))
+class _Weight(float):
+    """With `<` made to mean `<=`, `heapq` moves equal weights as the textbook heapsort does."""
 
-    def sift_down(item: int, parent: int, end: int) -> None:
-        while (child := 2 * parent + 1) < end:
-            child += child + 1 < end and weights[heap[child]] > weights[heap[child + 1]]
-            if weights[item] <= weights[heap[child]]:
-                break
-            heap[parent], parent = heap[child], child
-        heap[parent] = item
+    __slots__ = ()
+    __lt__ = float.__le__
 
-    for parent in reversed(range(prob.size // 2)):
-        sift_down(heap[parent], parent, prob.size)
-    for end in range(prob.size - 1, 0, -1):
-        item, heap[end] = heap[end], heap[0]
-        sift_down(item, 0, end)
-    return np.array(heap)
+
+def _items_at(places: Indices, prob: Floats, ordered: Floats) -> Indices:
+    """The items at some places of the decreasing order.
+
+    Ties must fall as they do in a heapsort (Williams, 1964), if any of these places is in one.
+    """
+    is_tied = np.concatenate([[False], ordered[1:] == ordered[:-1], [False]])
+    if not (is_tied[1:] | is_tied[:-1]).take(places).any():
+        return np.argsort(-prob).take(places)
+    heap = list(map(_Weight, prob.tolist()))
+    before = np.fromiter(map(id, heap), np.intp)
+    heapq.heapify(heap)
+    after = np.fromiter(map(id, map(heapq.heappop, repeat(heap, prob.size))), np.intp)
+    order = np.empty(prob.size, np.intp)
+    order[after[::-1].argsort()] = before.argsort()
+    return order.take(places)

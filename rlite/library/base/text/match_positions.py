@@ -97,11 +97,15 @@ def regexpr(
     > regexpr("[0-9]+", c("12 kg", "none"))
     """
     compiled, texts = pattern_of(pattern, ignore_case, perl, fixed), subject(ctx, text, useBytes)
-    # Matches that are kept all at once cost more than the search.
-    found = (_first_match(compiled, string) for string in texts.tolist())
-    kept = list(found) if perl else []
-    attrs = {**_index_attributes(pattern, texts), **_captures(compiled, kept, perl)}
-    return _positions(map(_span, kept or found), attrs)
+    attrs = _index_attributes(pattern, texts)
+    if compiled is None or (perl and compiled.groups):
+        matches = [_first_match(compiled, string) for string in texts.tolist()]
+        return _positions(map(_span, matches), {**attrs, **_captures(compiled, matches, perl)})
+    found = map(compiled.search, texts.strings())
+    ends = np.fromiter(chain.from_iterable(m.span() if m else (-2, -3) for m in found), np.int32)
+    starts, lengths = ends[::2] + 1, ends[1::2] - ends[::2]
+    starts[texts.is_na()] = lengths[texts.is_na()] = NA_INTEGER
+    return Integer(starts, {"match.length": Integer(lengths), **attrs})
 
 
 @builtin("gregexpr")
