@@ -17,7 +17,7 @@ from rlite.files.optional import requiring
 from rlite.files.sources import Content
 from rlite.files.tables.columns import Cells, Kind, Notation, typed_column
 from rlite.files.tables.layout import SAMPLE_ROWS, count_titles
-from rlite.files.tables.numbers import evident_marks, means_missing
+from rlite.files.tables.numbers import evident_marks, means_missing, reads_two_ways
 from rlite.files.tables.options import Options, Remarks
 from rlite.files.tables.reader import Kinds, Table, point_out_odd_rows
 from rlite.files.tables.records import PADDING
@@ -109,10 +109,12 @@ def read_sheet(
         guess_missing=options.missing is None,
         keep_leading_zeros=True,
     )
+    words = (cell for row in rows[:SAMPLE_ROWS] for cell in row if isinstance(cell, str))
+    has_commas = evident_marks(words) == {","}
     wanted: Sequence[Kind] = kinds(header, width) if kinds else ["guess"] * width
     labels = [(header and header[at]) or f"...{at + 1}" for at in range(width)]
     columns = [
-        _column([row[at] for row in rows], labels[at], kind, notation, options, remarks)
+        _column([row[at] for row in rows], labels[at], kind, notation, has_commas, options, remarks)
         for at, kind in enumerate(wanted)
     ]
     table = Table(header, columns)
@@ -175,8 +177,15 @@ def _text(cell: Cell, options: Options) -> str:
 
 
 def _column(
-    cells: list[Cell], name: str, kind: Kind, notation: Notation, options: Options, remarks: Remarks
+    cells: list[Cell],
+    name: str,
+    kind: Kind,
+    notation: Notation,
+    has_commas: bool,
+    options: Options,
+    remarks: Remarks,
 ) -> Atomic:
+    """`has_commas` says that the sheet's text has decimal commas, so that "1.250" is grouped."""
     words = {cell for cell in cells if isinstance(cell, str)}
     types = set(map(type, cells)) - {str}
     guessed = types if kind == "guess" else set()
@@ -187,7 +196,9 @@ def _column(
     if guessed and guessed <= {date, datetime, time, timedelta} and not has_text:
         return make_times(np.array([_seconds(cell) for cell in cells]))
     texts = [_text(cell, options) for cell in cells]
-    if types & {float, int} and "," in evident_marks(words):
+    if has_commas and any(map(reads_two_ways, words)):
+        notation = notation._replace(decimal=",", is_decimal_certain=True)
+    if types & {float, int} and "," in {notation.decimal, *evident_marks(words)}:
         texts = [
             t if isinstance(c, str) else t.replace(".", ",")
             for t, c in zip(texts, cells, strict=True)

@@ -61,6 +61,14 @@ def test_parts_of_a_sheet(r, workbook, arguments, shape):
     assert r(f'dim(readxl::read_excel("shops.xlsx", {arguments}))') == f"[1] {shape}\n"
 
 
+def test_decimal_commas_in_one_column_settle_the_points_in_another(r, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["dose", "weight"], [250.5, "71,5"], ["1.250", "88,25"]):
+        book.active.append(row)
+    book.save(tmp_path / "doses.xlsx")
+    assert r('readxl::read_excel("doses.xlsx")$dose') == "[1]  250.5 1250.0\n"
+
+
 def test_the_other_sheets_are_named(r, workbook):
     r('readxl::read_excel("shops.xlsx")')
     assert "Choose another with sheet =: Rents" in r.messages

@@ -137,3 +137,23 @@ def test_a_missing_file_suggests_its_neighbour(r, read):
     read(CLEAN)
     with pytest.raises(RError, match=r"Did you mean 't\.csv'"):
         r('read.csv("t.cvs")')
+
+
+def test_a_late_number_settles_the_decimal_mark_or_is_ambiguous(r, read):
+    whole = "a;b\n" + "1;2\n" * 100
+    read(whole + "1.250;2\n3;4,5\n")
+    assert r("max(d$a); max(d$b)") == "[1] 1250\n[1] 4.5\n"
+    with pytest.raises(RError, match=r"'1\.250' in column 'b' is ambiguous"):
+        read(whole + "1;1.250")
+
+
+def test_one_column_of_text_is_not_split(r, read):
+    read("name\nSmith; J\nDoe; K\n")
+    assert r("d$name") == '[1] "Smith; J" "Doe; K"  \n'
+
+
+def test_rows_between_ditto_marks_are_pointed_out(r, read):
+    read('id,address\n1,"1 High St,\nLeeds"\n')
+    assert r.messages == ""
+    read('id,town,n\n1,Leeds,4\n2,",5\n3,",6\n')
+    assert "row 2 of column 'town', quotes enclose what looks like 1 more row" in r.messages

@@ -62,7 +62,7 @@ def survey(head: str, options: Options, remarks: Remarks) -> Layout:
         line += 1 + sum(name.count("\n") for name in header)
         header = header if dialect.strip else [name.strip() for name in header]
     rows = [record.fields for record in records]
-    decimal, is_certain = _decimal_mark(rows, separator, options, remarks)
+    decimal, is_certain = decimal_mark(rows, separator, options, remarks)
     return Layout(
         dialect, header, _width(header, rows, options), line, records, decimal, is_certain
     )
@@ -93,9 +93,24 @@ def _likeliest_separator(head: str, options: Options) -> str:
         regular, numeric = score = _regularity(head, rival, options)
         # Ordinary text is full of spaces, so only numbers speak for them.
         is_plausible = regular > 0.5 and (rival or (numeric >= 0.5 and not best_score[0]))
-        if is_plausible and score > best_score:
+        if (
+            is_plausible
+            and score > best_score
+            and (numeric or not _is_one_name(head, rival, options))
+        ):
             best, best_score = rival, score
     return best
+
+
+def _is_one_name(head: str, separator: str, options: Options) -> bool:
+    """Whether one name stands above texts such as Smith; J, whose halves are not two columns."""
+    rows = [record.fields for record in _sample(head, _dialect(separator, options))]
+    return (
+        bool(options.header)
+        and len(rows[0]) == 1
+        and _usual_width(rows) == 2
+        and not count_titles(rows)
+    )
 
 
 def _is_one_column_of_decimals(head: str) -> bool:
@@ -202,7 +217,7 @@ def _width(header: Row | None, rows: Sequence[Row], options: Options) -> int:
     return len(header) + has_row_names
 
 
-def _decimal_mark(
+def decimal_mark(
     rows: Sequence[Row], separator: str, options: Options, remarks: Remarks
 ) -> tuple[str, bool]:
     if options.decimal is not None:

@@ -50,6 +50,7 @@ _OTHER_FORMATS = {
 }
 _WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
 _DECIMAL = re.compile(r"-?\d*\.\d+")
+_MARKED_NUMBER = re.compile(rb'(?:[;\n]|\A)[" ]*+(-?\d*+(?:[.,]\d++)++)[" \r]*+(?![^;\n])')
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt", re.IGNORECASE)
 
 
@@ -75,6 +76,9 @@ def read_table(
     head = _text(content[start : after_lines(content, start, 4 * layouts.SAMPLE_ROWS)])
     layout = layouts.survey(head, options, remarks)
     start = after_lines(content, start, layout.first_line - 1 - (options.skip or 0))
+    is_foreign = layout.dialect.separator == ";" != options.defaults.separator
+    if is_foreign and options.separator is None and not layout.is_decimal_certain:
+        layout = _with_settled_decimal(content, start, layout, options, remarks)
     notation = _notation(layout, options)
     wanted = list(kinds(layout.header, layout.width)) if kinds else []
     columns = None
@@ -88,8 +92,8 @@ def read_table(
     header = layout.header and without_text_marks(layout.header)
     names = column_names(header, len(columns))
     wanted += ["guess"] * (len(columns) - len(wanted))
-    if layout.dialect.separator == ";" != options.defaults.separator and options.separator is None:
-        _refuse_two_way_numbers(layout, names, remarks)
+    if content.find(b'"', start) >= 0:
+        _point_out_swallowed_rows(columns, names, layout.dialect.separator, remarks)
     typed = [
         typed_column(column, name, kind, notation, remarks)
         if isinstance(column, Cells)
@@ -279,13 +283,43 @@ def _ragged(record: Record, width: int, remarks: Remarks, advice: str) -> RError
     )
 
 
-def _refuse_two_way_numbers(layout: Layout, names: list[str], remarks: Remarks) -> None:
-    """Where semicolons were a surprise, 1.250 may as well be a thousand and more."""
-    cells = [pair for record in layout.sample for pair in zip(record.fields, names, strict=False)]
-    if not layout.is_decimal_certain and not evident_marks(cell for cell, _ in cells):
-        for cell, name in cells:
-            if reads_two_ways(cell):
-                raise two_way_number(cell, name, remarks)
+def _with_settled_decimal(
+    content: Content, start: int, layout: Layout, options: Options, remarks: Remarks
+) -> Layout:
+    """Where semicolons were a surprise, 1.250 may be a thousand and more. Later rows may tell."""
+    doubtful = None
+    for match in _MARKED_NUMBER.finditer(content, max(start - 1, 0)):
+        if evident_marks([cell := match[1].decode()]):
+            decimal, is_certain = layouts.decimal_mark([[cell]], ";", options, remarks)
+            return layout._replace(decimal=decimal, is_decimal_certain=is_certain)
+        if doubtful is None and reads_two_ways(cell):
+            doubtful = match
+    if doubtful is None:
+        return layout
+    place = doubtful.start(1)
+    at = content[content.rfind(b"\n", 0, place) + 1 : place].count(b";")
+    name = column_names(layout.header, layout.width)[min(at, layout.width - 1)]
+    raise two_way_number(doubtful[1].decode(), name, remarks)
+
+
+def _point_out_swallowed_rows(
+    columns: Sequence[Atomic | Cells], names: list[str], separator: str, remarks: Remarks
+) -> None:
+    """Two stray quotes in a column, such as ditto marks, make one cell of the rows between."""
+    # In prose, a space follows a comma.
+    tight = re.compile(re.escape(separator) + r"\S")
+    for cells, name in zip(columns, names, strict=True):
+        if not separator or not isinstance(cells, Cells) or "\n" not in "".join(cells.texts):
+            continue
+        for text in cells.texts:
+            lines = text.count("\n")
+            if 0 < text.count(separator) == lines * (len(names) - 1) and tight.search(text):
+                remarks.caution(
+                    f"in row {cells.first_row(text)} of column '{name}', quotes enclose what "
+                    f"looks like {counted(lines, 'more row')}",
+                    'If they are not meant to, read them as ordinary text with quote = "".',
+                )
+                return
 
 
 def _without_empty_margins(table: Table, remarks: Remarks) -> Table:
