@@ -24,6 +24,11 @@ INPUTS = {
     "day": 'as.Date("2000-01-01") + sample(5000, n, TRUE)',
     "iso": "format(day)",
     "d": "data.frame(id, x, y, k, g, f)",
+    "many": "sample(n / 10, n, TRUE)",
+    "wide": "as.data.frame(matrix(x, ncol = 100))",
+    "items": "as.list(x)",
+    "moment": 'as.POSIXct("2020-01-01", tz = "UTC") + id * 37',
+    "stamps": "format(moment)",
     "lookup": "data.frame(k = 1:100, rate = runif(100))",
     "csv": "{ path <- tempfile(); write.csv(d[few, ], path, row.names = FALSE); path }",
     "notes": """{
@@ -42,6 +47,7 @@ FAMILIES = {
     "arithmetic": """
         2 * x + y
         x^2
+        x^3
         k + 1L
         k %% 7
         x %/% 2
@@ -66,6 +72,8 @@ FAMILIES = {
         z <- x; z[flag] <- 0
         c(x, y)
         rev(x)
+        setNames(x, words)[words]
+        unlist(items)
         m[, 2]
         m[m[, 1] > 0, ]
     """,
@@ -131,6 +139,7 @@ FAMILIES = {
         unique(k)
         unique(g)
         unique(x)
+        unique(words)
         duplicated(id)
         setdiff(id, k)
         intersect(words, g)
@@ -143,6 +152,8 @@ FAMILIES = {
         grepl("7_", words)
         grepl("^group[12]$", g)
         sub("item", "", words)
+        grepl("7_", words, fixed = TRUE)
+        regmatches(words, regexpr("[0-9]+", words))
         gsub("[^0-9]", "", words)
         strsplit(words[few], " ")
         as.numeric(digits)
@@ -171,6 +182,7 @@ FAMILIES = {
         tapply(x, f, mean)
         split(x, f)
         ave(x, f)
+        tapply(x, many, mean)
     """,
     "matrices": """
         matrix(x, ncol = 10)
@@ -196,6 +208,9 @@ FAMILIES = {
         as.Date(iso)
         format(day, "%Y-%m")
         diff(day)
+        as.Date(moment)
+        format(moment)
+        lubridate::ymd_hms(stamps)
         months(day[few])
     """,
     "distributions": """
@@ -217,6 +232,10 @@ FAMILIES = {
         rchisq(n, 5)
         rpois(n, 4)
         rpois(n, 40)
+        rpois(n, exp(x))
+        rpois(n, exp(4 + p))
+        rnbinom(n, 2, mu = 5)
+        sample(n, 100, prob = p)
         rbinom(n, 1, p)
         sample(x)
         sample(x, replace = TRUE)
@@ -236,6 +255,7 @@ FAMILIES = {
         split(d, d$f)
         unique(d[few, c("k", "g")])
         summary(d)
+        summary(wide)
     """,
     "dplyr": """
         filter(d, x > 0, k < 50)
@@ -248,6 +268,8 @@ FAMILIES = {
         left_join(d, lookup, by = "k")
         case_when(x > 1 ~ "high", x < -1 ~ "low", TRUE ~ "mid")
         bind_rows(d, d)
+        summarise(group_by(d[few, ], many[few]), mean(x[k > 50]))
+        tidyr::pivot_longer(wide, everything())
     """,
     "tests": """
         t.test(x, y)

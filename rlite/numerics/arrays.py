@@ -1,7 +1,7 @@
 """Names for the kinds of numpy array that rlite passes around, and two ways to fill one."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
+# For a formula that works on one number as it does on an array.
+Real = TypeVar("Real", float, Floats)
 
 _FEW = 500
 

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
-
-Real = TypeVar("Real", float, Floats)
+from rlite.numerics.arrays import Floats, Real
 
 _SPLITTER = 2.0**27 + 1
 

@@ -13,8 +13,8 @@ import math
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
-from rlite.numerics.error_free import Real, halves, two_sum
+from rlite.numerics.arrays import Floats, Real
+from rlite.numerics.error_free import halves, two_sum
 
 _SHORT = 400
 # Small enough that a block and its scratch space stay in the processor's cache.

@@ -7,8 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
-from rlite.numerics.random.continuous import Real
+from rlite.numerics.arrays import Floats, Real
 from rlite.numerics.random.inversion import SmallCount, draw_counts, invert
 from rlite.numerics.random.rejection import EvenSampler, tabulate
 from rlite.numerics.random.stream import RandomStream

@@ -8,15 +8,13 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 from types import ModuleType
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.numerics.arrays import Floats, Indices, Mask, Real
 from rlite.numerics.random.rejection import ChainSampler, EvenSampler, Forecast, Window, normal_bins
 from rlite.numerics.random.stream import RandomStream
-
-Real = TypeVar("Real", float, Floats)
 
 _LOG_TWO = math.log(2)
 # The partial sums of log(2)^k / k!, which tend to 1.

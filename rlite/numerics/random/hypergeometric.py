@@ -7,9 +7,8 @@ from types import ModuleType
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Real
 from rlite.numerics.cases import everywhere
-from rlite.numerics.random.continuous import Real
 from rlite.numerics.random.inversion import invert_masses
 from rlite.numerics.random.rejection import EvenSampler, draw_each, tabulate
 from rlite.numerics.random.stream import RandomStream

@@ -10,9 +10,9 @@ from types import ModuleType
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices, Mask
+from rlite.numerics.arrays import Floats, Indices, Mask, Real
 from rlite.numerics.cases import floats
-from rlite.numerics.random.continuous import Exponential, Real, draws_under_hat
+from rlite.numerics.random.continuous import Exponential, draws_under_hat
 from rlite.numerics.random.inversion import SmallCount, draw_counts, invert
 from rlite.numerics.random.rejection import (
     ChainSampler,

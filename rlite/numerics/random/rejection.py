@@ -183,8 +183,12 @@ def draw_each(
     if all(map(is_constant, parameters)):
         sampler = make_sampler(*[parameter.item(0) for parameter in parameters])
         return draw_many(stream, sampler, count)
+    return one_by_one(lambda *own: make_sampler(*own).draw(stream), count, *parameters)
+
+
+def one_by_one(draw: Callable[..., float], count: int, *parameters: Floats) -> Floats:
     columns = (np.broadcast_to(parameter, count).tolist() for parameter in parameters)
-    return np.array([sampler.draw(stream) for sampler in map(make_sampler, *columns)], np.float64)
+    return np.fromiter(map(draw, *columns), np.float64, count)
 
 
 def is_constant(parameter: Floats) -> bool:

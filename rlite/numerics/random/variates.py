@@ -17,7 +17,7 @@ from rlite.numerics.random import continuous
 from rlite.numerics.random.binomial import draw_binomial, draw_one_binomial
 from rlite.numerics.random.hypergeometric import draw_hypergeometric
 from rlite.numerics.random.poisson import MixedPoisson, draw_one_poisson, draw_poisson
-from rlite.numerics.random.rejection import draw_each, draw_many
+from rlite.numerics.random.rejection import draw_each, draw_many, one_by_one
 from rlite.numerics.random.sampling import without_replacement
 from rlite.numerics.random.stream import RandomStream
 
@@ -37,11 +37,6 @@ def _where(
 
 def _positive(x: Floats) -> Mask:
     return (x > 0) & (x < np.inf)
-
-
-def _one_by_one(draw: Callable[..., float], count: int, *parameters: Floats) -> Floats:
-    columns = (np.broadcast_to(parameter, count).tolist() for parameter in parameters)
-    return np.fromiter(map(draw, *columns), np.float64, count)
 
 
 def _shift_and_scale(
@@ -119,7 +114,7 @@ def noncentral_chi_squared(stream: RandomStream, count: int, df: Floats, ncp: Fl
         return 2 * ((shift and sampler(shift).draw(stream)) + (df and sampler(df / 2).draw(stream)))
 
     live = (df >= 0) & (ncp >= 0) & np.isfinite(df) & np.isfinite(ncp)
-    return _where(live, partial(_one_by_one, draw), count, df, ncp, otherwise=np.nan)
+    return _where(live, partial(one_by_one, draw), count, df, ncp, otherwise=np.nan)
 
 
 def student(stream: RandomStream, count: int, df: Floats) -> Floats:
@@ -226,7 +221,7 @@ def signed_rank(stream: RandomStream, count: int, n: Floats) -> Floats:
     def draw(n: float) -> float:
         return float((np.flatnonzero(stream.uniforms(round(n)) >= 0.5) + 1).sum())
 
-    return _where((n >= 0) & (n < 1e8), partial(_one_by_one, draw), count, n, otherwise=np.nan)
+    return _where((n >= 0) & (n < 1e8), partial(one_by_one, draw), count, n, otherwise=np.nan)
 
 
 def rank_sum(stream: RandomStream, count: int, m: Floats, n: Floats) -> Floats:
@@ -236,4 +231,4 @@ def rank_sum(stream: RandomStream, count: int, m: Floats, n: Floats) -> Floats:
         return float(without_replacement(stream, int(m + n), int(n)).sum()) - n * (n - 1) / 2
 
     live = (m >= 0) & (n >= 0) & (m < 1e8) & (n < 1e8)
-    return _where(live, partial(_one_by_one, draw), count, np.rint(m), np.rint(n), otherwise=np.nan)
+    return _where(live, partial(one_by_one, draw), count, np.rint(m), np.rint(n), otherwise=np.nan)
