@@ -26,9 +26,9 @@ INPUTS = {
     "d": "data.frame(id, x, y, k, g, f)",
     "many": "sample(n / 10, n, TRUE)",
     "wide": "as.data.frame(matrix(x, ncol = 100))",
-    "items": "as.list(x)",
+    "items": "as.list(x[few])",
     "moment": 'as.POSIXct("2020-01-01", tz = "UTC") + id * 37',
-    "stamps": "format(moment)",
+    "stamps": "format(moment[few])",
     "lookup": "data.frame(k = 1:100, rate = runif(100))",
     "csv": "{ path <- tempfile(); write.csv(d[few, ], path, row.names = FALSE); path }",
     "notes": """{
@@ -209,7 +209,7 @@ FAMILIES = {
         format(day, "%Y-%m")
         diff(day)
         as.Date(moment)
-        format(moment)
+        format(moment[few])
         lubridate::ymd_hms(stamps)
         months(day[few])
     """,
