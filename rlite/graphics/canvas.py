@@ -46,6 +46,8 @@ class Canvas:
         self.stay_in_figure = False
         self.figure = self.layout.figure_rect()
         self.panel = Panel(self.layout.plot_rect(), _UNIT_SCALE, _UNIT_SCALE)
+        # What `clip` chose in place of the plot, until the next plot.
+        self.window: Rect | None = None
         self._page: Page | None = None
         self._on_new_page = on_new_page
         self._is_describing = True
@@ -90,7 +92,7 @@ class Canvas:
         return self._page is not None
 
     def move_to_figure(self) -> None:
-        self.figure = self.layout.figure_rect()
+        self.figure, self.window = self.layout.figure_rect(), None
         self.panel = self.panel._replace(rect=self.layout.plot_rect())
 
     def set_scales(self, x: Scale, y: Scale) -> None:
@@ -100,7 +102,7 @@ class Canvas:
     def clip(self, style: Style) -> Rect:
         if style.xpd is None:
             return self.layout.page
-        return self.figure if style.xpd else self.panel.rect
+        return self.figure if style.xpd else self.window or self.panel.rect
 
     def add(self, mark: Mark, style: Style) -> None:
         """Paint a mark that is in the units of the data."""

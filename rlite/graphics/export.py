@@ -24,6 +24,7 @@ SCREEN_DPI = 144
 # Beyond so many shapes, the crowded marks of a vector file are stored as pixels.
 _MOST_SVG_SHAPES, _MOST_PDF_SHAPES = 1500, 20_000
 _SVG_DPI, _PDF_DPI = 110, 200
+_TIFF_CODECS = {"none": "raw", "lzw": "tiff_lzw", "zip": "tiff_adobe_deflate", "rle": "packbits"}
 _SETTINGS: dict[Any, object] = {
     "agg.path.chunksize": 1000,
     "figure.autolayout": False,
@@ -63,8 +64,10 @@ def _figure(page: Page, dpi: float, most_shapes: float = float("inf")) -> Figure
     return to_figure(page, dpi, most_shapes)
 
 
-def to_bitmap(page: Page, kind: str, dpi: float = SCREEN_DPI, quality: int = 75) -> bytes:
-    """A page as a "png", "jpeg", "tiff" or "bmp" file. `quality` is for JPEG."""
+def to_bitmap(
+    page: Page, kind: str, dpi: float = SCREEN_DPI, quality: int = 75, compression: str = "none"
+) -> bytes:
+    """A page as a "png", "bmp", "jpeg" (with `quality`) or "tiff" (with `compression`) file."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
@@ -74,7 +77,11 @@ def to_bitmap(page: Page, kind: str, dpi: float = SCREEN_DPI, quality: int = 75)
     if kind != "png" or image.getchannel("A").getextrema()[0] == 255:
         image = Image.alpha_composite(Image.new("RGBA", size, "white"), image).convert("RGB")
     file = io.BytesIO()
-    image.save(file, kind, dpi=(dpi, dpi), quality=quality)
+    options: dict[str, dict[str, object]] = {
+        "jpeg": {"quality": quality},
+        "tiff": {"compression": _TIFF_CODECS[compression]},
+    }
+    image.save(file, kind, dpi=(dpi, dpi), **options.get(kind, {}))
     return file.getvalue()
 
 

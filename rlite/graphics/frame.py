@@ -41,6 +41,9 @@ class Frame(NamedTuple):
     add: bool = False
     x_ticker: Ticker | None = None
     y_ticker: Ticker | None = None
+    # The least room between tick labels, in letters.
+    x_gap: float | None = None
+    y_gap: float | None = None
 
     @property
     def titles(self) -> Titles:
@@ -130,17 +133,19 @@ def framed(
     canvas.describe(_description(kind, frame, xlim, ylim))
     yield
     if frame.axes:
-        draw_ticked_axis(canvas, style, 1, frame.x_ticker)
-        draw_ticked_axis(canvas, style, 2, frame.y_ticker)
+        draw_ticked_axis(canvas, style, 1, frame.x_ticker, frame.x_gap)
+        draw_ticked_axis(canvas, style, 2, frame.y_ticker, frame.y_gap)
     if frame.axes if frame.box is None else frame.box:
         draw_box(canvas, style._replace(lwd=canvas.style.lwd, lty=canvas.style.lty))
     if style.ann:
         draw_titles(canvas, style, frame.titles)
 
 
-def draw_ticked_axis(canvas: Canvas, style: Style, side: int, ticker: Ticker | None) -> None:
+def draw_ticked_axis(
+    canvas: Canvas, style: Style, side: int, ticker: Ticker | None, gap: float | None = None
+) -> None:
     scale = canvas.panel.x if side % 2 else canvas.panel.y
-    draw_axis(canvas, style, Axis(side, *ticker(scale)) if ticker else Axis(side))
+    draw_axis(canvas, style, Axis(side, *ticker(scale), gap=gap) if ticker else Axis(side, gap=gap))
 
 
 def _description(kind: str, frame: Frame, xlim: Limits, ylim: Limits) -> str:

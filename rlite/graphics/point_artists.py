@@ -22,14 +22,14 @@ from matplotlib.transforms import Affine2D, IdentityTransform, Transform
 from rlite.graphics.colours import TRANSPARENT, Packed, channels, pack
 from rlite.graphics.display import Points, floats
 from rlite.graphics.fonts import DEJAVU_SCALE
-from rlite.graphics.symbols import SHAPES, SYMBOL_SIZE, Outline
+from rlite.graphics.symbols import DOT, SHAPES, SYMBOL_SIZE, Outline
 from rlite.numerics.arrays import Floats, Indices
 
 _LARGE_CLOUD = 5000
 _MOST_LOOKS = 300
 # Groups are interleaved in this many rounds, so that no group buries the others.
 _ROUNDS = 8
-_FIRST_CHARACTER = 33
+_SOLID_SQUARE, _FIRST_CHARACTER = 15, 33
 
 
 class _Looks(NamedTuple):
@@ -88,7 +88,7 @@ def point_artists(mark: Points, xy: Floats, to_device: Transform, pixel: float) 
     for batch in np.array_split(np.arange(len(rows)), _ROUNDS if count > 1 else 1):
         for group in np.unique(groups[batch]):
             members = rows[batch[groups[batch] == group]]
-            yield _stamped(xy[members], looks.take(members[:1]), to_device)
+            yield _stamped(xy[members], looks.take(members[:1]), to_device, pixel)
 
 
 def _groups(looks: _Looks, rows: Indices) -> Indices:
@@ -120,16 +120,19 @@ def _topmost(pixels: Floats, groups: Indices, count: int) -> Indices:
     return np.sort(len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1])
 
 
-def _stamped(xy: Floats, look: _Looks, to_device: Transform) -> Artist:
+def _stamped(xy: Floats, look: _Looks, to_device: Transform, pixel: float) -> Artist:
     path = _symbol_path(int(look.symbol[0]))
     (edge,), (face,) = look.edges_and_faces()
+    # matplotlib rescales a marker so that its farthest vertex lies half the size away.
+    size = look.size[0] * np.abs(np.asarray(path.vertices)).max()
+    # Snapped to the edges of pixels, a square this small would have no area.
+    is_speck = size < 1.5 * pixel and look.symbol[0] in (DOT, _SOLID_SQUARE)
     return Line2D(
         xy[:, 0],
         xy[:, 1],
         linestyle="none",
-        marker=path,
-        # matplotlib rescales a marker so that its farthest vertex lies half the size away.
-        markersize=look.size[0] * np.abs(np.asarray(path.vertices)).max(),
+        marker="," if is_speck else path,
+        markersize=size,
         markeredgecolor=tuple(edge),
         markerfacecolor=tuple(face) if face[3] else "none",
         markeredgewidth=look.width[0] if edge[3] else 0,

@@ -5,11 +5,19 @@ from __future__ import annotations
 from rlite.graphics.display import Page, Panel, Rect, Scale
 
 
-def copy_page(source: Page, target: Page) -> None:
-    """Stretch every position to the target's size. Text, symbols and lines keep theirs."""
+def centred_on(source: Page, width: float, height: float) -> Page:
+    """A page in the middle of a sheet of paper."""
+    sheet = Page(width, height, source.background)
+    across, up = (width - source.width) / 2, (height - source.height) / 2
+    copy_page(source, sheet, sheet.rect.inset(up, across, up, across))
+    return sheet
+
+
+def copy_page(source: Page, target: Page, area: Rect | None = None) -> None:
+    """Stretch every position to fill the target, or an area of it. Marks keep their sizes."""
 
     def stretched(rect: Rect) -> Rect:
-        return target.rect.part(*rect.fractions_of(source.rect))
+        return (area or target.rect).part(*rect.fractions_of(source.rect))
 
     old_points = Panel(source.rect, Scale(0.0, source.width), Scale(0.0, source.height))
     for mark, panel, clip in source.items:

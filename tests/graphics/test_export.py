@@ -102,3 +102,7 @@ def test_no_group_of_a_large_cloud_buries_another():
     colours = pack(["red", "blue"])[random.integers(2, size=8000)]
     drawn = pixels(page_of(Points(x, y, colours, size=2, symbol=16)))
     assert 0.35 < np.mean(drawn[..., 0] > drawn[..., 2]) < 0.65
+
+
+def test_a_dot_shows_at_the_resolution_of_a_screen():
+    assert pixels(page_of(Points(50, 50, symbol=ord(".")))).min() < 128

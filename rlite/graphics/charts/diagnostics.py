@@ -246,7 +246,7 @@ class DiagnosticPlots(NamedTuple):
         right, top = self.canvas.panel.x.limits()[1], self.canvas.panel.y.limits()[1]
         leaves_by_top = slope * right > top
         x = floats(top / slope if leaves_by_top else right)
-        draw_straight_line(self.canvas, self._cook_style, 0.0, slope)
-        style = self._cook_style.but(cex=self.label_cex, xpd=True)
+        draw_straight_line(self.canvas, self.canvas.style.but(lty="dashed"), 0.0, slope)
+        style = self.canvas.style.but(cex=self.label_cex, xpd=True)
         side = np.array([1 if leaves_by_top else 4])
         draw_text_beside(self.canvas, style, x, slope * x, [label], side, 0.2)

@@ -11,7 +11,7 @@ import numpy as np
 from rlite.graphics.axes import Axis, draw_axis
 from rlite.graphics.canvas import Canvas
 from rlite.graphics.colours import pack
-from rlite.graphics.display import Rect
+from rlite.graphics.display import Numbers, Rect
 from rlite.graphics.fonts import Label
 from rlite.graphics.frame import NO_TICKS, Frame, Ticker, fixed_ticks, framed
 from rlite.graphics.primitives import (
@@ -22,10 +22,15 @@ from rlite.graphics.primitives import (
     draw_text,
 )
 from rlite.graphics.style import Style
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Indices
 
 _MOSAIC_GAP = 0.1  # of a tile, shared among the gaps that divide it
 _MOSAIC_LABEL_ROOM = 0.04
+_SHADE_BREAKS = -4, -2, 0, 2, 4
+_SHADES = {
+    "<-4": "#FF0000", "-4:-2": "#FF8080", "-2:0": "white",
+    "0:2": "white", "2:4": "#8080FF", ">4": "#0000FF",
+}  # fmt: skip
 
 
 class Pie(NamedTuple):
@@ -86,14 +91,15 @@ def draw_mosaic(
     counts: Floats,
     levels: Sequence[Sequence[Label]],
     paint: Paint,
+    residuals: Floats | None = None,
 ) -> None:
-    """A tile for each cell of a table, with an area in proportion to its count."""
+    """A tile for each cell of a table, as large as its count, and shaded by any residual."""
     frame = frame._replace(axes=False, x_ticker=NO_TICKS, y_ticker=NO_TICKS)
     room = _MOSAIC_LABEL_ROOM
     style = style.but(xaxs="i", yaxs="i", mgp=(1.0, 1.0, 0.0), xpd=True)
     with framed(canvas, style, frame, (0, 1), (0, 1), "Mosaic plot"):
         left, top = room * (counts.ndim // 2), 1 - room * ((counts.ndim + 1) // 2)
-        cells = [(Rect(left, 0.0, 1.0, top), counts)]
+        cells = [(Rect(left, 0.0, 1.0 if residuals is None else 0.8, top), counts)]
         text = style.but(col=canvas.style.col, cex=style.cex_axis)
         for depth, labels in enumerate(levels):
             cells = [
@@ -101,7 +107,10 @@ def draw_mosaic(
                 for tile, table in cells
                 for pair in zip(_split(tile, table, depth), table, strict=True)
             ]
-            edges = np.array([tile for tile, _ in cells[: len(labels)]]).T
+            # The tiles along the top or the left edge carry the labels.
+            along = (0 if (at - depth) % 2 else slice(None) for at in range(depth + 1))
+            outer = np.array([tile for tile, _ in cells]).reshape(*counts.shape[: depth + 1], 4)
+            edges = outer[tuple(along)].reshape(-1, 4).T
             out = room * (depth // 2 + 0.5)
             if depth % 2:
                 turned = text.but(srt=0.0 if style.las in (1, 2) else 90.0)
@@ -109,9 +118,26 @@ def draw_mosaic(
             else:
                 turned = text.but(srt=90.0 if style.las in (2, 3) else 0.0)
                 draw_text(canvas, turned, (edges[0] + edges[2]) / 2, 1 - out, labels)
-        fills = np.resize(pack(paint.fill), counts.size)
         tiles = np.array([tile for tile, _ in cells]).T
-        draw_rectangles(canvas, style, paint._replace(fill=fills), *tiles)
+        if residuals is None:
+            draw_rectangles(canvas, style, paint, *tiles)
+        else:
+            _draw_shaded(canvas, style, np.searchsorted(_SHADE_BREAKS, residuals.ravel()), *tiles)
+            _draw_shade_key(canvas, text, top)
+
+
+def _draw_shaded(canvas: Canvas, style: Style, shades: Indices, *edges: Numbers) -> None:
+    borders = tuple(np.where(shades < len(_SHADES) / 2, "dashed", "solid").tolist())
+    draw_rectangles(
+        canvas, style.but(lty=borders), Paint(pack(list(_SHADES.values()))[shades]), *edges
+    )
+
+
+def _draw_shade_key(canvas: Canvas, text: Style, top: float) -> None:
+    tops, turned = np.linspace(0.35, top, len(_SHADES)), text.but(srt=90.0)
+    _draw_shaded(canvas, text, np.arange(len(_SHADES)), 0.875, tops - 0.095, 0.935, tops)
+    draw_text(canvas, turned, 0.96, tops - 0.05, list(_SHADES))
+    draw_text(canvas, turned.but(cex=1.0), 0.915, 0.0, ["Standardized\nResiduals:"], (0.0, 0.5))
 
 
 def draw_spines(

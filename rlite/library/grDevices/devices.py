@@ -87,9 +87,11 @@ class PageFiles(Device):
 class PdfFile(Device):
     """Writes all pages to one file."""
 
-    def __init__(self, path: str, title: str | None, canvas: CanvasSettings) -> None:
+    def __init__(
+        self, path: str, canvas: CanvasSettings, encode: Callable[[list[Page]], bytes] = to_pdf
+    ) -> None:
         super().__init__("pdf", canvas)
-        self.path, self.title = path, title
+        self.path, self.encode = path, encode
         self.pages: list[Page] = []
 
     def receive(self, page: Page) -> None:
@@ -97,7 +99,7 @@ class PdfFile(Device):
 
     def close(self) -> None:
         if self.pages:
-            write_atomically(self.path, to_pdf(self.pages, self.title))
+            write_atomically(self.path, self.encode(self.pages))
 
 
 class _UnaskedFile(PdfFile):
@@ -165,7 +167,7 @@ class Devices:
             self.open(_Screen(settings, self._shown))
         else:
             path = os.path.join(directory, f"Rplots{self._unasked_files or ''}.pdf")
-            self.open(_UnaskedFile(path, None, settings))
+            self.open(_UnaskedFile(path, settings))
             self._unasked_files += 1
 
     def after(self, number: int, step: int = 1) -> int:

@@ -1,4 +1,4 @@
-"""Opening, choosing and closing devices."""
+"""Opening devices."""
 
 from __future__ import annotations
 
@@ -12,13 +12,12 @@ from rlite.errors import RError
 from rlite.graphics.colours import TRANSPARENT
 from rlite.graphics.display import POINTS_PER_INCH, Page
 from rlite.graphics.export import to_bitmap, to_pdf, to_svg
-from rlite.graphics.resizing import copy_page
+from rlite.graphics.resizing import centred_on
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
+from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.graphics.arguments import family_of
 from rlite.library.grDevices.colours import one_colour
 from rlite.library.grDevices.devices import (
-    NULL_DEVICE,
     CanvasSettings,
     Device,
     Devices,
@@ -26,10 +25,15 @@ from rlite.library.grDevices.devices import (
     PdfFile,
     current_canvas,
 )
-from rlite.values import Function, Integer, Value
+from rlite.values import Value
 
 _UNITS_IN_AN_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4}
 _MOST_PIXELS_A_SIDE, _MOST_PIXELS, _MOST_INCHES = 32767, 2e8, 1000
+_A4, _LETTER = (210 / 25.4, 297 / 25.4), (8.5, 11.0)
+_PAPERS = {
+    "a4": _A4, "a4r": _A4[::-1], "letter": _LETTER, "us": _LETTER, "usr": _LETTER[::-1],
+    "legal": (8.5, 14.0), "executive": (7.25, 10.5),
+}  # fmt: skip
 # Text with at most one place for the page number.
 _FILE_PATTERN = re.compile(r"(?:[^%]|%%)*(?P<number>%0?\d{0,2}[di])?(?:[^%]|%%)*")
 
@@ -77,6 +81,7 @@ def _open_bitmap(
     bg: Value | None,
     family: Value | None,
     quality: int = 75,
+    compression: str = "none",
 ) -> None:
     width, height, units, res = size
     if units != "px" and math.isnan(res):
@@ -95,7 +100,7 @@ def _open_bitmap(
     settings = _settings(ctx, next(inches), next(inches), pointsize, bg)
 
     def encode(page: Page) -> bytes:
-        return to_bitmap(page, kind, dpi, quality)
+        return to_bitmap(page, kind, dpi, quality, compression)
 
     _open(ctx, PageFiles(kind, settings, _paths(ctx, filename), encode), family)
 
@@ -106,9 +111,10 @@ _Renderer = Literal["cairo", "cairo-png", "Xlib", "quartz", "windows"]
 
 
 @builtin("png", visible=False)
+@builtin("bmp", visible=False)
 def png(
     ctx: Context,
-    filename: str = "Rplot%03d.png",
+    filename: str | None = None,
     width: float = 480,
     height: float = 480,
     units: _Units = "px",
@@ -119,13 +125,15 @@ def png(
     type: _Renderer = "cairo",
     antialias: Unsupported = None,
 ) -> None:
-    """Send plots to PNG files until `dev.off()`. A `%d` in the name stands for the page number.
+    """Send plots to PNG or BMP files until `dev.off()`. A `%d` in the name is the page number.
 
     > png(tempfile(fileext = ".png"), width = 6, height = 4, units = "in", res = 150)
     > plot(cars)
     > dev.off()
     """
-    _open_bitmap(ctx, "png", filename, (width, height, units, res), pointsize, bg, family)
+    kind = "bmp" if ctx.generic == "bmp" else "png"
+    filename = f"Rplot%03d.{kind}" if filename is None else filename
+    _open_bitmap(ctx, kind, filename, (width, height, units, res), pointsize, bg, family)
 
 
 @builtin("jpeg", visible=False)
@@ -161,19 +169,28 @@ def tiff(
     height: float = 480,
     units: _Units = "px",
     pointsize: float = 12,
-    compression: Literal["none"] = "none",
+    compression: Literal["none", "lzw", "zip", "rle"] = "none",
     bg: Value | None = None,
     res: float = math.nan,
     family: Value | None = None,
     type: _Renderer = "cairo",
 ) -> None:
-    """Send plots to uncompressed TIFF files until `dev.off()`.
+    """Send plots to TIFF files until `dev.off()`.
 
     > tiff(tempfile(fileext = ".tiff"))
     > plot(cars)
     > dev.off()
     """
-    _open_bitmap(ctx, "tiff", filename, (width, height, units, res), pointsize, bg, family)
+    _open_bitmap(
+        ctx,
+        "tiff",
+        filename,
+        (width, height, units, res),
+        pointsize,
+        bg,
+        family,
+        compression=compression,
+    )
 
 
 @builtin("svg", visible=False)
@@ -209,7 +226,7 @@ def pdf(
     title: str | None = None,
     fonts: Unsupported = None,
     version: Unsupported = None,
-    paper: Literal["special"] = "special",
+    paper: str = "special",
     encoding: Unsupported = None,
     bg: Value | None = None,
     fg: Unsupported = None,
@@ -224,15 +241,32 @@ def pdf(
     """
     if useDingbats:
         raise RError("'useDingbats = TRUE' is not supported", "Symbols are drawn as shapes.")
+    sheet = _PAPERS.get(paper.lower())
+    if sheet is None and paper != "special":
+        raise RError(f"invalid paper type '{paper}' (pdf)", f"The types are {', '.join(_PAPERS)}.")
+    if sheet:
+        # A plot that does not fit leaves a quarter of an inch around it.
+        width, height = (
+            side if 0.1 <= side <= most - 0.5 else most - 0.5
+            for side, most in zip((width, height), sheet, strict=True)
+        )
+
+    def encode(pages: list[Page]) -> bytes:
+        if sheet:
+            pages = [
+                centred_on(page, *(POINTS_PER_INCH * side for side in sheet)) for page in pages
+            ]
+        return to_pdf(pages, title)
+
     settings = _settings(ctx, width, height, pointsize, bg)
     if bg is None:
         settings = settings._replace(background=TRANSPARENT)
     if file is None:
         device = Device("pdf", settings)
     elif onefile:
-        device = PdfFile(_paths(ctx, file)(1), title, settings)
+        device = PdfFile(_paths(ctx, file)(1), settings, encode)
     else:
-        device = PageFiles("pdf", settings, _paths(ctx, file), lambda page: to_pdf([page], title))
+        device = PageFiles("pdf", settings, _paths(ctx, file), lambda page: encode([page]))
     _open(ctx, device, family)
 
 
@@ -240,118 +274,17 @@ def pdf(
 @builtin("x11", visible=False)
 @builtin("X11", visible=False)
 @builtin("windows", visible=False)
+@builtin("win.graph", visible=False)
 @builtin("quartz", visible=False)
-def dev_new(ctx: Context, width: float | None = None, height: float | None = None) -> None:
+def dev_new(
+    ctx: Context, width: float | None = None, height: float | None = None, pointsize: float = 12
+) -> None:
     """Open another of the devices that plots go to by default. No window opens.
 
     > dev.new(width = 6, height = 4)
     > dev.off()
     """
-    size = _settings(ctx, width or 1, height or 1)
+    size = _settings(ctx, width or 1, height or 1, pointsize)
     directory = os.fspath(ctx.interpreter.directory)
     ctx.state(Devices).open_default(directory, width and size.width, height and size.height)
-
-
-def _named(devices: Devices, *numbers: int) -> Integer:
-    names = [devices.by_number[n].name if n != NULL_DEVICE else "null device" for n in numbers]
-    return Integer.of(numbers, names)
-
-
-@builtin("dev.cur")
-def dev_cur(ctx: Context) -> Integer:
-    """The number and kind of the current device.
-
-    > dev.cur()
-    """
-    devices = ctx.state(Devices)
-    return _named(devices, devices.current)
-
-
-@builtin("dev.list")
-def dev_list(ctx: Context) -> Integer | None:
-    """The numbers and kinds of the open devices.
-
-    > dev.list()
-    """
-    devices = ctx.state(Devices)
-    return _named(devices, *sorted(devices.by_number)) if devices.by_number else None
-
-
-@builtin("dev.off")
-def dev_off(ctx: Context, which: int | None = None) -> Integer:
-    """Close a device, which writes its file, and return the device that is current then.
-
-    > pdf(NULL)
-    > dev.off()
-    """
-    devices = ctx.state(Devices)
-    number = devices.current if which is None else which
-    if number == NULL_DEVICE:
-        raise RError("cannot shut down device 1 (the null device)", "No device is open.")
-    if number in devices.by_number:
-        devices.close_device(number)
-    return dev_cur(ctx)
-
-
-@builtin("graphics.off", visible=False)
-def graphics_off(ctx: Context) -> None:
-    """Close every device.
-
-    > graphics.off()
-    """
-    ctx.state(Devices).close()
-
-
-@builtin("dev.set")
-def dev_set(ctx: Context, which: int | None = None) -> Integer:
-    """Make a device current: the next one, unless `which` is open.
-
-    > pdf(NULL); pdf(NULL)
-    > dev.set(2)
-    """
-    devices = ctx.state(Devices)
-    current_canvas(ctx)
-    number = devices.current if which is None else which - 1
-    devices.current = devices.after(number)
-    return dev_cur(ctx)
-
-
-@builtin("dev.copy")
-def dev_copy(ctx: Context, device: Function, dots: Dots = NO_DOTS) -> Integer:
-    """Open a device and copy the current page to it, stretched to fit.
-
-    > plot(cars)
-    > dev.copy(png, tempfile(fileext = ".png"))
-    > dev.off()
-    """
-    if ctx.state(Devices).current == NULL_DEVICE:
-        raise RError("cannot copy from the null device", "Draw a plot first.")
-    source = current_canvas(ctx)
-    ctx.invoke(device, dots.values, dots.names)
-    if source.has_plot:
-        copy_page(source.page, current_canvas(ctx).whole_page())
-    return dev_cur(ctx)
-
-
-@builtin("dev.print")
-@builtin("dev.copy2pdf")
-def dev_print(ctx: Context, device: Function | None = None, dots: Dots = NO_DOTS) -> Integer:
-    """Save the current page through another device, by default `pdf`, and carry on with this one.
-
-    > plot(cars)
-    > dev.print(png, tempfile(fileext = ".png"), width = 600)
-    """
-    devices = ctx.state(Devices)
-    source = devices.current
-    dev_copy(ctx, device or ctx.interpreter.library_function("pdf"), dots)
-    dev_off(ctx)
-    return dev_set(ctx, source)
-
-
-@builtin("dev.interactive")
-def dev_interactive(orNone: bool = False) -> bool:
-    """Whether the device is a window that takes clicks, which it never is.
-
-    > dev.interactive()
-    """
-    return False
+    current_canvas(ctx).layout.pointsize = pointsize

@@ -270,7 +270,7 @@ def string_size(
 
 
 @builtin("identify")
-@builtin("locator")
+@builtin("locator", visible=False)
 def needs_a_screen(ctx: Context, dots: LazyDots) -> Value:
     """Would wait for clicks on a plot. rlite has no window, so it warns and returns nothing.
 

@@ -296,6 +296,8 @@ class Arguments:
             axes=self.read("axes", flag, defaults.axes),
             box=self.read("frame.plot", flag, None),
             add=self.read("add", flag, defaults.add) if can_add else defaults.add,
+            x_gap=self.read("xgap.axis", finite_number, None),
+            y_gap=self.read("ygap.axis", finite_number, None),
         ).otherwise(defaults)
 
     def paint(self, fill: Colours = None) -> Paint:

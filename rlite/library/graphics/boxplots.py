@@ -1,4 +1,4 @@
-"""Box plots, strip charts and dot charts."""
+"""Box plots."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics.charts import groups as charts
-from rlite.graphics.colours import pack
+from rlite.graphics.colours import Colour, pack
 from rlite.graphics.display import Numbers, floats
 from rlite.graphics.fonts import Label, plain_text
-from rlite.graphics.frame import Frame, data_limits
+from rlite.graphics.frame import Frame
 from rlite.graphics.style import Style
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
@@ -21,16 +21,16 @@ from rlite.interpreter.parameters import (
     Context,
     Dots,
     LazyDots,
-    Numeric,
     Promise,
     Unsupported,
 )
 from rlite.library.base.frames.factors import factor_of, interaction_of
-from rlite.library.graphics.arguments import Arguments, finite_number, flag, numbers, text
+from rlite.library.graphics.arguments import Arguments, finite_number, flag, numbers
 from rlite.library.graphics.coordinates import columns_of, positions
 from rlite.library.graphics.formula_data import FormulaData, formula_data
 from rlite.library.graphics.labels import labels_of
 from rlite.library.grDevices.ranges import named_selection
+from rlite.numerics.arrays import Floats
 from rlite.stats.box_summary import BoxSummary, box_summary
 from rlite.values import NULL, Atomic, Call, Character, Double, Integer, List, Value
 from rlite.values.attributes import describe
@@ -38,6 +38,7 @@ from rlite.values.coercion import coerce, doubles
 from rlite.values.combining import combine
 from rlite.values.conversion import to_r
 from rlite.values.factors import codes_of, levels_of
+from rlite.values.indexing import member
 from rlite.values.partitions import Partition
 from rlite.values.vectors import with_na
 
@@ -57,7 +58,7 @@ def split_by(values: Value, factor: Integer) -> Groups:
     ]
 
 
-def _formula_groups(
+def formula_groups(
     found: FormulaData, drop: bool = False, sep: str = ".", lexical: bool = False
 ) -> Groups:
     ctx, response = found.arguments.ctx, found.two_sided()[1]
@@ -65,7 +66,7 @@ def _formula_groups(
     return split_by(response, interaction_of(factors, drop, sep, lexical))
 
 
-def _values(name: str, group: Value) -> Numbers:
+def group_values(name: str, group: Value) -> Numbers:
     if isinstance(group, Character):
         raise RError(
             "non-numeric argument to binary operator", f"{name or 'The data'} is text, not numbers."
@@ -73,14 +74,14 @@ def _values(name: str, group: Value) -> Numbers:
     return positions(group)
 
 
-def _group_axis(arguments: Arguments, names: Sequence[Label], horizontal: bool) -> charts.GroupAxis:
+def group_axis(arguments: Arguments, names: Sequence[Label], horizontal: bool) -> charts.GroupAxis:
     at = arguments.read("at", numbers, np.arange(1.0, len(names) + 1))
     if len(at) != len(names):
         raise RError(f"'at' must have same length as 'z$n', i.e. {len(names)}")
     return charts.GroupAxis(at, names, horizontal)
 
 
-def _names(arguments: Arguments, parameter: str, groups: Groups) -> list[Label]:
+def group_names(arguments: Arguments, parameter: str, groups: Groups) -> list[Label]:
     given = arguments.take(parameter)
     names = labels_of(arguments.ctx, given or Character.of([name for name, _ in groups]))
     if len(names) != len(groups):
@@ -88,7 +89,9 @@ def _names(arguments: Arguments, parameter: str, groups: Groups) -> list[Label]:
     return names if any(names) else [str(at + 1) for at in range(len(groups))]
 
 
-def _box_parts(arguments: Arguments, boxes: Sequence[BoxSummary], at: Numbers) -> charts.BoxParts:
+def _box_parts(
+    arguments: Arguments, boxes: Sequence[BoxSummary], at: Numbers, fill: Colour
+) -> charts.BoxParts:
     ctx, border = arguments.ctx, arguments.take("border")
     shared = {name: arguments.values.get(name) for name in ("lty", "lwd", "pch", "cex", "bg")}
 
@@ -111,7 +114,7 @@ def _box_parts(arguments: Arguments, boxes: Sequence[BoxSummary], at: Numbers) -
     notch = arguments.read("notch.frac", finite_number, 0.5)
     outlier = part("out")
     return charts.BoxParts(
-        pack(arguments.colours("boxfill", arguments.colours("col", "lightgray"))),
+        pack(arguments.colours("boxfill", arguments.colours("col", fill))),
         box=part("box"),
         median=part("med", 3),
         whisker=part("whisk", lty="dashed"),
@@ -123,25 +126,40 @@ def _box_parts(arguments: Arguments, boxes: Sequence[BoxSummary], at: Numbers) -
     )
 
 
+def _draw_boxes(
+    arguments: Arguments,
+    boxes: Sequence[BoxSummary],
+    names: Sequence[Label],
+    titles: Frame,
+    fill: Colour,
+) -> Floats:
+    """Draw the boxes, and return where they stand."""
+    if isinstance(settings := arguments.take("pars"), List):
+        arguments.values = dict(settings.pairs()) | arguments.values
+    axis = group_axis(arguments, names, arguments.read("horizontal", flag, False))
+    if not arguments.read("show.names", flag, len(boxes) > 1):
+        axis = axis._replace(names=())
+    titles = titles._replace(xlab=titles.ylab, ylab=titles.xlab) if axis.horizontal else titles
+    frame, parts = (
+        arguments.frame(titles, can_add=True),
+        _box_parts(arguments, boxes, axis.at, fill),
+    )
+    charts.draw_boxes(arguments.canvas, arguments.style(), frame, axis, boxes, parts)
+    return axis.at
+
+
 def draw_boxplot(arguments: Arguments, groups: Groups, titles: Frame) -> Value:
     """Draw a box for each group, unless `plot = FALSE`, and return the numbers behind them."""
     if not groups:
         raise RError("invalid first argument", "There are no groups to plot.")
-    if isinstance(settings := arguments.take("pars"), List):
-        arguments.values = dict(settings.pairs()) | arguments.values
     reach = arguments.read("range", finite_number, 1.5)
     if reach < 0:
         raise RError("'coef' must not be negative")
-    boxes = [box_summary(floats(_values(*group)), reach) for group in groups]
-    names = _names(arguments, "names", groups)
+    boxes = [box_summary(floats(group_values(*group)), reach) for group in groups]
+    names = group_names(arguments, "names", groups)
     is_drawn = arguments.read("plot", flag, True)
     if is_drawn:
-        axis = _group_axis(arguments, names, arguments.read("horizontal", flag, False))
-        if not arguments.read("show.names", flag, len(groups) > 1):
-            axis = axis._replace(names=())
-        titles = titles._replace(xlab=titles.ylab, ylab=titles.xlab) if axis.horizontal else titles
-        frame, parts = arguments.frame(titles, can_add=True), _box_parts(arguments, boxes, axis.at)
-        charts.draw_boxes(arguments.canvas, arguments.style(), frame, axis, boxes, parts)
+        _draw_boxes(arguments, boxes, names, titles, "lightgray")
     arguments.ctx.set_visible(not is_drawn)
     return _summaries(groups, boxes, names)
 
@@ -196,89 +214,28 @@ def boxplot_formula(
     """
     found = formula_data(ctx, formula, data, dots, subset)
     titles = Frame(xlab=" : ".join(name for name, _ in found.predictors), ylab=found.two_sided()[0])
-    return draw_boxplot(found.arguments, _formula_groups(found, drop, sep, lex_order), titles)
+    return draw_boxplot(found.arguments, formula_groups(found, drop, sep, lex_order), titles)
 
 
-def draw_stripchart(arguments: Arguments, groups: Groups, title: str = "") -> None:
-    if not groups:
-        raise RError("invalid first argument", "There are no groups to plot.")
-    ctx, values = arguments.ctx, [floats(_values(*group)) for group in groups]
-    method = arguments.read("method", text, "overplot")
-    if not (method and any(name.startswith(method) for name in ("overplot", "jitter", "stack"))):
-        raise RError("invalid plotting method", 'It is "overplot", "jitter" or "stack".')
-    spread = arguments.read("jitter", finite_number, 0.1)
-    step = arguments.read("offset", finite_number, 1 / 3) * method.startswith("s")
-    shifts: list[Numbers] = [
-        doubles(ctx.apply("runif", len(each), -spread, spread)) if method.startswith("j") else 0.0
-        for each in values
-    ]
-    names = _names(arguments, "group.names", groups)
-    axis = _group_axis(arguments, names, not arguments.read("vertical", flag, False))
-    axis = axis if len(groups) > 1 else axis._replace(names=())
-    titles = Frame(xlab=title) if axis.horizontal else Frame(ylab=title)
-    frame = arguments.frame(titles, can_add=True)
-    charts.draw_strips(arguments.canvas, arguments.style(pch=0), frame, axis, values, shifts, step)
+@builtin("bxp", visible=False)
+def bxp(ctx: Context, z: List, dots: Dots = NO_DOTS) -> Floats:
+    """Draw boxes from numbers such as `boxplot` returns, and return where they stand.
 
-
-@builtin("stripchart", method="default", visible=False)
-def stripchart(ctx: Context, x: Value, method: Value | None = None, dots: Dots = NO_DOTS) -> None:
-    """Draw the values of each group along a line. `method` may "jitter" or "stack" equal ones.
-
-    > stripchart(mtcars$cyl, method = "stack", pch = 19)
+    > bxp(boxplot(len ~ dose, ToothGrowth, plot = FALSE), boxfill = "gold")
     """
-    groups = x.pairs() if isinstance(x, List) else [("", x)]
-    draw_stripchart(Arguments(ctx, dots.items()).add(method=method), groups)
-
-
-@builtin("stripchart", method="formula", visible=False)
-def stripchart_formula(
-    ctx: Context,
-    x: Call,
-    data: Value | None = None,
-    dots: LazyDots = NO_LAZY_DOTS,
-    subset: Promise | None = None,
-) -> None:
-    """Draw the left side of a formula along a line for each group on its right.
-
-    > stripchart(weight ~ group, PlantGrowth, vertical = TRUE, method = "jitter")
-    """
-    found = formula_data(ctx, x, data, dots, subset)
-    draw_stripchart(found.arguments, _formula_groups(found), found.two_sided()[0])
-
-
-@builtin("dotchart", visible=False)
-def dotchart(
-    ctx: Context,
-    x: Numeric,
-    labels: Value | None = None,
-    groups: Value | None = None,
-    gdata: Value | None = None,
-    dots: Dots = NO_DOTS,
-) -> None:
-    """Draw a labelled row with a dot for each value. The columns of a matrix are groups.
-
-    > dotchart(sort(tapply(chickwts$weight, chickwts$feed, mean)))
-    """
-    values, arguments = positions(x), Arguments(ctx, dots.items())
-    data_limits(values, "x")
-    names = labels_of(ctx, labels or x.names or NULL)
-    codes, headings = np.zeros(len(x), dtype=np.intp), Character.of([])
-    if len(x.dim or ()) == 2:
-        rows, columns = x.array().shape
-        names = names or labels_of(ctx, x.dimnames[0] or to_r(np.arange(1, rows + 1)))
-        codes = np.arange(columns).repeat(rows)
-        headings = x.dimnames[1] or Character.of([str(at + 1) for at in range(columns)])
-    if groups is not None:
-        factor = factor_of(ctx, groups)
-        codes, headings = np.resize(codes_of(factor), len(x)), levels_of(factor)
-    order, y, tops = charts.dot_rows(codes, len(headings))
-    guides = Arguments(ctx).add(col=arguments.take("lcolor")).style(col=pack("gray"), lty="dotted")
-    marks = (
-        Arguments(ctx).add(col=arguments.take("gcolor"), pch=arguments.take("gpch")).style(pch=21)
+    levels, counts, notches, outliers, owners = (
+        positions(member(z, name)) for name in ("stats", "n", "conf", "out", "group")
     )
-    frame = arguments.add(col=arguments.take("color")).frame()
-    style = arguments.style(pch=21)
-    shown = [names[at % len(names)] for at in order] if names else []
-    dots_drawn = charts.DotRows(y, values[order], shown, style.reordered(order))
-    group_rows = charts.DotRows(tops, positions(gdata or NULL), [*headings.strings()], marks)
-    charts.draw_dot_chart(arguments.canvas, style, frame, dots_drawn, group_rows, guides)
+    count = len(levels) // 5
+    if not count or len(levels) % 5 or len(outliers) != len(owners):
+        raise RError(
+            "invalid first argument", "It needs five 'stats' a box, and a 'group' for each 'out'."
+        )
+    counts, notches = np.resize(np.nan_to_num(counts), count), np.resize(notches, (count, 2))
+    boxes = [
+        BoxSummary(five, int(counts[at]), notches[at], outliers[owners == at + 1])
+        for at, five in enumerate(levels.reshape(count, 5))
+    ]
+    arguments = Arguments(ctx, dots.items()).add(names=z.get("names"))
+    names = group_names(arguments, "names", [("", NULL)] * count)
+    return _draw_boxes(arguments, boxes, names, Frame(), None)

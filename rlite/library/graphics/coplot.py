@@ -7,20 +7,20 @@ import math
 import numpy as np
 
 from rlite.errors import RError
-from rlite.graphics.charts import panels as charts
+from rlite.graphics.charts import conditioning as charts
 from rlite.graphics.frame import data_limits
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
     NO_DOTS,
     Context,
     Dots,
-    Unsupported,
+    Doubles,
 )
 from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import Arguments
 from rlite.library.graphics.coordinates import coordinates, positions
 from rlite.library.graphics.labels import labels_of
-from rlite.numerics.arrays import Mask
+from rlite.numerics.arrays import Floats, Mask
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Call, Character, Double, Function, List, Value
 from rlite.values.conversion import to_r
@@ -56,7 +56,21 @@ def _shape(givens: list[charts.Given], rows: int | None, columns: int | None) ->
     return rows, columns
 
 
-def _given(ctx: Context, name: str, values: Value, number: int, overlap: float) -> charts.Given:
+@builtin("co.intervals")
+def co_intervals(x: Doubles, number: int = 6, overlap: float = 0.5) -> Floats:
+    """Overlapping intervals with about equal counts, one a row: the slices of `coplot`.
+
+    > co.intervals(mtcars$hp, 3)
+    """
+    if not (1 <= number <= _MOST_ROWS and -1 <= overlap < 1):
+        raise RError("invalid 'number' or 'overlap'")
+    data_limits(x, "x")
+    return charts.overlapping_intervals(x, number, overlap)
+
+
+def _given(
+    ctx: Context, name: str, values: Value, slices: Value | None, number: int, overlap: float
+) -> charts.Given:
     title = f"Given : {name}"
     if isinstance(values, Character) or is_factor(values):
         factor = factor_of(ctx, values)
@@ -64,8 +78,15 @@ def _given(ctx: Context, name: str, values: Value, number: int, overlap: float) 
         intervals = np.column_stack([codes - 0.5, codes + 0.5])
         return charts.Given(title, positions(factor), intervals, labels_of(ctx, levels_of(factor)))
     x = positions(values)
-    data_limits(x, "x")
-    return charts.Given(title, x, charts.overlapping_intervals(x, number, overlap))
+    if slices is None:
+        return charts.Given(title, x, co_intervals(x, number, overlap))
+    if (
+        (slices.dim or (0,))[1:] != (2,)
+        or not len(slices)
+        or not np.isfinite(positions(slices)).all()
+    ):
+        raise RError("invalid 'given.values'", "It is a matrix with a row for each interval.")
+    return charts.Given(title, x, positions(slices).reshape(2, -1).T)
 
 
 @builtin("coplot", visible=False)
@@ -73,12 +94,13 @@ def coplot(
     ctx: Context,
     formula: Call,
     data: Value | None = None,
-    given_values: Unsupported = None,
+    given_values: Value | None = None,
     panel: Function | None = None,
     rows: int | None = None,
     columns: int | None = None,
     show_given: bool = True,
     dots: Dots = NO_DOTS,
+    subscripts: bool = False,
     number: int = 6,
     overlap: float = 0.5,
 ) -> None:
@@ -86,17 +108,21 @@ def coplot(
 
     > coplot(mpg ~ wt | factor(cyl), data = mtcars, panel = panel.smooth, rows = 1)
     """
-    if not (1 <= number <= _MOST_ROWS and overlap < 1):
-        raise RError("invalid 'number' or 'overlap'")
     (ylab, y), (xlab, x), *conditions = _variables(ctx, formula, data)
     across, up, titles = coordinates(ctx, x, y, xlab, ylab)
-    givens = [_given(ctx, name, values, number, overlap) for name, values in conditions]
+    slices = given_values.items if isinstance(given_values, List) else [given_values]
+    givens = [
+        _given(ctx, *condition, own, number, overlap)
+        for condition, own in zip(conditions, [*slices, None, None], strict=False)
+    ]
     arguments = Arguments(ctx, dots.items())
     frame = arguments.frame(titles)
     passed_on = {"col": to_r("black"), "pch": to_r(1)} | arguments.values
 
     def paint(chosen: Mask) -> None:
         at = np.flatnonzero(chosen)
+        if subscripts:
+            passed_on["subscripts"] = to_r(np.arange(1, len(x) + 1))
         own = [rows_of(each, at) if len(each) == len(x) else each for each in passed_on.values()]
         if len(at):
             given = [Double(across[at]), Double(up[at]), *own]

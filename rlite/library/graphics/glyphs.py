@@ -1,4 +1,4 @@
-"""Scatterplots whose marks carry more than a position, and plots of group means."""
+"""Scatterplots whose marks carry more than a position."""
 
 from __future__ import annotations
 
@@ -7,25 +7,31 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function, Unsupported
-from rlite.library.graphics.coordinates import coordinates, positions
-from rlite.library.graphics.shares import predictor_and_response
+from rlite.library.graphics.coordinates import coordinates
+from rlite.library.graphics.spines import predictor_and_response
+from rlite.library.graphics.units import units_per_inch
 from rlite.numerics.arrays import Floats
 from rlite.stats.density import plane_density
-from rlite.values import Call, List, Value
-from rlite.values.conversion import to_r
-from rlite.values.factors import is_factor
+from rlite.values import Call, Value
 
 _TURN = np.append(np.linspace(0, 2 * np.pi, 61), np.nan)
 _CIRCLE = np.cos(_TURN), np.sin(_TURN)
 _BOX = np.array([-0.5, 0.5, 0.5, -0.5, np.nan]), np.array([-0.5, -0.5, 0.5, 0.5, np.nan])
+# White, then ColorBrewer's nine blues.
+_BLUES = [
+    "white",
+    "#F7FBFF",
+    "#DEEBF7",
+    "#C6DBEF",
+    "#9ECAE1",
+    "#6BAED6",
+    "#4292C6",
+    "#2171B5",
+    "#08519C",
+    "#08306B",
+]
 _MOST_BINS = 2000
 _PETAL_INCHES = 1 / 8
-
-
-def _units_per_inch(ctx: Context) -> Floats:
-    left, right, bottom, top = positions(ctx.apply("par", "usr")).tolist()
-    units: Floats = np.array([right - left, top - bottom]) / positions(ctx.apply("par", "pin"))
-    return units
 
 
 def _points(
@@ -76,7 +82,7 @@ def symbols(
             for name, values, extra in zip(("xlim", "ylim"), (across, up), room, strict=True)
         }
         ctx.apply("plot", across, up, type="n", **{**titles, **limits, **settings})
-    units = _units_per_inch(ctx)
+    units = units_per_inch(ctx)
     if inches:
         sizes = sizes * (inches / np.nanmax(sizes) * units)[:, None]
     elif rectangles is None:
@@ -107,42 +113,9 @@ def sunflowerplot(
     owners = np.repeat(np.arange(len(places)), petals)
     if len(owners):
         angles = 2 * np.pi * np.arange(len(owners)) / petals[owners]
-        reach = np.column_stack([np.sin(angles), np.cos(angles)]) * _units_per_inch(ctx)
+        reach = np.column_stack([np.sin(angles), np.cos(angles)]) * units_per_inch(ctx)
         tips = places[owners] + _PETAL_INCHES * reach
         ctx.apply("segments", *places[owners].T, *tips.T, col=seg_col or 2, lwd=1.5)
-
-
-@builtin("plot.design", visible=False)
-def plot_design(
-    ctx: Context,
-    x: Value,
-    y: Unsupported = None,
-    fun: Function | None = None,
-    data: Value | None = None,
-    dots: Dots = NO_DOTS,
-) -> None:
-    """Draw the mean response at each level of each factor of a formula or a data frame.
-
-    > plot.design(breaks ~ wool + tension, data = warpbreaks)
-    """
-    frame = ctx.apply("model.frame", x, data=data) if isinstance(x, Call) else x
-    columns = frame.pairs() if isinstance(frame, List) else []
-    factors = [(name, column) for name, column in columns if is_factor(column)]
-    responses = [pair for pair in columns if not is_factor(pair[1])]
-    if not factors or len(responses) != 1:
-        raise RError("plot.design() needs one numeric response, and factors")
-    (label, response), summary = responses[0], fun or to_r("mean")
-    means = [ctx.apply("tapply", response, factor, summary) for _, factor in factors]
-    heights = np.concatenate([positions(each) for each in means])
-    places = np.repeat(np.arange(1.0, len(means) + 1), [len(each) for each in means])
-    ylab = f"{ctx.label('fun') or 'mean'} of {label}"
-    settings = {"xlab": "Factors", "ylab": ylab, "xlim": [0.5, len(means) + 0.5], "xaxt": "n"}
-    ctx.apply("plot", places, heights, pch=3, **settings | dict(dots.items()))
-    ctx.apply("text", places, heights, [name for each in means for name in each.name_list()], pos=2)
-    ctx.apply("axis", 1, np.unique(places), [name for name, _ in factors], tick=False)
-    ctx.apply("abline", h=ctx.apply("do.call", summary, List([response])))
-    for place in np.unique(places).tolist():
-        ctx.apply("lines", places[places == place], heights[places == place])
 
 
 @builtin("smoothScatter", visible=False)
@@ -169,9 +142,9 @@ def smooth_scatter(
         points.min(axis=1) - 1.5 * widths, points.max(axis=1) + 1.5 * widths, nbin
     ).T
     heights = plane_density(list(points), list(grids), widths)
-    colours = (
-        ctx.apply(colramp, 256) if colramp else ctx.apply("hcl.colors", 256, "Blues", rev=True)
-    )
+    ramp = colramp or ctx.apply("colorRampPalette", _BLUES)
+    assert isinstance(ramp, Function)
+    colours = ctx.apply(ramp, 256)
     ctx.apply("image", *grids, heights**0.25, **{"col": colours, **titles, **dict(dots.items())})
     cells = tuple(np.searchsorted(grid, each) for grid, each in zip(grids, points, strict=True))
     ctx.apply("points", *points[:, np.argsort(heights[cells])[: max(nrpoints, 0)]], pch=".")

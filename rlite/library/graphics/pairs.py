@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics.canvas import Canvas
-from rlite.graphics.charts import panels as charts
+from rlite.graphics.charts import pairs as charts
 from rlite.graphics.primitives import draw_lines, draw_xy
 from rlite.graphics.style import Style
 from rlite.interpreter.builtins import builtin

@@ -12,10 +12,12 @@ from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, Doub
 from rlite.library.base.frames.factors import factor_of
 from rlite.library.graphics.arguments import Arguments, text
 from rlite.library.graphics.bars import draw_barplot
-from rlite.library.graphics.boxplots import draw_boxplot, draw_stripchart, split_by
+from rlite.library.graphics.boxplots import draw_boxplot, split_by
 from rlite.library.graphics.coordinates import Coordinates, coordinates, positions
 from rlite.library.graphics.pairs import draw_pairs_of
-from rlite.library.graphics.shares import draw_mosaic_of, draw_spineplot
+from rlite.library.graphics.shares import draw_mosaic_of
+from rlite.library.graphics.spines import draw_spineplot
+from rlite.library.graphics.strip_charts import draw_stripchart
 from rlite.library.grDevices.devices import current_canvas
 from rlite.values import Character, Double, Value
 from rlite.values.coercion import text_to_number

@@ -12,6 +12,7 @@ from rlite.graphics import palettes
 from rlite.graphics.charts import surfaces as charts
 from rlite.graphics.colours import pack
 from rlite.graphics.frame import Frame, Limits, data_limits
+from rlite.graphics.layout import Grid, Margins
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
     NO_DOTS,
@@ -25,7 +26,7 @@ from rlite.interpreter.parameters import (
 from rlite.library.graphics.arguments import Arguments, limits_of
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.labels import labels_of
-from rlite.library.graphics.par import temporary_par
+from rlite.library.grDevices.devices import current_canvas
 from rlite.numerics.arrays import Floats
 from rlite.numerics.pretty import pretty
 from rlite.values import List, Value
@@ -133,7 +134,8 @@ def filled_contour(
     col: Value | None = None,
     plot_title: Promise | None = None,
     plot_axes: Promise | None = None,
-    key_title: Unsupported = None,
+    key_title: Promise | None = None,
+    key_axes: Promise | None = None,
     dots: Dots = NO_DOTS,
 ) -> None:
     """Draw the bands between the contour lines of a matrix in colour, beside a key.
@@ -150,17 +152,33 @@ def filled_contour(
     bands = {"breaks": levels, "col": col or ctx.apply(color_palette or "", len(levels) - 1)}
     across, up = (np.linspace(axis[0], axis[-1], _FINE_GRID) for axis in (surface.x, surface.y))
     heights = RegularGridInterpolator((surface.x, surface.y), surface.z)(np.ix_(across, up))
-    with temporary_par(ctx, mar=[5.1, 4.1, 4.1, 7.1]):
+    canvas = current_canvas(ctx)
+    with canvas.rearranged() as layout:
+        bottom, left, top, _ = layout.margins.points(layout.line)
+        share = min(0.5, (left + 3 * layout.line) / layout.inner_rect().width)
+        layout.divide(Grid(np.array([[2, 1]]), np.array([1 - share, share]), np.ones(1)))
+        canvas.style = canvas.style.but(las=1)
+        layout.margins = Margins((bottom, layout.line, top, left), in_lines=False)
+        _draw_key(ctx, levels, bands["col"], key_title, key_axes)
+        layout.margins = Margins((bottom, left, top, layout.line), in_lines=False)
+        limits = {"xlim": across[[0, -1]], "ylim": up[[0, -1]], "frame.plot": True}
         settings = {"xlab": "", "ylab": "", "axes": plot_axes is None} | dict(dots.items())
-        ctx.apply("image", across, up, heights, **bands, **settings)
+        ctx.apply("image", across, up, heights, **bands, **limits | settings)
         for addition in filter(None, (plot_title, plot_axes)):
             addition.force()
-        _, right, bottom, top = positions(ctx.apply("par", "usr")).tolist()
-        edges, gap = np.linspace(bottom, top, len(levels)), 0.04 * np.ptp(across)
-        key = right + gap, edges[:-1], right + 2.5 * gap, edges[1:]
-        ctx.apply("rect", *key, col=bands["col"], xpd=True)
-        every = slice(None, None, len(levels) // 8 + 1)
-        ctx.apply("text", key[2], edges[every], levels[every], pos=4, xpd=True)
+
+
+def _draw_key(
+    ctx: Context, levels: Floats, colours: object, title: Promise | None, axes: Promise | None
+) -> None:
+    ctx.apply("plot.new")
+    ctx.apply("plot.window", [0, 1], data_limits(levels, "y"), xaxs="i", yaxs="i")
+    ctx.apply("rect", 0, levels[:-1], 1, levels[1:], col=colours)
+    ctx.apply("box")
+    if axes is None:
+        ctx.apply("axis", 4)
+    for addition in filter(None, (axes, title)):
+        addition.force()
 
 
 @builtin("persp", method="default", visible=False)

@@ -30,6 +30,8 @@ def test_nothing_is_saved_if_nothing_is_drawn(r, tmp_path):
 @pytest.mark.parametrize(
     ("opening", "kind", "size"),
     [
+        ("bmp('a', 30, 20, pointsize = 1)", "BMP", (30, 20)),
+        ("tiff('a', compression = 'lzw')", "TIFF", (480, 480)),
         ("png('a', 333, 222)", "PNG", (333, 222)),
         ("png('a', 4, 3, 'in', res = 110)", "PNG", (440, 330)),
         ("jpeg('a', 10.16, 7.62, 'cm', res = 100)", "JPEG", (400, 300)),
@@ -100,3 +102,10 @@ def test_recording_a_plot_does_not_import_matplotlib():
         "sys.exit('matplotlib' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_plot_is_centred_on_its_paper(r, tmp_path):
+    r(f"pdf('{tmp_path}/a.pdf', width = 20, paper = 'USr'); plot(cars); inches <- par('din')")
+    r("dev.off()")
+    assert r.value("inches").tolist() == [10.5, 7]
+    assert b"/MediaBox [ 0 0 792 612 ]" in (tmp_path / "a.pdf").read_bytes()

@@ -183,3 +183,23 @@ def test_clicking_needs_a_screen(r, draw):
 def test_errors_name_their_cause(draw, code, message):
     with pytest.raises(RError, match=message):
         draw(code)
+
+
+def test_each_column_of_a_series_has_its_own_panel(draw):
+    picture = draw("plot(EuStockMarkets)")
+    assert [panel.y.stop for panel in picture.panels] == approx(
+        [6377.44, 8684.984, 4499.6, 6334.92]
+    )
+    assert {"EuStockMarkets", "DAX", "FTSE", "Time"} <= set(picture.labels)
+
+
+def test_a_shaded_mosaic_has_a_key_and_dashes_around_deficits(draw):
+    picture = draw("mosaicplot(HairEyeColor[1:2, 1:2, 1], shade = TRUE)")
+    assert picture.marks(Rectangles)[0].line_type == ("solid", "dashed", "dashed", "solid")
+    assert {"<-4", ">4"} <= set(picture.labels)
+
+
+def test_clip_lasts_until_the_next_plot(draw):
+    code = "par(mfrow = 1:2); plot(1:9); clip(2, 4, 0, 9); abline(h = 5); plot(1:9); abline(h = 5)"
+    ends = [(line.x0, line.x1) for line in draw(code).marks(Segments)]
+    assert ends == [approx((2, 4)), approx((0.68, 9.32))]

@@ -24,7 +24,7 @@ from rlite.numerics.design import Design
 from rlite.stats.ellipses import concentration_ellipse
 from rlite.stats.linear_model import LinearFit
 from rlite.stats.spread import Smoothing, smooth_with_spread
-from rlite.values import Call, Function, List, Symbol, Value, check_length
+from rlite.values import Call, Function, List, Symbol, Value
 from rlite.values.coercion import doubles
 from rlite.values.vectors import with_na
 
@@ -163,12 +163,13 @@ def smoother_of(arguments: Arguments, is_on: bool, has_band: bool = False) -> Sm
         settings.read("span", finite_number, 2 / 3),
         int(degree),
         int(settings.read("iterations", finite_number, 4)) if is_robust else 1,
-        check_length(settings.read("evaluation", finite_number, 50)),
+        int(settings.read("evaluation", finite_number, 50)),
     )
-    if not (min(smoothing.span, smoothing.fits, smoothing.points) > 0 and degree in (0, 1, 2)):
+    counts_fit = 0 < smoothing.fits <= 100 and 0 < smoothing.points <= 100_000
+    if not (smoothing.span > 0 and counts_fit and degree in (0, 1, 2)):
         raise RError(
             "invalid 'smooth'",
-            "'span', 'iterations' and 'evaluation' are positive, and 'degree' is 0, 1 or 2.",
+            "'span' is positive, 'degree' 0 to 2, 'iterations' 1 to 100, 'evaluation' 1 to 1e5.",
         )
     has_band = settings.read("var", flag, settings.read("spread", flag, has_band))
     band = Band.of(settings)

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics.axes import draw_rug
-from rlite.graphics.charts.panels import draw_pairs
+from rlite.graphics.charts.pairs import draw_pairs
 from rlite.graphics.colours import hex_codes
 from rlite.graphics.primitives import Paint, draw_lines, draw_points, draw_rectangles
 from rlite.graphics.style import Style

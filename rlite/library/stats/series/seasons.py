@@ -78,12 +78,11 @@ def plot_decomposition(ctx: Context, x: List, dots: Dots = NO_DOTS) -> None:
 
     > plot(decompose(co2))
     """
-    with temporary_par(ctx, mfrow=[4, 1], mar=[2, 5, 0.5, 2], oma=[2, 0, 4, 0]):
-        for name in ("x", "trend", "seasonal", "random"):
-            titles = {"xlab": "", "ylab": "observed" if name == "x" else name}
-            ctx.apply("plot", member(x, name), **titles | dict(dots.items()))
-        kind = field_text(x, "type")
-        ctx.apply("title", f"Decomposition of {kind} time series", outer=True)
+    parts = {"observed": member(x, "x")} | {
+        name: member(x, name) for name in ("trend", "seasonal", "random")
+    }
+    title = {"main": f"Decomposition of {field_text(x, 'type')} time series"}
+    ctx.apply("plot", ctx.apply("cbind", **parts), **title | dict(dots.items()))
 
 
 @builtin("monthplot", visible=False)
