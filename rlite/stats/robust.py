@@ -20,7 +20,7 @@ from rlite.stats.quantiles import median
 Psi: TypeAlias = Callable[[Floats, bool], Floats]
 
 # The median size of a standard normal variable and its inverse, rounded as is customary.
-_NORMAL_QUARTILE, _INVERSE_QUARTILE = 0.6745, 1.4826
+NORMAL_QUARTILE, _INVERSE_QUARTILE = 0.6745, 1.4826
 
 
 def huber(u: Floats, derivative: bool, k: float) -> Floats:
@@ -45,6 +45,9 @@ class Tuning(NamedTuple):
     scale_cutoff: float | None
     max_rounds: int
     accuracy: float
+    # Residuals to start from, if not those of least squares, and a scale to hold fixed.
+    start: Floats | None = None
+    scale: float | None = None
 
 
 class RobustFit:
@@ -64,12 +67,13 @@ class RobustFit:
             raise RError("'x' is singular: singular fits are not implemented in 'rlm'")
         self.prior_weights = np.ones(design.height) if weights is None else weights
         self.robustness_weights = np.ones(design.height)
-        self.scale = median(np.abs(self.scaled_residuals)) * _INVERSE_QUARTILE
+        residuals = self.scaled_residuals if tuning.start is None else tuning.start
+        self.scale = median(np.abs(residuals)) * _INVERSE_QUARTILE
         # How far each round moved the residuals, as a share of their size.
         self.changes: list[float] = []
         self.converged = False
         while not self.converged and len(self.changes) < tuning.max_rounds:
-            self.converged = self._reweight()
+            self.converged, residuals = self._reweight(residuals), self.scaled_residuals
         if not self.converged:
             warn(f"'rlm' failed to converge in {tuning.max_rounds} steps", "Raise `maxit`.")
 
@@ -77,9 +81,8 @@ class RobustFit:
     def scaled_residuals(self) -> Floats:
         return self.working.residuals * np.sqrt(self.prior_weights)
 
-    def _reweight(self) -> bool:
-        before = self.scaled_residuals
-        self.scale = self._next_scale(before)
+    def _reweight(self, before: Floats) -> bool:
+        self.scale = self.tuning.scale or self._next_scale(before)
         if not self.scale > 0:
             return True
         self.robustness_weights = self.tuning.psi(before / self.scale, False)
@@ -92,7 +95,7 @@ class RobustFit:
     def _next_scale(self, residuals: Floats) -> float:
         k = self.tuning.scale_cutoff
         if k is None:
-            return median(np.abs(residuals)) / _NORMAL_QUARTILE
+            return median(np.abs(residuals)) / NORMAL_QUARTILE
         inside, height = 2 * ndtr(k) - 1, math.exp(-k * k / 2) / math.sqrt(2 * math.pi)
         expected = inside + k * k * (1 - inside) - 2 * k * height
         clipped = np.minimum(residuals**2, (k * self.scale) ** 2)

@@ -22,6 +22,7 @@ from rlite.interpreter.parameters import (
     WrongKindError,
 )
 from rlite.library.base.output.printing import print_settings
+from rlite.library.MASS.resistant import resistant_fit
 from rlite.library.stats.linear.lm import LM_FIELDS, covariance_matrix, lm_record
 from rlite.library.stats.linear.lm_summary import summary_settings
 from rlite.library.stats.modelling.contrasts import encoded
@@ -91,7 +92,7 @@ def rlm(
     *,
     subset: Promise | None = None,
     na_action: Value = MISSING,
-    method: Literal["M"] = "M",
+    method: Literal["M", "MM"] = "M",
     wt_method: Literal["inv.var"] = "inv.var",
     contrasts: List | None = None,
     psi: Function | None = None,
@@ -104,7 +105,8 @@ def rlm(
     """Fit a linear model in which rows with large residuals get less weight.
 
     `psi` is `psi.huber`, `psi.bisquare`, `psi.hampel` or a function like them, and further
-    arguments go to it. The final weights are in `$w`.
+    arguments go to it. The final weights are in `$w`. The method "MM" starts from an S-estimate,
+    keeps its scale, and uses `psi.bisquare`.
 
     > summary(MASS::rlm(stack.loss ~ ., stackloss))
     """
@@ -112,7 +114,14 @@ def rlm(
     def weigh(u: Floats, derivative: bool) -> Floats:
         arguments = [Double(u), Integer.of(int(derivative)), *dots.values]
         return np.resize(
-            doubles(ctx.invoke(psi or _HUBER, arguments, ["", "deriv", *dots.names])), len(u)
+            doubles(
+                ctx.invoke(
+                    psi or (_HUBER if method == "M" else _BISQUARE),
+                    arguments,
+                    ["", "deriv", *dots.names],
+                )
+            ),
+            len(u),
         )
 
     observed = observe(ctx, formula, data, subset, na_action, {"weights": weights})
@@ -121,6 +130,11 @@ def rlm(
     encoding, design = encoded(ctx, frame, contrasts)
     tuning = Tuning(weigh, None if scale_est == "MAD" else k2, maxit, acc)
     with naming_bad_values(frame):
+        if method == "MM":
+            if psi or weights or scale_est != "MAD":
+                raise RError("the method \"MM\" takes no 'psi', 'weights' or 'scale.est'")
+            start = resistant_fit(ctx, frame, design, "S")
+            tuning = tuning._replace(start=start.residuals, scale=start.scales[0])
         fit = RobustFit(design, response, weights_of(frame), offset_of(frame), tuning)
     return Record(Model(ctx, observed, encoding, design, fit), _FIELDS, "rlm", "lm")
 
@@ -154,7 +168,7 @@ def psi_hampel(u: Double, a: float = 2, b: float = 4, c: float = 8, deriv: bool 
     return Double(robust.hampel(u.data, deriv, a, b, c))
 
 
-_HUBER = as_builtin(psi_huber)
+_HUBER, _BISQUARE = as_builtin(psi_huber), as_builtin(psi_bisquare)
 
 
 def _coefficient_table(model: Robust) -> Value:

@@ -25,6 +25,7 @@ from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.modelling.fields import field_number, field_numbers
 from rlite.library.stats.modelling.intervals import tail_probabilities
 from rlite.numerics.arrays import Floats, Indices
+from rlite.numerics.rounding import round_to
 from rlite.render.arrays import matrix_view
 from rlite.render.fits import call_lines
 from rlite.render.views import TemplateView
@@ -186,7 +187,7 @@ def intervals(
             used = adjusted_tails(original, replicates, samples, used) if kind == "bca" else used
             ranks, bounds = order_statistics(replicates, used)
             bounds = 2 * original - bounds if kind == "basic" else bounds
-            table = np.column_stack([conf, ranks.round(2), bounds])
+            table = np.column_stack([conf, round_to(ranks, 2), bounds])
         fields[_KINDS[kind].field] = matrix(table, None, ["conf", *[""] * (table.shape[1] - 1)])
     return to_r(fields).with_class("bootci")
 

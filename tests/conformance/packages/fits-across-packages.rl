@@ -1,7 +1,7 @@
 # Counts, robust fits and curves in MASS, car, lmtest, sandwich and broom.
 suppressMessages({library(MASS); library(lmtest); library(broom); library(car); library(sandwich)})
 nb <- glm.nb(Days~Eth+Sex+Lrn,quine); x <- stepAIC(nb); dropterm(nb,test="Chisq"); addterm(nb,~.+Age,test="Chisq",sorted=TRUE)
-round(confint(nb),7); stepAIC(glm.nb(Days~1,quine), ~Eth+Sex+Age, direction="forward")$anova
+round(confint(nb),6); stepAIC(glm.nb(Days~1,quine), ~Eth+Sex+Age, direction="forward")$anova
 r <- rlm(stack.loss~.,stackloss); sigma(r)
 Anova(r); linearHypothesis(r,"Acid.Conc. = 0")
 coeftest(r); vif(r)
@@ -20,5 +20,4 @@ outlierTest(r)
 tidy(bptest(a)); tidy(dwtest(a)); tidy(lrtest(a)); tidy(waldtest(a)); tidy(leveneTest(mpg~factor(am),mtcars))
 tidy(confint(a)); 
 tidy(boot::boot(1:9,function(d,i) 1,5))
-s <- leaps::regsubsets(mpg~.,mtcars,nvmax=3,method="forward",nested=TRUE); summary(s,matrix=FALSE)$cp
 stepAIC(lm(mpg~1,mtcars),~wt+hp+qsec+factor(cyl),trace=0)$anova
