@@ -46,11 +46,22 @@ def _from_xyz(xyz: Floats, opacity: ArrayLike = 1.0) -> Packed:
     return from_channels(red, green, blue, opacity)
 
 
-def to_lab(colours: Colours) -> Floats:
-    """One row a colour: its lightness and two opponent coordinates in CIE Lab."""
+def _to_xyz(colours: Colours) -> Floats:
     rgb = channels(colours)[:, :3].T
     linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
-    xyz = np.linalg.solve(_XYZ_TO_RGB, linear) / _WHITE_XYZ
+    return np.asarray(np.linalg.solve(_XYZ_TO_RGB, linear), dtype=np.float64)
+
+
+def hues_of(colours: Colours) -> Floats:
+    """The angles, in degrees, that `from_hcl` takes."""
+    x, y, z = _to_xyz(colours)
+    total = x + 15 * y + 3 * z
+    return np.asarray(np.degrees(np.arctan2(9 * y - _WHITE_V * total, 4 * x - _WHITE_U * total)))
+
+
+def to_lab(colours: Colours) -> Floats:
+    """One row a colour: its lightness and two opponent coordinates in CIE Lab."""
+    xyz = _to_xyz(colours) / _WHITE_XYZ
     x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
     return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 

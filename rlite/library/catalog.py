@@ -31,6 +31,7 @@ DEFAULT_PACKAGES = (
 # Packages that `library()` attaches along with another.
 DEPENDS: dict[str, tuple[str, ...]] = {
     "car": ("carData",),
+    **dict.fromkeys(("GGally", "ggpubr"), ("ggplot2",)),
     "tidyverse": (
         *("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats"),
         "lubridate",
@@ -60,7 +61,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
         "scales": ("alpha",),
         "tibble": (),
     },
-    **{arranger: {"ggplot2": ()} for arranger in ("gridExtra", "patchwork")},
+    **{arranger: {"ggplot2": ()} for arranger in ("GGally", "ggpubr", "gridExtra", "patchwork")},
     "kableExtra": {**_PIPE, "knitr": ("kable",)},
     "haven": {"forcats": ("as_factor",), "tibble": ()},
     # These pass on no names, but their results need tibble's methods.

@@ -201,6 +201,10 @@ class ErrorBar(Stroked):
     def prepare(self, table: Table, axes: Axes) -> Table:
         return _with_sides(table, widths_of(table, axes, 0.9))
 
+    def drawable(self, table: Table, complete: Mask) -> Mask:
+        """What is known of an interval is drawn."""
+        return ~np.isnan(table["x"])
+
     def draw(self, table: Table, pen: Pen) -> None:
         LineRange().draw(table, pen)
         for end in table["ymin"], table["ymax"]:
@@ -217,9 +221,6 @@ class CrossBar(ErrorBar):
     defaults = LINE | style(fill=None)
 
     fatten: float = 2.5
-
-    def drawable(self, table: Table, complete: Mask) -> Mask:
-        return ~np.isnan(table["x"]) & ~np.isnan(table["y"])
 
     def draw(self, table: Table, pen: Pen) -> None:
         left, right, y = table["xmin"], table["xmax"], table["y"]

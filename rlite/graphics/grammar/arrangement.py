@@ -19,7 +19,7 @@ def _bounds(sizes: Sequence[float], extent: float, fixed: Floats) -> Floats:
     shares = np.resize(sizes, len(fixed))
     rest = max(extent - fixed.sum(), extent / 10)
     lengths = fixed + rest * shares / shares.sum()
-    return np.append(0, np.cumsum(lengths)) / lengths.sum()
+    return np.append(0, np.cumsum(lengths / lengths.sum()))
 
 
 class Arrangement(NamedTuple):

@@ -57,7 +57,8 @@ class Axis(NamedTuple):
         ticks.draw_lines(page, *((at, bottom, at, top) if is_across else (left, at, right, at)))
         for row in range(min(rows, len(self.labels))):
             cell = beside(rect, side, self._row_depth, gap + max(length, 0) + row * self._row_depth)
-            self._style.draw(page, cell, self.labels[row::rows], **{AXIS_ON[side]: at[row::rows]})
+            x, y = (at[row::rows], None) if is_across else (None, at[row::rows])
+            self._style.draw(page, cell, self.labels[row::rows], x, y)
 
 
 class Strip(NamedTuple):
@@ -81,4 +82,4 @@ class Strip(NamedTuple):
         for at, label in enumerate(lines):
             box = beside(rect, self.side, depth / len(lines), gap + at * depth / len(lines))
             self.theme.shape(f"strip.background.{AXIS_ON[self.side]}").draw_box(page, box, box)
-            self._style.draw(page, box, [label])
+            self._style.draw(page, box, [label], clip=box)

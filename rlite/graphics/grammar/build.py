@@ -153,7 +153,8 @@ class Built:
         self.scales = {name: self._mapped(name) for name in used}
         for built in self.layers:
             fixed = {name: v.values for name, v in built.layer.fixed.items() if name not in AXIS_OF}
-            absent = {k: v for k, v in built.layer.geom.defaults.items() if k not in built.table}
+            usual = plot.theme.grown(built.layer.geom.defaults)
+            absent = {k: v for k, v in usual.items() if k not in built.table}
             if rows := height(built.table):
                 built.table |= {k: _repeated(k, v, rows) for k, v in (absent | fixed).items()}
                 built.table = built.restyled(built.table)

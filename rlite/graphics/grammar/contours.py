@@ -79,7 +79,7 @@ class Contours(Statistic):
             kept = {name: column[:1] for name, column in group.items() if is_constant(column)}
             shapes = self.shapes(surface, levels) if min(surface.z.shape) > 1 else ()
             found += [
-                table_of(**{**kept, **shape, "piece": float(at)})
+                table_of(**(kept | shape), piece=float(at))
                 for at, shape in enumerate(shapes, start=1)
             ]
         if not (table := stacked(found)):

@@ -165,10 +165,11 @@ class _Designer(NamedTuple):
             }
             is_shown = bool(own) if layer.in_legend is None else layer.in_legend
             if is_shown and (layer.in_legend or self._has_value(each.table, own, entry)):
-                usual = (layer.key_geom or layer.geom).defaults
+                geom = layer.key_geom or layer.geom
+                usual = self.theme.grown(geom.defaults | layer.geom.defaults)
                 fixed = {k: v.values for k, v in layer.fixed.items() if len(v.values) == 1}
-                (layer.key_geom or layer.geom).draw_key(
-                    each.restyled(usual | layer.geom.defaults | own | fixed) | overrides,
+                geom.draw_key(
+                    each.restyled(usual | own | fixed) | overrides,
                     pen._replace(flipped=each.flipped),
                 )
 

@@ -54,6 +54,9 @@ class Stack(Position):
     def adjust(self, table: Table, axes: Axes) -> Table:
         if "x" not in table or "y" not in table:
             return table
+        is_alone = _places(table).max() + 1 == height(table)
+        if is_alone and not self.fill and self.vjust == 1:
+            return table
         known = np.isfinite(table["y"])
         sizes = np.where(known, table["y"], 0.0)
         piles = _places(table, np.sign(np.minimum(sizes, 0)))

@@ -293,9 +293,9 @@ class Continuous(_Trained):
         if spec.minor_breaks is None:
             minor = midway_breaks(every)
         else:
-            ends = sorted(spec.transform.inverse(np.array([low, high])).tolist())
+            reach = sorted(spec.transform.inverse(np.array([low, high])).tolist())
             with np.errstate(all="ignore"):
-                minor = spec.transform.forward(_chosen(spec.minor_breaks, *ends))
+                minor = spec.transform.forward(_chosen(spec.minor_breaks, *reach))
         is_backwards = zoom is not None and zoom[0] > zoom[1] and spec.transform.name != "reverse"
         scale = Scale(high, low) if is_backwards else Scale(low, high)
         return Ticks(scale, major, labels, minor[_within(minor, low, high)])

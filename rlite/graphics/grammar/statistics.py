@@ -306,8 +306,6 @@ class Smooth(Statistic):
             return {}
         if self.xseq is not None:
             x = self.xseq
-        elif isinstance(axes.x, Discrete):
-            x = np.unique(group["x"])
         else:
             low, high = axes.x.limits() if self.fullrange else (low, high)
             x = np.linspace(low, high, self.n)

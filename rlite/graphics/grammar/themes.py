@@ -21,6 +21,7 @@ from rlite.graphics.fonts import (
     label_width,
 )
 from rlite.graphics.grammar.pen import LINE_POINTS
+from rlite.graphics.grammar.table import Table
 
 # The direction that runs along each side of a panel.
 AXIS_ON = {"top": "x", "right": "y", "bottom": "x", "left": "y"}
@@ -141,6 +142,7 @@ class TextStyle(NamedTuple):
         labels: Sequence[Label],
         x: Numbers | None = None,
         y: Numbers | None = None,
+        clip: Rect | None = None,
     ) -> None:
         """Justify labels within a cell, but for the coordinates that are given."""
         if not self.size or not any(labels):
@@ -151,7 +153,8 @@ class TextStyle(NamedTuple):
         inner = self.margin.inside(cell)
         x = inner.left + across * inner.width if x is None else x
         y = inner.bottom + up * inner.height if y is None else y
-        page.add(Texts(x, y, labels, self.colour, self.font, self.hjust, self.vjust, self.angle))
+        texts = Texts(x, y, labels, self.colour, self.font, self.hjust, self.vjust, self.angle)
+        page.add(texts, None, clip)
 
 
 class ShapeStyle(NamedTuple):
@@ -218,6 +221,11 @@ class Theme(NamedTuple):
                 properties[field] = value if inherited is None else value * inherited
         return {} if is_blank else properties
 
+    def grown(self, defaults: Table) -> Table:
+        """A geom's usual look, whose sizes and widths are in proportion to the theme's."""
+        growth = self.entries["geom.growth"]
+        return {k: v * growth[k] if k in growth else v for k, v in defaults.items()}
+
     def text(self, name: str) -> TextStyle:
         return TextStyle(**self._properties(name))
 
@@ -268,6 +276,7 @@ def complete_theme(
         "rect": Element({"colour": "black", "fill": "white", "linewidth": border}),
         "text": Element({"size": size, "family": family}),
         "legend.key.size": _KEY_SIZE,
+        "geom.growth": {"size": size / 11, "stroke": line / 0.5, "linewidth": line / 0.5},
     }
     own = {key: _entry(described, size / 2) for key, described in _described(name).items()}
     return Theme(roots | own, is_complete=True)

@@ -25,7 +25,9 @@ def _numeric_columns(ctx: Context, data: Value) -> Value:
     return make_frame(numeric)
 
 
-@builtin("ggcorr", snake_case=("cor_matrix", "label_color", "label_round", "label_size"))
+@builtin(
+    "ggcorr", snake_case=("cor_matrix", "label_alpha", "label_color", "label_round", "label_size")
+)
 def ggcorr(
     ctx: Context,
     data: Value = NULL,
@@ -38,6 +40,7 @@ def ggcorr(
     high: str = "#F21A00",
     midpoint: float = 0,
     label: bool = False,
+    label_alpha: bool = False,
     label_color: str = "black",
     label_round: int = 1,
     label_size: float = 4,
@@ -64,7 +67,11 @@ def ggcorr(
     squares = make_frame({aesthetic: Double(values) for aesthetic, values in columns.items()})
     diagonal, part = np.arange(1.0, len(names) + 1), partial(library_call, ctx)
     figures = part(
-        "geom_text", label=ctx.apply("round", r, label_round), colour=label_color, size=label_size
+        "geom_text",
+        label=ctx.apply("round", r, label_round),
+        colour=label_color,
+        size=label_size,
+        alpha=np.abs(r) if label_alpha else 1.0,
     )
     return plot_with(
         ctx,

@@ -73,7 +73,7 @@ def plot_of(value: Value) -> PlotSpec:
     return plot
 
 
-def _cells(whole: Composition) -> Indices:
+def cells_of(whole: Composition) -> Indices:
     grid = whole.grid
     if grid.cells is not None:
         return grid.cells
@@ -117,7 +117,7 @@ def drawable(
     ]
     is_aligned = bool(whole.joint) if grid.aligned is None else grid.aligned
     return Arrangement(
-        parts, _cells(whole), grid.widths or [1.0], grid.heights or [1.0], is_aligned,
+        parts, cells_of(whole), grid.widths or [1.0], grid.heights or [1.0], is_aligned,
         bands, grid.corners or (), _PADDING if grid.titles or legend or grid.fit else Margin(),
     )  # fmt: skip
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from rlite.errors import RError
 from rlite.graphics.fonts import Label
 from rlite.interpreter.builtins import as_builtin, builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
 from rlite.library.graphics.labels import labels_of
 from rlite.library.rlang.functions import as_function
 from rlite.library.scales.text_labels import wrapped
-from rlite.values import Character, Expression, Function, List, Value
+from rlite.values import Call, Character, Expression, Function, List, Value
 from rlite.values.coercion import as_character, as_list
 from rlite.values.frames import height, make_frame
 
@@ -63,6 +63,33 @@ def label_wrap_gen(width: int = 25, multi_line: bool = True) -> Value:
         return List(
             [wrapped(ctx, line, width) for line in _lines(ctx, labels.items, multi_line).items]
         )
+
+    return as_builtin(label)
+
+
+@builtin("label_bquote")
+def label_bquote(ctx: Context, rows: Promise | None = None, cols: Promise | None = None) -> Value:
+    """A labeller that writes mathematics, in which `.(name)` stands for a variable's value.
+
+    > ggplot(mtcars, aes(wt, mpg)) + facet_wrap(~cyl, labeller = label_bquote(n == .(cyl)))
+    """
+    formulas = [
+        (own, as_character(ctx.apply("all.vars", own.expression)).strings())
+        for own in (rows, cols)
+        if own
+    ]
+
+    def label(ctx: Context, labels: List) -> List:
+        names = set(labels.name_list())
+        formula = next((own for own, used in formulas if not names.isdisjoint(used)), None)
+        if formula is None:
+            return labels
+        code = Call("bquote", [formula.expression])
+        columns = {name: as_list(column).items for name, column in labels.pairs()}
+        panels = (
+            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+        )
+        return List([Expression([ctx.evaluate(code, formula.env.child(own)) for own in panels])])
 
     return as_builtin(label)
 

@@ -84,6 +84,8 @@ class Settings:
         self, ctx: Context, pairs: Iterable[tuple[str, Value]], by_position: Sequence[str] = ()
     ) -> None:
         self.ctx, self.owner = ctx, ctx.generic
+        # In ggplot2 these are formals, which the start of a name matches. A layer's are not.
+        self._abbreviates = self.owner.startswith(("scale_", "element_", "sec_"))
         pairs = [(standard_name(name), value) for name, value in pairs]
         free = iter([name for name in by_position if name not in dict(pairs)])
         named = ((name or next(free, ""), value) for name, value in pairs)
@@ -93,6 +95,10 @@ class Settings:
     def raw(self, name: str) -> Value | None:
         """An argument as it is, which may be NULL."""
         self._known.add(name)
+        if self._abbreviates and name not in self.values:
+            starts = [own for own in self.unread() if len(own) > 2 and name.startswith(own)]
+            if starts:
+                self.rename(starts[0], name)
         return self.values.get(name)
 
     def rename(self, old: str, new: str) -> None:
@@ -119,7 +125,7 @@ class Settings:
         """An argument that is a function, its name, or a formula."""
         return self.read(name, lambda value: as_function(self.ctx, value))
 
-    def configure(self, kind: type[_Configured], **ready: object) -> _Configured:
+    def configure(self, kind: type[_Configured], **ready: Any) -> _Configured:
         """A dataclass whose fields, but for those that are ready, are the arguments so named."""
         hints = get_type_hints(kind)
         for name in (field.name for field in fields(kind) if field.name not in ready):

@@ -20,6 +20,7 @@ from rlite.library.ggplot2.guides import Guides, Titles
 from rlite.library.ggplot2.layers import LayerSpec
 from rlite.library.ggplot2.parts import Settings, as_part, exported, source_of
 from rlite.library.grDevices.devices import current_canvas
+from rlite.library.grid.viewports import place_of
 from rlite.values import MISSING, NULL, List, Value
 from rlite.values.attributes import describe
 from rlite.values.conversion import to_r
@@ -47,7 +48,7 @@ def as_plot(ctx: Context, plot: PlotSpec | Composition) -> Value:
     if isinstance(plot, Composition):
         value = as_part(plot, "ggmatrix" if plot.grid.fit else "patchwork", "ggplot")
     else:
-        value = Record(plot, _FIELDS, "ggplot", "gg")
+        value = Record(plot, _FIELDS, "ggplot2::ggplot", "ggplot", "ggplot2::gg", "S7_object", "gg")
     ctx.state(LastPlot).value = value
     return value
 
@@ -174,13 +175,18 @@ def paint(figure: Drawable, canvas: Canvas) -> None:
 
 @builtin("print", method="ggplot", visible=False)
 @builtin("plot", method="ggplot", visible=False)
-def print_plot(ctx: Context, x: Value) -> Value:
-    """Draw a plot on a new page of the current device.
+def print_plot(ctx: Context, x: Value, *, vp: Value | None = None) -> Value:
+    """Draw a plot on a new page of the current device, or in the viewport `vp` of this one.
 
     > for (v in c("wt", "hp")) print(ggplot(mtcars, aes(.data[[v]], mpg)) + geom_point())
     """
     figure = drawable(ctx, x)
-    paint(figure, current_canvas(ctx))
+    if vp is None:
+        paint(figure, current_canvas(ctx))
+    else:
+        page, rect = place_of(ctx, vp)
+        figure.draw(page, rect)
+        page.alt = f"{page.alt} {figure.alt}".strip()
     ctx.state(LastPlot).value = x
     return x
 

@@ -43,6 +43,7 @@ def qplot(
     main: Value | None = None,
     xlab: Value | None = None,
     ylab: Value | None = None,
+    asp: float | None = None,
 ) -> Value:
     """Points for `x` and `y`, a histogram or bars for `x` alone, or each `geom` that is named.
 
@@ -73,6 +74,7 @@ def qplot(
             parts.append(library_call(ctx, f"scale_{axis}_log10", limits=limits or NULL))
         elif limits is not None:
             parts.append(library_call(ctx, f"{axis}lim", limits))
+    parts.append(library_call(ctx, "theme", **{"aspect.ratio": asp}))
     titles = {"title": main, "x": xlab, "y": ylab}
     parts.append(
         library_call(

@@ -114,7 +114,6 @@ def scale_from(settings: Settings, aesthetic: str, kind: Kind, **own: Any) -> Va
         own["n_breaks"] = settings.read(
             "n.breaks", lambda _: min(max(settings.get("n.breaks", int), 2), 100)
         )
-        settings.rename("trans", "transform")
         own["transform"] = settings.read("transform", transform_of) or own.get("transform")
         if bounded := settings.function("oob"):
             own["out_of_bounds"] = lambda x, ends: doubles(ctx.apply(bounded, x, np.array(ends)))
@@ -176,7 +175,6 @@ def sec_axis(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     > ggplot(cars, aes(speed, dist)) + scale_y_continuous(sec.axis = sec_axis(~ . * 0.3048, "m"))
     """
     settings = Settings(ctx, dots.items(), ("transform", "name", "breaks", "labels"))
-    settings.rename("trans", "transform")
     function, is_copy = settings.function("transform"), ctx.generic == "dup_axis"
     if function is None and not is_copy:
         raise RError("Transformation for secondary axes must be a function.")

@@ -16,9 +16,9 @@ from rlite.graphics.grammar.table import Table
 from rlite.interpreter.parameters import Context
 from rlite.library.ggplot2.parts import Recipe, Settings, exported
 from rlite.library.rlang.functions import as_function
-from rlite.library.stats.modelling.formulas import formula_from
+from rlite.library.stats.modelling.formulas import environment_of, formula_from
 from rlite.numerics.arrays import Floats
-from rlite.stats.penalized_spline import penalized_spline
+from rlite.stats.penalized_spline import BasisName, penalized_spline
 from rlite.syntax.deparse import deparse_line
 from rlite.values import Call, Character, Double, Function, List, Symbol, Value
 from rlite.values.coercion import as_list, doubles
@@ -83,13 +83,30 @@ class _Smoother(NamedTuple):
         return {**band, "se": se}
 
 
-def _spline(ctx: Context, level: float | None, group: Table, x: Floats) -> Table:
+def _spline(
+    ctx: Context, level: float | None, basis: BasisName, size: int, group: Table, x: Floats
+) -> Table:
     weights = group.get("weight", np.ones(len(group["x"])))
-    y, se = penalized_spline(group["x"], group["y"], weights, x)
+    y, se = penalized_spline(group["x"], group["y"], weights, x, basis, size)
     if level is None:
         return {"y": y}
     reach = se * doubles(ctx.apply("qnorm", (1 + level) / 2))
     return {"y": y, "ymin": y - reach, "ymax": y + reach, "se": se}
+
+
+def _spline_term(ctx: Context, formula: Value) -> tuple[BasisName, int] | None:
+    """The basis and its size, if the formula is y ~ s(x) with no more than `bs` and `k`."""
+    if not isinstance(formula, Call) or not deparse_line(formula).startswith("y ~ s(x"):
+        return None
+    term = formula.args[-1]
+    if not isinstance(term, Call) or term.head != "s" or deparse_line(term.args[0]) != "x":
+        return None
+    given = ctx.evaluate(
+        Call("list", term.args[1:], (term.arg_names or ())[1:]), environment_of(ctx, formula)
+    )
+    settings = Settings(ctx, as_list(given).pairs())
+    found = settings.get("bs", BasisName, "tp"), settings.get("k", int, 10)
+    return None if settings.unread() else found
 
 
 def smooth_recipe(settings: Settings) -> Recipe:
@@ -116,10 +133,12 @@ def smooth_recipe(settings: Settings) -> Recipe:
         assumed += [f"formula = '{text}'"] * (given is None)
         if assumed:
             ctx.apply("message", f"`geom_smooth()` using {' and '.join(assumed)}")
-        if is_spline and not extras and text == _SPLINE_FORMULA:
-            return settings.configure(statistics.Smooth, predict=partial(_spline, ctx, level))
+        if is_spline and not extras and (term := _spline_term(ctx, formula)):
+            return settings.configure(
+                statistics.Smooth, predict=partial(_spline, ctx, level, *term)
+            )
         if is_spline and re.search(r"\b(s|te|ti)\(", text):
-            hint = f"It has only formula = {_SPLINE_FORMULA}, with no method.args."
+            hint = "It has only formula = y ~ s(x), with `k` and `bs`, and with no method.args."
             raise RError("rlite lacks mgcv's gam()", hint)
         # Without a smooth term, a gam is a glm.
         usual = ("glm" if extras else "lm") if is_spline else "loess"

@@ -16,7 +16,7 @@ from rlite.library.ggplot2.plots import added_to_all, as_plot
 from rlite.values import NULL, List, Value
 
 _LABEL = TextStyle(14, face=2, hjust=0, vjust=1, margin=Margin(5, 0, 0, 5))
-_LETTERS = {("AUTO",): ascii_uppercase, ("auto",): ascii_lowercase}
+_LETTERS = {"AUTO": ascii_uppercase, "auto": ascii_lowercase}
 
 
 @builtin("ggarrange")
@@ -43,7 +43,7 @@ def ggarrange(
     parts = [*dots.values, *(plotlist.items if plotlist else ())]
     if not parts or not all(part is NULL or part.inherits("gg") for part in parts):
         raise RError("Can only arrange <ggplot> objects.")
-    texts = _LETTERS.get(tuple(labels or ()), labels or ())
+    texts = _LETTERS.get(labels[0], labels) if labels else ()
     grid = Grid(
         nrow,
         ncol,

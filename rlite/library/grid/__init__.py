@@ -1,1 +1,1 @@
-"""The units, arrows and text of grid that ggplot2 and gridExtra take."""
+"""The units, arrows, text and viewports of grid that ggplot2 and gridExtra take."""

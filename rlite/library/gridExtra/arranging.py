@@ -9,8 +9,8 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Numeric
-from rlite.library.ggplot2.compositions import Composition, Grid, drawable, shares_of
-from rlite.library.ggplot2.parts import as_part
+from rlite.library.ggplot2.compositions import Composition, Grid, cells_of, drawable, shares_of
+from rlite.library.ggplot2.parts import as_part, part_of
 from rlite.library.ggplot2.plots import paint
 from rlite.library.grDevices.devices import current_canvas
 from rlite.library.grid.text import caption_of
@@ -65,5 +65,47 @@ def grid_arrange(
     grid = Grid(nrow, ncol, True, *sizes, cells, captions=captions)
     whole = as_part(Composition([part for _, part in parts], grid), "gtable")
     if ctx.generic == "grid.arrange":
-        paint(drawable(ctx, whole), current_canvas(ctx))
+        plot_table(ctx, whole)
     return whole
+
+
+@builtin("print", method="gtable", visible=False)
+def print_table(ctx: Context, x: Value) -> Value:
+    """List the cells of the plots and titles in a grid. `plot` draws it.
+
+    > print(arrangeGrob(ggplot2::qplot(speed, dist, data = cars)))
+    """
+    whole = part_of(x, Composition, "`x` must be a <gtable>")
+    cells, sides = cells_of(whole), [caption.side for caption in whole.grid.captions or ()]
+    top, bottom, left, right = (int(side in sides) for side in ("top", "bottom", "left", "right"))
+    cells = np.pad(cells, ((top, bottom), (left, right)), constant_values=-1)
+    kinds = [f"gtable[{'arrange' if p.inherits('gtable') else 'layout'}]" for p in whole.parts]
+    inner = slice(left, cells.shape[1] - right)
+    bands = {
+        "top": cells[0, inner], "bottom": cells[-1, inner], "left": cells[:, 0],
+        "right": cells[:, -1],
+    }  # fmt: skip
+    for at, side in enumerate(sides, start=len(kinds)):
+        bands[side][:] = at
+    kinds += ["text[GRID.text]"] * len(sides)
+    places = {at: np.argwhere(cells == at) + 1 for at in range(len(kinds)) if at in cells}
+    spans = [",".join(f"{own.min()}-{own.max()}" for own in place.T) for place in places.values()]
+    ctx.write(f'TableGrob ({len(cells)} x {cells.shape[1]}) "arrange": {len(places)} grobs\n')
+    listing = ctx.apply(
+        "data.frame",
+        z=np.arange(1, len(places) + 1),
+        cells=[f"({span})" for span in spans],
+        name="arrange",
+        grob=[kinds[at] for at in places],
+    )
+    ctx.apply("print", listing)
+    return x
+
+
+@builtin("plot", method="gtable", visible=False)
+def plot_table(ctx: Context, x: Value) -> None:
+    """Draw a grid that `arrangeGrob` made.
+
+    > plot(arrangeGrob(ggplot2::qplot(speed, dist, data = cars)))
+    """
+    paint(drawable(ctx, x), current_canvas(ctx))

@@ -7,6 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.graphics.colours import channels, from_channels, hex_codes
 from rlite.graphics.grammar.palettes import hues
+from rlite.graphics.palettes import from_hcl, hues_of
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.grDevices.colours import colours_of
@@ -40,3 +41,12 @@ def pal_hue() -> Value:
         return hex_codes(hues(check_length(n)))
 
     return as_builtin(palette)
+
+
+@builtin("muted")
+def muted(ctx: Context, colour: Value, l: float = 30, c: float = 70) -> list[str]:  # noqa: E741
+    """Colours with their own hue, at the lightness `l` and chroma `c`.
+
+    > muted(c("red", "blue"))
+    """
+    return hex_codes(from_hcl(hues_of(colours_of(ctx, colour)), c, l))

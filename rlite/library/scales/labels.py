@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import as_builtin, builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.numerics.arrays import Floats
 from rlite.values import Call, Character, Double, Function, Symbol, Value
 
@@ -36,13 +36,27 @@ def _cents_accuracy(x: Floats) -> float:
     return 0.01 if np.any(known % 1) and np.abs(known).max() < 1e5 else 1.0
 
 
+def _written(
+    x: Floats, accuracy: float, before: str, after: str, marks: dict[int, str]
+) -> list[str | None]:
+    decimals = min(max(-math.floor(math.log10(accuracy)), 0), 20)
+
+    def written(value: float) -> str | None:
+        if not math.isfinite(value):
+            return None if math.isnan(value) else f"{'-' * (value < 0)}Inf"
+        digits = f"{abs(value):,.{decimals}f}".translate(marks)
+        return f"{'-' * (value < 0)}{before}{digits}{after}"
+
+    return [written(value) for value in (np.round(x / accuracy) * accuracy).tolist()]
+
+
 @builtin("number", snake_case=("scale_cut",))
 @builtin("comma", snake_case=("scale_cut",))
 @builtin("percent", snake_case=("scale_cut",))
 @builtin("dollar", snake_case=("scale_cut",))
 def number(
     ctx: Context,
-    x: Doubles,
+    x: Double,
     accuracy: float | None = None,
     scale: float | None = None,
     prefix: str | None = None,
@@ -60,31 +74,19 @@ def number(
     usual_scale, *usual_texts = _STYLES[ctx.generic]
     given = zip((prefix, suffix, big_mark), usual_texts, strict=True)
     before, after, mark = (usual if own is None else own for own, usual in given)
-    x = x * (usual_scale if scale is None else scale)
-    if scale_cut is not None:
-        labels = np.full(len(x), None, dtype=object)
-        steps = np.maximum(np.searchsorted(scale_cut.data, np.abs(x), side="right") - 1, 0)
-        for at, (size, unit) in enumerate(zip(scale_cut.data, scale_cut.name_list(), strict=True)):
-            own = x[steps == at] / (size or 1)
-            step = accuracy or _telling_accuracy(own)
-            labels[steps == at] = number(
-                ctx, own, step, 1, before, unit + after, mark, decimal_mark
-            ).data
-        return Character(labels)
-    if accuracy is None:
-        accuracy = _cents_accuracy(x) if ctx.generic == "dollar" else _telling_accuracy(x)
-    if not 0 < accuracy < math.inf:
-        raise RError("`accuracy` must be a positive number.")
-    decimals = min(max(-math.floor(math.log10(accuracy)), 0), 20)
+    names, values = x.attrs.get("names"), x.data * (usual_scale if scale is None else scale)
     marks = {ord(","): mark, ord("."): decimal_mark}
-
-    def written(value: float) -> str | None:
-        if not math.isfinite(value):
-            return None if math.isnan(value) else f"{'-' * (value < 0)}Inf"
-        digits = f"{abs(value):,.{decimals}f}".translate(marks)
-        return f"{'-' * (value < 0)}{before}{digits}{after}"
-
-    return Character.of([written(value) for value in (np.round(x / accuracy) * accuracy).tolist()])
+    if accuracy is not None and not 0 < accuracy < math.inf:
+        raise RError("`accuracy` must be a positive number.")
+    is_money = ctx.generic == "dollar" and scale_cut is None
+    cuts = scale_cut or Double.of([0], [""])
+    steps = np.maximum(np.searchsorted(cuts.data, np.abs(values), side="right") - 1, 0)
+    labels = np.full(len(values), None, dtype=object)
+    for at, (size, unit) in enumerate(zip(cuts.data, cuts.name_list(), strict=True)):
+        own = values[steps == at] / (size or 1)
+        step = accuracy or (_cents_accuracy if is_money else _telling_accuracy)(own)
+        labels[steps == at] = _written(own, step, before, unit + after, marks)
+    return Character(labels) if names is None else Character(labels).with_attr("names", names)
 
 
 @builtin("label_number")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from rlite.errors import RError
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.parameters import Context, Doubles, Promise
@@ -50,7 +52,8 @@ def scientific(ctx: Context, x: Doubles, digits: int = 3) -> Value:
 
     > scientific(c(1500, 25000))
     """
-    return ctx.apply("format", ctx.apply("signif", x, digits), trim=True, scientific=True)
+    texts = ctx.apply("format", ctx.apply("signif", x, digits), trim=True, scientific=True)
+    return Character(np.where(np.isnan(x), np.array(None), as_character(texts).data))
 
 
 @builtin("label_scientific")
@@ -92,8 +95,8 @@ def label_math(expr: Promise | None = None) -> Value:
     """
     code = Call("^", [Double.of(10), Symbol(".x")]) if expr is None else expr.expression
 
-    def labels(ctx: Context, x: Doubles) -> Value:
-        places = (List.named({".x": Double.of(value)}) for value in x.tolist())
+    def labels(ctx: Context, x: Value) -> Value:
+        places = (List.named({".x": value}) for value in as_list(x).items)
         return Expression([ctx.evaluate(Call("substitute", [code, own])) for own in places])
 
     return as_builtin(labels)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from rlite.graphics.grammar.transforms import TRANSFORMS, Transform, logarithm, 
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
 from rlite.numerics.arrays import Floats
-from rlite.values import NULL, Character, Value
+from rlite.values import NULL, Character, Function, Value
 from rlite.values.attributes import describe
+from rlite.values.coercion import doubles
 from rlite.values.records import Record
 from rlite.values.vectors import with_na
 
@@ -52,6 +54,22 @@ def named_transform(ctx: Context) -> Value:
     > log10_trans()$name
     """
     return _as_value(TRANSFORMS[ctx.generic.removeprefix("transform_").removesuffix("_trans")])
+
+
+@builtin("trans_new")
+@builtin("new_transform")
+def new_transform(ctx: Context, name: str, transform: Function, inverse: Function) -> Value:
+    """A transformation of your own.
+
+    > cube_root <- trans_new("cube root", function(x) x^(1 / 3), function(x) x^3)
+    """
+
+    def through(function: Function, x: Floats) -> Floats:
+        if len(result := doubles(ctx.apply(function, x))) != len(x):
+            raise RError(f"The {name} transformation must give one value for each.")
+        return result
+
+    return _as_value(Transform(name, partial(through, transform), partial(through, inverse)))
 
 
 def _checked(base: float) -> float:

@@ -155,6 +155,109 @@ def test_patchwork_lines_up_panels(draw):
     assert upper.bottom > lower.top
 
 
+@pytest.mark.parametrize(
+    "joining",
+    [
+        "library(patchwork); q + q + plot_layout(guides = 'collect') +"
+        " plot_annotation(tag_levels = 'A')",
+        "ggpubr::ggarrange(q, q, common.legend = TRUE, labels = 'AUTO')",
+    ],
+)
+def test_joined_plots_get_tags_and_one_legend(draw, joining):
+    found = texts(draw(f"q <- p + aes(colour = factor(am)); {joining}"))
+    assert [found.count(text) for text in ("A", "B", "factor(am)")] == [1, 1, 1]
+
+
+def test_viewports_share_a_page(draw):
+    page = draw(
+        "library(grid); grid.newpage(); pushViewport(viewport(layout = grid.layout(1, 2)));"
+        " for (i in 1:2) print(p, vp = viewport(layout.pos.col = i))"
+    )
+    left, right = (panel.rect for panel in panels(page))
+    assert left.right < page.width / 2 < right.left
+
+
+def test_ggpairs_has_equal_cells_and_correlations_by_group(draw):
+    page = draw("GGally::ggpairs(iris, aes(colour = Species), 3:4) + theme_bw() + ggtitle('Iris')")
+    assert np.ptp([panel.rect.width for panel in panels(page)]) == pytest.approx(0, abs=1e-9)
+    found = texts(page)
+    assert (found.count("Petal.Width"), found.count("Iris")) == (2, 1)
+    assert {"Corr: 0.963***", "setosa: 0.332*|versicolor: 0.787***|virginica: 0.322*"} <= set(found)
+
+
+def test_ggpairs_takes_categories_and_functions(draw):
+    page = draw(
+        "own <- function(data, mapping, size) ggplot(data, mapping) + geom_point(size = size);"
+        " GGally::ggpairs(CO2[2:5], lower = list(continuous = GGally::wrap(own, size = 0)))"
+    )
+    assert [len(mark.x) for mark in in_data(page, Points)][-1] == 84
+
+
+def test_ggcorr_writes_each_pair_once(draw):
+    assert texts(draw("GGally::ggcorr(trees, label = TRUE)"))[0] == "0.5|1|0.6"
+
+
+def test_second_axis_has_round_breaks_of_its_own(draw):
+    page = draw("p + scale_y_continuous(sec.axis = sec_axis(~ . * 0.425, 'km/l'))")
+    (mark,) = (i.mark for i in page.items if getattr(i.mark, "labels", [""])[0] == "5.0")
+    (panel,) = panels(page)
+    assert mark.labels == ["5.0", "7.5", "10.0", "12.5"] and mark.x > panel.rect.right
+    assert panel.data_y(mark.y) * 0.425 == pytest.approx([5, 7.5, 10, 12.5])
+    assert "km/l" in texts(page)
+
+
+def test_free_space_gives_categories_equal_room(draw):
+    page = draw(
+        "ggplot(mpg, aes(hwy, class)) + geom_point() +"
+        " facet_grid(drv ~ ., scales = 'free', space = 'free', switch = 'y')"
+    )
+    steps = [np.diff(panel.page_y([0, 1]))[0] for panel in panels(page)]
+    assert steps == pytest.approx([steps[0]] * 3)
+
+
+@pytest.mark.parametrize(
+    ("labeller", "first"),
+    [("label_wrap_gen(multi_line = FALSE)", "0, 0"), ("label_bquote(n == .(am))", "n = 0")],
+)
+def test_labellers_see_all_variables_of_a_strip(draw, labeller, first):
+    assert first in texts(draw(f"p + facet_wrap(am ~ vs, labeller = {labeller})"))
+
+
+def test_polar_bars_are_sectors(draw):
+    page = draw("ggplot(mpg, aes('', fill = drv)) + geom_bar(width = 1) + coord_polar('y')")
+    areas = [
+        abs(m.x @ np.roll(m.y, 1) - m.y @ np.roll(m.x, 1)) / 2 for m in in_data(page, Polygons)
+    ]
+    assert areas == pytest.approx(np.pi * np.array([103, 106, 25]) / 234, rel=1e-3)
+
+
+def test_transformed_coordinates_bend_a_fitted_line(draw):
+    (line,) = in_data(draw("p + geom_smooth(method = lm) + coord_trans(y = 'log10')"), Lines)
+    assert 10**line.y == pytest.approx(37.285126 - 5.344472 * line.x, rel=1e-6)
+
+
+def test_curve_of_curvature_one_is_half_a_circle(draw):
+    page = draw("p + annotate('curve', x = 2, y = 20, xend = 4, yend = 20, curvature = 1)")
+    (arc,) = in_data(page, Lines)
+    assert arc.y[0] - arc.y.min() == pytest.approx((arc.x[-1] - arc.x[0]) / 2, rel=1e-3)
+
+
+def test_log_ticks_mark_each_digit(draw):
+    page = draw("p + scale_x_log10() + annotation_logticks(sides = 'b')")
+    at = np.concatenate([mark.x0 for mark in in_data(page, Segments)])
+    assert np.sort(10**at) == pytest.approx([2, 3, 4, 5])
+
+
+def test_error_bar_with_one_end_is_not_removed(draw, r):
+    draw("p + geom_errorbar(aes(ymin = c(NA, mpg[-1]), ymax = mpg + 1))")
+    assert r.messages == ""
+
+
+def test_fill_can_follow_the_scaled_colour(draw):
+    page = draw("ggplot(mpg, aes(drv, colour = drv, fill = after_scale(colour))) + geom_bar()")
+    assert hex_codes(in_data(page, Rectangles)[0].fill) == ["#F8766D", "#00BA38", "#619CFF"]
+
+
 def test_ggsave_writes_the_last_plot_and_leaves_the_device(draw, r, tmp_path):
     draw("p")
     r("ggsave('p.png', width = 5.08, height = 2.54, units = 'cm', dpi = 50)")
@@ -181,6 +284,8 @@ def test_unknown_names_are_warned_about(draw, r, code, message):
     ("code", "message"),
     [
         ("p + scale_x_continuous(brakes = 1)", "unused argument `brakes`"),
+        ("p + scale_x_continuous(sec.axis = sec_axis(~ (. - 3)^2))", "strictly monotonic"),
+        ("GGally::ggpairs(mpg)", "'model' has more levels"),
         ("p + geom_bar()", "must only have an x or y aesthetic"),
         ("ggplot(cars, aes(speed)) + geom_line()", "missing aesthetics: y"),
         ("p + aes(colour = 1:3)", "length 1 or the same as the data"),

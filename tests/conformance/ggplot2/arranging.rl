@@ -1,0 +1,6 @@
+library(ggplot2)
+library(gridExtra)
+p <- ggplot(cars, aes(speed, dist))
+class(p)
+arrangeGrob(p, p, p, ncol = 2)
+arrangeGrob(p, arrangeGrob(p, p), layout_matrix = rbind(c(1, 2), c(1, NA)))
