@@ -5,7 +5,9 @@ from __future__ import annotations
 import errno
 import os
 import re
+import sys
 from collections.abc import Callable
+from itertools import islice
 
 from rlite.errors import RError
 from rlite.files.atomic import write_atomically
@@ -101,6 +103,24 @@ class Connection:
         if self._save and self.mode.startswith(("w", "a")):
             self._save(b"".join(self._pending), self._has_saved)
             self._pending, self._has_saved = [], True
+
+
+class StandardInput(Connection):
+    """The process's input, of which no more is read than is asked for: someone may be typing."""
+
+    def __init__(self, kind: str, encoding: str | None) -> None:
+        super().__init__("stdin", kind, encoding=encoding)
+
+    def open(self, mode: str) -> None:
+        if mode.rstrip("tb") != "r":
+            super().open(mode)
+        self.mode = mode
+
+    def take_rest(self) -> Content:
+        return sys.stdin.buffer.read()
+
+    def take_lines(self, count: int | None = None) -> str:
+        return decode(b"".join(islice(sys.stdin.buffer, count)), self.encoding)
 
 
 def check_writable(path: str) -> None:

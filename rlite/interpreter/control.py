@@ -30,13 +30,15 @@ from rlite.values import (
 )
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_logical
-from rlite.values.environments import Operand, box
+from rlite.values.environments import Operand, box, unbox
 from rlite.values.factors import is_factor
+from rlite.values.vectors import MAX_INTEGER
 
 _FORMULA = Character.of("formula")
 _CHUNK = 4096
 # From this many steps, translating a loop whole takes less time than it saves.
 _LONG_LOOP = 200
+_HUGE_LOOP = 100_000
 
 
 class Break(Jump):
@@ -103,7 +105,7 @@ def _for(compiler: Compiler, call: Call, mode: Mode) -> Code:
         return failing("non-symbol loop variable", call)
     name, sequence = variable.name, compiler.compile(call.args[1])
 
-    at_once = ScalarLoop(call)
+    at_once, ends = ScalarLoop(call), _plain_ends(compiler, call.args[1])
 
     def steps(env: Environment, elements: Iterable[Operand]) -> None:
         for element in elements:
@@ -113,21 +115,47 @@ def _for(compiler: Compiler, call: Call, mode: Mode) -> Code:
             except Next:
                 continue
 
+    def many_steps(env: Environment, numbers: NDArray[Any] | range) -> None:
+        # The first step forces the promises that the others will read.
+        steps(env, _numbers(numbers[:1]))
+        if not at_once.finish(env, len(numbers), _numbers(numbers[1:])):
+            steps(env, _numbers(numbers[1:]))
+
     def run(env: Environment) -> Operand:
-        over = box(sequence(env))
+        over = _huge_range(ends, env) or box(sequence(env))
         try:
-            if len(over) < _LONG_LOOP or not _is_bare_numbers(over):
+            if isinstance(over, range):
+                many_steps(env, over)
+            elif len(over) < _LONG_LOOP or not _is_bare_numbers(over):
                 steps(env, _iterate(over, call))
             else:
-                # The first step forces the promises that the others will read.
-                steps(env, _numbers(over.data[:1]))
-                if not at_once.finish(env, len(over), _numbers(over.data[1:])):
-                    steps(env, _numbers(over.data[1:]))
+                many_steps(env, over.data)
         except Break:
             pass
         return NULL
 
     return compiler.shown(run, mode, visible=False)
+
+
+def _plain_ends(compiler: Compiler, sequence: Value) -> list[Code]:
+    """Code for the ends of `a:b`, if evaluating them twice does no harm."""
+    if not isinstance(sequence, Call) or sequence.head != ":" or len(sequence.args) != 2:
+        return []
+    is_plain = all(isinstance(end, Symbol | Atomic) for end in sequence.args)
+    return [compiler.compile(end) for end in sequence.args] if is_plain else []
+
+
+def _huge_range(ends: list[Code], env: Environment) -> range | None:
+    """A sequence such as `1:1e9`, which would take gigabytes and seconds to write out."""
+    if not ends:
+        return None
+    first, last = (unbox(box(end(env))) for end in ends)
+    if not isinstance(first, int | float) or not isinstance(last, int | float):
+        return None
+    is_huge = 0 <= first < last - _HUGE_LOOP and first % 1 == 0 and last <= MAX_INTEGER
+    if not is_huge or isinstance(env.find(":"), Closure):
+        return None
+    return range(int(first), int(last + 1e-10) + 1)
 
 
 def _is_bare_numbers(sequence: Value) -> TypeGuard[Atomic]:
@@ -137,7 +165,9 @@ def _is_bare_numbers(sequence: Value) -> TypeGuard[Atomic]:
     return isinstance(sequence, Double)
 
 
-def _numbers(data: NDArray[Any]) -> Iterable[Operand]:
+def _numbers(data: NDArray[Any] | range) -> Iterable[Operand]:
+    if isinstance(data, range):
+        return data
     chunks = (data[start : start + _CHUNK].tolist() for start in range(0, len(data), _CHUNK))
     return chain.from_iterable(chunks)
 

@@ -44,8 +44,7 @@ def cell_offset(x: Value, keys: Sequence[Operand]) -> int:
     for axis, (key, extent) in enumerate(zip(keys, dim, strict=True)):
         if type(key) is Character and len(key.data) == 1 and len(dim) > 1:
             labels = x.dimnames[axis]
-            names = [] if labels is None else labels.tolist()
-            key = names.index(key.data[0]) + 1 if key.data[0] and key.data[0] in names else 0
+            key = 0 if labels is None else labels.place_of(key.data[0]) + 1
         if (type(key) is not int and type(key) is not float) or not 1 <= key < extent + 1:
             return -1
         offset += (int(key) - 1) * stride

@@ -139,8 +139,8 @@ def _named_positions(index: Character, names: Character | None) -> Indices:
     if names is None:
         return np.full(len(index), NA_POSITION)
     if len(index) == 1:
-        name, labels = index.data[0], names.tolist()
-        return np.array([labels.index(name) if name and name in labels else NA_POSITION])
+        at = names.place_of(index.data[0])
+        return np.array([NA_POSITION if at < 0 else at])
     positions = match_positions(index.bare(), names)
     positions[positions < 0] = NA_POSITION
     # Neither "" nor NA names anything.

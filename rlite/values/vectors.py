@@ -326,8 +326,23 @@ class Double(Atomic):
 class Character(Atomic):
     """Text: an object array of `str`, in which equal strings are usually one object."""
 
-    __slots__ = ()
+    __slots__ = ("_places",)
+    _places: dict[str | None, int]
     typeof, rank, dtype, na = "character", 3, object, None
+
+    def place_of(self, name: str | None) -> int:
+        """The first position of a name among these, or -1. Neither "" nor NA names anything."""
+        if not name:
+            return -1
+        if len(self.data) >= 100:
+            # A second search suggests a loop, which an index repays.
+            if hasattr(self, "_places"):
+                places = reversed(range(len(self.data)))
+                self._places = self._places or dict(zip(self.data[::-1], places, strict=True))
+                return self._places.get(name, -1)
+            self._places = {}
+        labels = self.data.tolist()
+        return labels.index(name) if name in labels else -1
 
     def addresses(self) -> Indices:
         """The identity of each string, which numpy compares far faster than its letters."""

@@ -61,3 +61,19 @@ def test_filling_in_a_loop_copies_only_at_the_start(r, monkeypatch, step):
     r(f"for (i in 2:150) {step}")
     assert copies.count(False) <= 5
     assert len(copies) > 100 or step.startswith("v[i]")
+
+
+def test_a_long_vector_is_edited_by_its_current_names(r):
+    code = """
+        x <- setNames(numeric(200), paste0("k", c(1:199, 5)))
+        for (k in names(x)) x[k] <- x[k] + 1
+        names(x)[5] <- "new"
+        for (i in 1:3) x["k5"] <- x["k5"] + 10
+        unname(c(x["new"], x[200], x["none"]))
+    """
+    assert r(code) == "[1]  2 30 NA\n"
+
+
+def test_a_loop_does_not_write_out_a_huge_sequence(r):
+    assert r("n <- 2e9; for (i in 3:n) if (i > 500) break; dput(i)") == "501L\n"
+    assert r("s <- 0; for (i in 0:200000.5) s <- s + i; s") == "[1] 20000100000\n"

@@ -190,3 +190,10 @@ def test_piped_input_is_plain_and_quiet(tmp_path):
     assert done.stdout == "[1] 1 2\n[1] 4\n[1] FALSE\n"
     assert done.stderr.startswith("Error: object 'nope' not found\n")
     assert done.returncode == 1
+
+
+def test_reading_a_line_of_input_leaves_the_rest(tmp_path):
+    code = "name <- readLines(stdin(), 1)\nAnn\nname"
+    command = [sys.executable, "-m", "rlite"]
+    done = subprocess.run(command, input=code, capture_output=True, text=True, cwd=tmp_path)
+    assert done.stdout == '[1] "Ann"\n'

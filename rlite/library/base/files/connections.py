@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from rlite.errors import RError, caution, warn
 from rlite.files.compression import Method, zip_member
-from rlite.files.connections import Connection, check_writable, store
+from rlite.files.connections import Connection, StandardInput, check_writable, store
 from rlite.files.sources import CannotOpenError, Content, is_url, read_content, stored_content
 from rlite.files.text import encode, split_lines
 from rlite.interpreter.builtins import builtin
@@ -68,7 +68,7 @@ def warning_first(ctx: Context, name: str) -> Iterator[None]:
 
 def _file(ctx: Context, name: str, kind: str = "file", encoding: str | None = None) -> Connection:
     if name == "stdin":
-        return Connection(name, kind, lambda: sys.stdin.buffer.read(), encoding=encoding)
+        return StandardInput(kind, encoding)
     if name in ("", "clipboard"):
         raise RError("cannot open the connection", f"'{name}' is not the name of a file.")
     path = locate(ctx, name)
