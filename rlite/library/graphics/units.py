@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.graphics.canvas import Canvas
-from rlite.graphics.display import POINTS_PER_INCH, Panel, Rect, Scale
+from rlite.graphics.display import POINTS_PER_INCH, Panel, Rect, Scale, floats
 from rlite.graphics.fonts import LINE_HEIGHT
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
@@ -55,7 +55,7 @@ def convert(ctx: Context, x: Doubles, from_: Unit = "user", to: Unit = "user") -
 def units_per_inch(ctx: Context) -> Floats:
     """Along x and along y."""
     rect, x, y = current_canvas(ctx).panel
-    return POINTS_PER_INCH * np.array(
+    return POINTS_PER_INCH * floats(
         [(x.stop - x.start) / rect.width, (y.stop - y.start) / rect.height]
     )
 

@@ -160,7 +160,7 @@ def test_an_unknown_parameter_is_named_with_the_nearest(r, draw):
 
 def test_clicking_needs_a_screen(r, draw):
     draw("plot(1)")
-    assert r("identify(1, 1); locator(1)") == "integer(0)\nNULL\n"
+    assert r("identify(1, 1); locator(1)") == "integer(0)\n"
     assert "needs a screen" in r.messages
 
 

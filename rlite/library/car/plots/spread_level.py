@@ -21,6 +21,7 @@ from rlite.library.car.plots.groups import Groups
 from rlite.library.car.plots.labels import labeller_of
 from rlite.library.car.plots.panels import scatter
 from rlite.library.car.plots.settings import line_colours, line_style
+from rlite.library.car.plots.terms import fit_of
 from rlite.library.graphics.arguments import Arguments, finite_number, flag
 from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.formula_data import formula_data
@@ -57,7 +58,7 @@ def spread_level_plot(ctx: Context, x: AnyModel, dots: Dots = NO_DOTS) -> Value:
 
     > car::spreadLevelPlot(lm(mpg ~ wt, mtcars))
     """
-    spread, level = np.abs(studentized_residuals(single_cases(x))), x.fit.fitted
+    spread, level = np.abs(studentized_residuals(single_cases(x))), fit_of(x).fitted
     if dropped := int(np.count_nonzero(level <= 0)):
         warn(f"{dropped} negative fitted {plural('value', dropped)} removed")
     rows, arguments = np.flatnonzero((level > 0) & (spread > 0)), Arguments(ctx, dots.items())

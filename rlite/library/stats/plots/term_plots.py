@@ -32,7 +32,7 @@ from rlite.values import (
     Value,
     Vector,
 )
-from rlite.values.coercion import as_character
+from rlite.values.coercion import as_character, as_logical
 from rlite.values.conversion import to_r
 from rlite.values.factors import is_factor, levels_of
 from rlite.values.frame_indexing import rows_of
@@ -79,7 +79,10 @@ def _terms(ctx: Context, model: List, data: Value | None, predicted: Value) -> l
         rows = ctx.apply("[", data, names, MISSING, drop=False)
         scope = scope.child(dict(rows.pairs() if isinstance(rows, List) else ()))
     # With `na.exclude`, predictions have rows that the frame lacks.
-    tables = (ctx.apply("na.omit", member(predicted, name)) for name in ("fit", "se.fit"))
+    used = np.flatnonzero(
+        as_logical(ctx.apply("complete.cases", member(predicted, "fit"))).is_true()
+    )
+    tables = (rows_of(member(predicted, name), used) for name in ("fit", "se.fit"))
     effects, errors = map(columns_of, tables)
     if any(":" in label for label, _ in effects):
         warn("'model' appears to involve interactions: see the help page")
