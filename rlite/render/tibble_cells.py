@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
+from rlite.render.abbreviation import abbreviated
 from rlite.render.alignment import Justify, align, display_width, trim_to_width, widest
 from rlite.syntax.literals import escape, quoted
 from rlite.values import NULL, Atomic, Character, Environment, Function, List, Logical, Value
@@ -32,11 +33,11 @@ _ABBREVIATIONS = {
     "hms": "time",
     "data.frame": "df",
     "tbl_df": "tibble",
-    "grouped_df": "gropd_df",
     "symbol": "sym",
 }
 _WIDEST_DECIMAL = 13
 _NARROWEST_TEXT = 3
+_LONGEST_CLASS = 8
 _NEEDS_QUOTES = re.compile(r'^$|^ | $|[\\"\x00-\x1f\x7f]')
 
 
@@ -81,7 +82,7 @@ def _type_name(x: Value) -> str:
     if x.inherits("vctrs_list_of"):
         return f"list<{type_label(x.attrs.get('ptype', NULL))}>"
     if x.classes and not x.inherits("ts"):
-        return _ABBREVIATIONS.get(x.classes[0], x.classes[0])
+        return _ABBREVIATIONS.get(x.classes[0]) or abbreviated(x.classes[0], _LONGEST_CLASS)
     if isinstance(x, Function | Environment):
         return "fn" if isinstance(x, Function) else "env"
     named = "named " if isinstance(x, List) and x.names else ""

@@ -12,7 +12,7 @@ from rlite.values.coercion import as_character
 from rlite.values.frames import height, is_frame, row_labels, row_names_of
 from rlite.values.indexing import select, subset
 from rlite.values.language import MISSING
-from rlite.values.lazy import LazyText
+from rlite.values.lazy import LazyText, RowNumbers
 from rlite.values.names import make_unique
 from rlite.values.subscripts import largest, positions_of
 from rlite.values.vectors import (
@@ -86,8 +86,10 @@ def take_columns(frame: List, positions: Indices) -> List:
 
 
 def take_rows(frame: List, positions: Indices, row_names: Atomic | None = None) -> List:
-    """Some rows of a data frame. Their names follow them, unless others are given."""
-    if row_names is None:
+    """Some rows of a data frame. Their names follow them, unless in a tibble or given anew."""
+    if row_names is None and frame.inherits("tbl_df"):
+        row_names = RowNumbers(len(positions))
+    elif row_names is None:
         row_names = take_row_names(row_names_of(frame), positions)
     columns = [rows_of(column, positions) for column in frame.items]
     # R sets the class last, which shows in `attributes` and `dput`.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.library.dplyr.masks import current_mask
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import capture, filled_in
 from rlite.library.tibble.columns import (
-    as_column,
     combine_pieces,
     common_size,
     make_tibble,
@@ -62,7 +62,7 @@ def across(
             name = f"{own}_{label}" if isinstance(_fns, List) else own
             if _names is not None:
                 name = _new_name(ctx, _names, {".col": own, "col": own, ".fn": label, "fn": label})
-            value = as_column(ctx, ctx.forward(function, mask.slice_of(column), dots=dots))
+            value = as_column_of_times(ctx, ctx.forward(function, mask.slice_of(column), dots=dots))
             results += _unpacked(ctx, name, value, _unpack)
     mask.current_column = None
     size = common_size(value for _, value in results)

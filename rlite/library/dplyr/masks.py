@@ -6,9 +6,10 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.parameters import Context
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.library.dplyr.shortcuts import Shortcut, all_groups_at_once
 from rlite.library.rlang.quosures import Quosure, mask_of
-from rlite.library.tibble.columns import as_column, combine_pieces, make_tibble, recycled, take
+from rlite.library.tibble.columns import combine_pieces, make_tibble, recycled, take
 from rlite.library.tibble.groups import Groups, groups_by, groups_of_frame, is_grouped
 from rlite.library.tidyselect.selection import select_names
 from rlite.syntax.trees import walk
@@ -80,7 +81,7 @@ class DataMask:
             for group in range(max(self.groups.rows.count, 1)):
                 self.group, self._slices = group, {}
                 value = self.ctx.evaluate(quosure.code, mask_of(self._scope, quosure.env))
-                values.append(as_column(self.ctx, value))
+                values.append(as_column_of_times(self.ctx, value))
         finally:
             masks.pop()
         return values

@@ -11,6 +11,7 @@ from rlite.library.base.text.text_arguments import map_text
 from rlite.library.readr.columns import Collector, collectors_for, spec_lines
 from rlite.library.readr.reading import EXPECTED, collected, problems_table, settings_of
 from rlite.library.tibble.columns import make_tibble
+from rlite.library.tibble.groups import without_spec
 from rlite.values import NULL, Atomic, Character, Integer, List, Value
 from rlite.values.coercion import as_logical
 from rlite.wording import listed
@@ -159,3 +160,14 @@ def structure(ctx: Context, object_: DataFrame, dots: Dots) -> None:
     if "spec" in object_.attrs and (wanted is None or as_logical(wanted).is_true().all()):
         lines = "".join(f"  .. {line}\n" for line in spec_lines(object_.attrs["spec"]))
         ctx.write(f' - attr(*, "spec")=\n{lines} - attr(*, "problems")=<externalptr> \n')
+
+
+@builtin("na.omit", method="spec_tbl_df")
+@builtin("unique", method="spec_tbl_df")
+@builtin("split", method="spec_tbl_df")
+def as_any_tibble(ctx: Context, x: DataFrame, dots: Dots) -> Value:
+    """As for any tibble. The result forgets the types that the columns were read as.
+
+    > class(na.omit(readr::read_csv(I("x\\n1\\nNA"))))
+    """
+    return ctx.forward(ctx.generic, without_spec(x), dots=dots)

@@ -15,7 +15,7 @@ import numpy as np
 from rlite.errors import RError, note
 from rlite.files.dates.vectors import make_spans, make_times, zone_named
 from rlite.interpreter.parameters import Context
-from rlite.library.base.time.dates import as_posixct, zone_name_of
+from rlite.library.base.time.dates import zone_name_of
 from rlite.library.base.time.time_spans import in_units
 from rlite.library.rlang.functions import as_function
 from rlite.numerics.arrays import Indices
@@ -144,11 +144,6 @@ def _as_times(dates: Value, model: Value) -> Value:
 
 def _in_seconds(spans: Value) -> Value:
     return make_spans(in_units(spans, "secs").data, "secs")
-
-
-def as_column(ctx: Context, x: Value) -> Value:
-    """Times that are a list of fields, as `strptime` gives them, become one vector."""
-    return as_posixct(ctx, x) if isinstance(x, List) and x.inherits("POSIXlt") else x
 
 
 def list_of(items: Sequence[Value], model: Value) -> List:

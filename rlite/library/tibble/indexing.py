@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from rlite.errors import did_you_mean, warn
+from rlite.errors import RError, did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
+from rlite.library.tibble.columns import cast_like
 from rlite.library.tibble.groups import shaped_like, with_keys_renamed, without_spec
-from rlite.values import NULL, Character, Logical, Promise, Value
+from rlite.values import MISSING, NULL, Character, List, Logical, Promise, Value
 from rlite.values.attributes import set_attribute
 from rlite.values.frames import height, is_frame, make_frame, row_names_of
 
@@ -29,6 +30,39 @@ def subset_tibble(ctx: Context, x: DataFrame, dots: LazyDots, drop: bool = False
     if drop and len(part) == 1:
         return part.at(0)
     return shaped_like(without_spec(x), part.pairs(), height(part))
+
+
+@builtin("[<-", method="tbl_df")
+def replace_cells(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> Value:
+    """Replace columns of a tibble, or cells, which must then suit the type of their column.
+
+    > counts <- tibble(n = c(1L, NA)); counts[is.na(counts)] <- 0; counts
+    """
+    result = ctx.next_method()
+    first = dots.promises[0] if len(dots) else None
+    if not is_frame(result) or first is None or first.expression is MISSING:
+        return result
+    if len(dots) == 1 and not first.force().dim:
+        return result
+    items = list(result.items)
+    for at, old in enumerate(x.items[: len(items)]):
+        if type(items[at]) is not type(old) and not isinstance(old, Logical):
+            items[at] = cast_like(items[at], old)
+            if type(items[at]) is not type(old):
+                raise RError(
+                    "Assigned data must be compatible with existing data.",
+                    f"Column `{x.name_list()[at]}` is {old.typeof}. Convert it first.",
+                )
+    return List(items, result.attrs)
+
+
+@builtin("cbind", method="grouped_df")
+def cbind_grouped(ctx: Context, dots: LazyDots) -> Value:
+    """`bind_cols`, so that the groups are kept.
+
+    > cbind(dplyr::group_by(head(cars, 2), speed), id = 1:2)
+    """
+    return ctx.invoke("bind_cols", dots.promises, dots.names)
 
 
 @builtin("as.data.frame", method="tbl_df")

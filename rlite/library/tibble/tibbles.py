@@ -8,10 +8,10 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots, Strings
 from rlite.library.base.frames.data_frames import to_frame
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.library.rlang.quosures import as_name, capture_dots, mask_of
 from rlite.library.tibble.columns import (
     NameRepair,
-    as_column,
     combine_pieces,
     common_size,
     make_tibble,
@@ -59,7 +59,7 @@ def tibble(
     columns: list[tuple[str, Value]] = []
     scope = Environment(None)
     for name, quosure in capture_dots(ctx, dots):
-        value = as_column(ctx, ctx.evaluate(quosure.code, mask_of(scope, quosure.env)))
+        value = as_column_of_times(ctx, ctx.evaluate(quosure.code, mask_of(scope, quosure.env)))
         if value is not NULL:
             columns += spliced(name, name or quosure.label, value)
             columns = _recycled_together(columns, _rows)
@@ -138,6 +138,8 @@ def as_tibble(
     if isinstance(rownames, Character) and not rownames.has_na() and len(rownames) == 1:
         frame = rownames_to_column(frame, rownames.strings()[0])
     result = make_tibble(frame.pairs(), height(frame))
+    if is_frame(x) and not x.inherits("tbl_df"):
+        result = result.with_attrs({**x.attrs, **result.attrs})
     if rownames is not None and rownames.has_na():
         result = result.with_attr("row.names", row_names_of(frame))
     return result.with_names(repaired_by(ctx, result.name_list(), _name_repair, "check_unique"))

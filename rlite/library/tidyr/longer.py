@@ -13,7 +13,7 @@ from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, DataFrame, LazyD
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import as_name, capture
 from rlite.library.tibble.columns import NameRepair, cast_like, combine_pieces, make_tibble, take
-from rlite.library.tibble.groups import grouped_like, shaped_like
+from rlite.library.tibble.groups import grouped_like, shaped_like, without_spec
 from rlite.library.tidyr.text import captured_groups, split_into
 from rlite.library.tidyselect.selection import select_dots, select_names
 from rlite.numerics.arrays import Mask
@@ -175,4 +175,6 @@ def gather(
     rest = {name: take(x, row) for at, (name, x) in enumerate(data.pairs()) if at not in chosen}
     long = {**rest, key_name: take(labels, column), value_name: take(values, cells)}
     is_thinned = len(cells) < len(values) and not data.inherits("tbl_df")
-    return shaped_like(data, long.items(), Integer.of(cells + 1) if is_thinned else len(cells))
+    return shaped_like(
+        without_spec(data), long.items(), Integer.of(cells + 1) if is_thinned else len(cells)
+    )

@@ -58,7 +58,7 @@ def replace_na(data: Value, replace: Value) -> Value:
             raise RError("`replace` must be a list, with a value for each column to fill.")
         values = dict(replace.pairs())
         columns = [(n, replace_na(x, values[n]) if n in values else x) for n, x in data.pairs()]
-        return with_columns(data, columns)
+        return List([column for _, column in columns], data.attrs)
     if isinstance(data, List) and isinstance(replace, List) and len(replace) == 1:
         return List([replace.at(0) if x is NULL else x for x in data.items], data.attrs)
     if not isinstance(data, Atomic):
@@ -96,7 +96,7 @@ def fill(
                 incomplete_rows(columns[at]), groups.order[::step], groups.codes
             )
             columns[at] = take(columns[at], sources)
-    return List(columns, data.attrs)
+    return List(columns, without_spec(data).attrs)
 
 
 def grid_of(axes: list[tuple[str, Value]], repair: NameRepair = "check_unique") -> List:

@@ -29,6 +29,7 @@ from rlite.library.tibble.groups import (
     grouped_like,
     groups_by,
     shaped_like,
+    without_spec,
 )
 from rlite.library.tidyr.missing import grid_of, sorted_distinct
 from rlite.library.tidyselect.selection import select_name, select_names
@@ -198,4 +199,4 @@ def spread(
     labels = as_character(ctx.apply("as.character", key_table.at(0))).strings("<NA>")
     names = labels if sep is None else [f"{key_name}{sep}{label}" for label in labels]
     table = [*id_table.pairs(), *zip(names, wide, strict=True)]
-    return shaped_like(data, table, rows.count)
+    return shaped_like(without_spec(data), table, rows.count)

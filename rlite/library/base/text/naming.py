@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from typing import Literal
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.text.text_arguments import as_text
+from rlite.render.abbreviation import abbreviated
 from rlite.values import Character, Integer, Value
 from rlite.values.attributes import describe
 from rlite.values.names import make_name, make_names, make_unique
 
 _NA = Integer.missing(1)
-_VOWELS = "aeiouàáâãäåèéêëìíîïòóôõöøùúûü"
 
 
 @builtin("make.names", snake_case=("allow_",))
@@ -42,31 +41,6 @@ def make_unique_(names: Value, sep: str = ".") -> Character:
     return Character.of([None if old is None and new == "NA" else new for old, new in pairs])
 
 
-# The order in which letters are given up: a test of the letter, and whether it must end a word.
-_BY_CLASS: tuple[tuple[Callable[[str], bool], bool], ...] = (
-    (_VOWELS.__contains__, True),
-    (_VOWELS.__contains__, False),
-    (str.islower, True),
-    (str.islower, False),
-    (bool, False),
-)
-
-
-def _shorten(text: str, length: int, use_classes: bool) -> str:
-    """Drop letters from the right, but never the first of a word."""
-    if len(text.strip()) <= length:
-        return text.strip()
-    words = [list(word) for word in text.split()]
-    excess = sum(map(len, words)) - length
-    for droppable, only_last in _BY_CLASS if use_classes else _BY_CLASS[-1:]:
-        for word in reversed(words):
-            for at in range(len(word) - 1, 0, -1):
-                if excess > 0 and (not only_last or at == len(word) - 1) and droppable(word[at]):
-                    del word[at]
-                    excess -= 1
-    return "".join(map("".join, words))
-
-
 def _abbreviations(
     texts: list[str], length: int, use_classes: bool, strict: bool, both_sides: bool
 ) -> dict[str, str]:
@@ -78,11 +52,13 @@ def _abbreviations(
 
     pending, longest = texts, max(map(len, texts), default=0)
     while pending:
-        short.update((text, _shorten(text, length, use_classes)) for text in pending)
+        short.update((text, abbreviated(text, length, use_classes)) for text in pending)
         if both_sides:
             first_owners = {short[text]: text for text in reversed(texts)}
             later = [text for text in pending if first_owners[short[text]] != text]
-            short.update((text, _shorten(text[::-1], length, use_classes)[::-1]) for text in later)
+            short.update(
+                (text, abbreviated(text[::-1], length, use_classes)[::-1]) for text in later
+            )
         pending, length = [] if strict or length >= longest else clashing(), length + 1
     return short
 
