@@ -52,7 +52,7 @@ class Table:
             keys = list(data)
         elif _is_polars(data, "DataFrame"):
             keys = list(self._data.schema)
-        elif hasattr(data, "__arrow_c_stream__"):
+        elif hasattr(data, "__arrow_c_stream__") and not hasattr(data, "dtype"):
             self._data = pa.table(data)
             keys = self._data.column_names
         else:

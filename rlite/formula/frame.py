@@ -31,7 +31,8 @@ from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character
 from rlite.values.frame_indexing import rows_of, take_row_names
 from rlite.values.frames import height, is_frame, make_frame, row_names_of
-from rlite.values.lazy import NumberLabels, RowNumbers
+from rlite.values.lazy import LazyText, NumberLabels, RowNumbers
+from rlite.values.names import make_unique
 from rlite.values.subscripts import positions_of
 
 Evaluate: TypeAlias = Callable[[Value, Environment], Value]
@@ -73,9 +74,13 @@ class ModelFrame:
 
     @cached_property
     def row_names(self) -> Atomic:
-        if self.omitted is None:
-            return self._subset_names
-        return self._subset_names.take(np.delete(np.arange(len(self._subset_names)), self.omitted))
+        names = self._subset_names
+        if self.omitted is not None:
+            names = names.take(np.delete(np.arange(len(names)), self.omitted))
+        if isinstance(names, Character) and self.na_action in ("na.omit", "na.exclude"):
+            # Names that come from the response may repeat.
+            return LazyText(len(names), lambda: Character.of(make_unique(names.strings())))
+        return names
 
     @cached_property
     def labels(self) -> Character:

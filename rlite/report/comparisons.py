@@ -97,7 +97,7 @@ def _slope_in_words(subject: Subject, x: Variable, slope: Estimate) -> Compariso
         is_natural = high - low >= 1 and sd < 200
         step = 1.0 if is_natural else 10.0 ** math.floor(math.log10(sd or abs(high)))
         name, more = x.name, "later" if x.spell else "higher"
-        text = f"{with_unit(figure(step), x.unit or 'units')} {more}"
+        text = f"{with_unit(figure(step), _unit_of_difference(x))} {more}"
     worded = _in_words(subject, slope.times(step))
     return worded._replace(x=name, step=text, typical=slope.times(sd))
 
@@ -164,8 +164,14 @@ def _is_estimable(subject: Subject, combination: Floats) -> bool:
     return bool(np.abs(combination @ solution.null_space()).max() < 1e-9)
 
 
+def _unit_of_difference(x: Variable) -> str:
+    """From 20% to 22% is 2 percentage points higher, but 10% higher."""
+    is_percentage = x.unit.lower() in ("%", "percent", "per cent")
+    return "percentage points" if is_percentage else x.unit or "units"
+
+
 def _in_words(subject: Subject, change: Estimate) -> Comparison:
-    y, unit, error = subject.y, subject.y.unit or "units", change.error
+    y, unit, error = subject.y, _unit_of_difference(subject.y), change.error
     middle, lower, upper = change.value + np.array([0, -change.margin, change.margin])
     if y.logged:
         base, y = y.logged

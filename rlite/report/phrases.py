@@ -78,7 +78,8 @@ def exact_p(p: float) -> str:
 
 def with_unit(text: str, unit: str) -> str:
     if text == "1":
-        is_plural = len(unit) > 3 and unit.isalpha() and unit[-1] == "s" and unit[-2] not in "su"
+        is_words = unit.isalpha() or unit == "percentage points"
+        is_plural = len(unit) > 3 and is_words and unit[-1] == "s" and unit[-2] not in "su"
         unit = _IRREGULAR_UNITS.get(unit, unit[:-1] if is_plural else unit)
     return f"{text}{unit}" if unit in ("", "%") else f"{text} {unit}"
 

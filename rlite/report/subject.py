@@ -21,7 +21,7 @@ from rlite.stats.first_course import variation
 from rlite.stats.linear_model import LinearFit
 from rlite.syntax.deparse import deparse_line
 from rlite.values import Atomic, Call, Double, Symbol, Value
-from rlite.values.coercion import doubles
+from rlite.values.coercion import as_character, doubles
 from rlite.values.factors import is_factor
 from rlite.values.names import backticked
 
@@ -262,6 +262,8 @@ class Subject:
                 unit=unit,
                 spell=lambda number: self.spell(Double.of(number).with_attrs(attrs))[0],
             )
+        if value.inherits("difftime") and not x.unit:
+            return x._replace(unit=as_character(value.attrs["units"]).strings()[0])
         if isinstance(code, Call) and code.head in _LOG_BASES and len(code.args) == 1:
             base, inner = _LOG_BASES[code.head], code.args[0]
             label = inner.name if isinstance(inner, Symbol) else deparse_line(inner)

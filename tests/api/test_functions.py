@@ -257,3 +257,8 @@ def test_importing_loads_nothing_and_a_fit_leaves_the_process_as_it_was():
 def test_pickling_a_result_says_what_to_do():
     with pytest.raises(TypeError, match="saveRDS"):
         pickle.dumps(rlite.lm("y ~ x", {"x": [1, 2, 3], "y": [2, 1, 5]}))
+
+
+def test_one_row_as_a_series_is_refused(cars):
+    with pytest.raises(rlite.RError, match="must be a data frame"):
+        rlite.lm("dist ~ speed", cars).predict(cars.iloc[0])

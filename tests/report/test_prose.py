@@ -211,3 +211,17 @@ def test_an_interaction_gives_each_group_its_slope(r, terms):
     assert "= 0, rows 1 unit higher in wt were 3.79 units lower in mpg" in text
     assert "= 1, rows 1 unit higher in wt were 9.08 units lower in mpg" in text
     assert "(95% confidence interval: 6.60 to 11.6)" in text
+
+
+def test_differences_of_percentages_are_points(r):
+    text = said(r, "lm(Fertility ~ Catholic, swiss), units = c(Fertility = '%', Catholic = '%')")
+    assert "1 percentage point higher in Catholic were 0.139 percentage points higher" in text
+
+
+def test_a_span_of_time_brings_its_unit(r):
+    r("d <- transform(cars, wait = as.difftime(speed, units = 'hours'))")
+    assert "Rows 1 hour higher in wait" in said(r, "lm(dist ~ wait, d)")
+
+
+def test_next_steps_after_a_pipe_make_the_fit_again(r):
+    assert "update(fit," in r("library(dplyr); lm(y2 ~ x2, anscombe) %>% report()")

@@ -124,7 +124,9 @@ def report(
     > report(fit, units = c(speed = "mph", dist = "ft"), at = c(21, 40), cases = "cars")
     """
     code = ctx.expression("fit")
-    result = report_of(ctx, fit, code.name if isinstance(code, Symbol) else "", units, at, cases)
+    # The dot of a pipe names nothing afterwards.
+    name = code.name if isinstance(code, Symbol) and code.name != "." else ""
+    result = report_of(ctx, fit, name, units, at, cases)
     if file is not None:
         write_report(ctx, result, file)
     ctx.set_visible(file is None)

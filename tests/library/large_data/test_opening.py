@@ -62,6 +62,16 @@ def test_names_files_that_do_not_go_together(r, tmp_path):
         r("open_dataset('.')")
 
 
+@pytest.mark.parametrize("code", ["na.omit(ds)", "subset(ds, x > 1)"])
+def test_refuses_to_select_rows(run, code):
+    with pytest.raises(RError, match="only the columns"):
+        run(code)
+
+
+def test_loads_as_a_part_of_a_data_frame(run):
+    assert run("nrow(data.frame(ds['x'])) == nrow(d)") == "[1] TRUE\n"
+
+
 def test_gives_the_command_that_installs_dask(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "dask.delayed", None)
     with pytest.raises(RError, match=r"pip install 'dask\[distributed\]'"):

@@ -14,7 +14,15 @@ from rlite.files.datasets.discovery import find_files, format_of
 from rlite.files.datasets.partitions import Dataset, Partition
 from rlite.files.datasets.scheduling import Scheduler, at_hand
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, LazyDots, Strings, Unsupported, WrongKindError
+from rlite.interpreter.parameters import (
+    NO_DOTS,
+    Context,
+    Dots,
+    LazyDots,
+    Strings,
+    Unsupported,
+    WrongKindError,
+)
 from rlite.numerics.arrays import Indices
 from rlite.values import MISSING, NULL, Character, Double, Integer, List, Value
 from rlite.values.coercion import as_character
@@ -138,13 +146,25 @@ def select_columns(x: OpenDataset, dots: LazyDots) -> Value:
     """Some of the columns, as `d[c("x", "y")]` or `d[, 1:3]`. They are still a dataset."""
     given = [one for one in dots.promises if one.expression is not MISSING]
     if any(dots.names) or len(dots.promises) > 2 or given != list(dots.promises[-1:]):
-        raise RError("only the columns of a dataset can be selected", "For rows, lm() has subset.")
+        raise _only_columns()
     names, chosen = x.name_list(), given[0].force()
     positions = positions_of(chosen, len(names), x.names)
     if len(unknown := np.flatnonzero(positions >= len(names))):
         name = chosen.strings()[unknown[0]] if isinstance(chosen, Character) else ""
         raise RError("undefined columns selected", did_you_mean(name, names))
     return dataset_record(x.source, [names[at] for at in positions])
+
+
+@builtin("subset", method="Dataset")
+@builtin("na.omit", method="Dataset")
+@builtin("na.exclude", method="Dataset")
+def select_rows(dots: LazyDots) -> Value:
+    """An error: the rows of a dataset are chosen by the `subset` and `na.action` of a fit."""
+    raise _only_columns()
+
+
+def _only_columns() -> RError:
+    return RError("only the columns of a dataset can be selected", "For rows, lm() has subset.")
 
 
 @builtin("head", method="Dataset")
@@ -161,10 +181,10 @@ def head(x: OpenDataset, n: int = 6) -> Value:
 
 
 @builtin("as.data.frame", method="Dataset")
-def as_data_frame(x: OpenDataset) -> Value:
+def as_data_frame(ctx: Context, x: OpenDataset, dots: Dots = NO_DOTS) -> Value:
     """Load all the rows, which must fit in memory."""
     check_length((x.source.height or 0) * len(x))
-    return head(x, MAX_INTEGER)
+    return ctx.forward("as.data.frame", head(x, MAX_INTEGER), dots=dots)
 
 
 def stacked_rows(pieces: Sequence[List]) -> List:
