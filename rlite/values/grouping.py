@@ -54,6 +54,24 @@ def without_repeats(x: Character) -> tuple[Indices | None, Character]:
     return (None, x) if groups is None else (groups.codes, x.take(groups.first))
 
 
+def groups_by_part(x: Character, part: slice) -> Groups | None:
+    """Groups of strings that agree in a few places, found without making a string of each part.
+
+    The letters there are read as one integer, so there are no groups but for long ASCII vectors.
+    """
+    if len(x) <= _BLOCK or not 0 < part.stop - part.start <= 8 or x.has_na():
+        return None
+    joined = "\0".join(x.data.tolist())
+    letters = np.frombuffer(joined.encode() + bytes(9) if joined.isascii() else b"", np.uint8)
+    ends = np.flatnonzero(letters[:-8] == 0)
+    if len(ends) != len(x):
+        return None
+    starts = np.minimum(np.append(0, ends[:-1] + 1) + part.start, ends)
+    eights = np.ndarray(len(letters) - 7, "<i8", letters, strides=1)
+    masks = 256 ** np.minimum(np.arange(9), part.stop - part.start) - 1
+    return _group_integers(eights[starts] & masks.take(ends - starts, mode="clip"))
+
+
 def _groups_by_identity(x: Character) -> Groups | None:
     """Groups found without reading any text, so equal strings may fall into different ones.
 

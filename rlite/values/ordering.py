@@ -48,7 +48,8 @@ def order_by(
         packed += digit
         span *= base
     packed.sort()
-    return np.bitwise_and(packed, position_span - 1, dtype=np.intp)
+    order: Indices = np.bitwise_and(packed, position_span - 1, dtype=np.intp)
+    return order
 
 
 def _digits(key: Atomic, decreasing: bool, na_last: bool) -> tuple[Indices, int]:

@@ -215,12 +215,12 @@ def n_distinct(dots: Dots, na_rm: bool = False) -> int:
 
 
 @builtin("cummean")
-def cummean(ctx: Context, x: Doubles) -> Floats:
+def cummean(x: Doubles) -> Floats:
     """The mean of the values so far.
 
     > cummean(c(2, 4, 9))
     """
-    return doubles(ctx.apply("cumsum", x)) / np.arange(1, len(x) + 1)
+    return np.cumsum(x) / np.arange(1.0, len(x) + 1)
 
 
 @builtin("cumall")

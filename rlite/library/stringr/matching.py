@@ -199,6 +199,12 @@ def str_extract(ctx: Context, string: Value, pattern: Character, group: int = 0)
     return _each(ctx, Character, string, pattern, extracted)
 
 
+def _all_matches(pattern: Pattern, text: str) -> list[str | None]:
+    return (
+        [match[0] for match in pattern.finditer(text)] if pattern.groups else pattern.findall(text)
+    )
+
+
 @builtin("str_extract_all")
 def str_extract_all(
     ctx: Context, string: Value, pattern: Character, simplify: bool = False
@@ -208,10 +214,13 @@ def str_extract_all(
     > str_extract_all("3 by 4", "[0-9]")
     """
     rows: list[list[str | None]] = [
-        [None] if text is None else [match[0] for match in own.finditer(text)]
+        [None] if text is None else _all_matches(own, text)
         for own, text in _paired(ctx, string, pattern)
     ]
-    return named_like(_table(rows) if simplify else List(list(map(Character.of, rows))), string)
+    return named_like(
+        _table(rows) if simplify else List([Character(np.array(row, object)) for row in rows]),
+        string,
+    )
 
 
 def _table(rows: list[list[str | None]], width: int | None = None) -> Vector:

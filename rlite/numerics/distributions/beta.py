@@ -10,6 +10,7 @@ from rlite.numerics.cases import (
     Condition,
     Reals,
     choose,
+    floats,
     only_if,
     patch,
     quietly,
@@ -30,7 +31,7 @@ def _atom(a: Reals, b: Reals) -> Floats:
 
 
 def _log_limit_density(x: Floats, a: Floats, b: Floats) -> Floats:
-    at_mass = choose(a + b == 0, (x == 0) | (x == 1), x == _atom(a, b))
+    at_mass = np.where(a + b == 0, (x == 0) | (x == 1), x == _atom(a, b))
     return choose(at_mass, np.inf, -np.inf)
 
 
@@ -40,7 +41,7 @@ def _log_peaked_density(x: Floats, a: Floats, b: Floats) -> Floats:
 
 @quietly
 def density(x: Reals, a: Reals, b: Reals, *, log: bool = False) -> Floats:
-    height = special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - special.betaln(a, b)
+    height = floats(special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - special.betaln(a, b))
     height = patch(height, (a > 2) & (b > 2), _log_peaked_density, x, a, b)
     height = patch(height, _is_limit(a, b), _log_limit_density, x, a, b)
     height = choose((x < 0) | (x > 1), -np.inf, height)

@@ -20,12 +20,12 @@ _FUZZ = 1e-7
 
 @quietly
 def is_fractional(x: Reals) -> Condition:
-    gap = abs(x - np.rint(x))
-    return (gap > _FUZZ) & (gap > _FUZZ * abs(x))
+    gap: Floats = abs(x - np.rint(x))
+    return (gap > _FUZZ) & (gap > _FUZZ * np.abs(x))
 
 
 def is_count(x: Reals) -> Condition:
-    gap = abs(x - np.rint(x))
+    gap: Floats = abs(x - np.rint(x))
     return ((gap <= _FUZZ) | (gap <= _FUZZ * x)) & (x >= 0)
 
 

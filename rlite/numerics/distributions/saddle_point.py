@@ -108,4 +108,4 @@ def log_binomial_term(successes: Reals, failures: Reals, p: Reals, q: Reals) -> 
 
 
 def _log_power(n: Floats, p: Floats, q: Floats) -> Floats:
-    return choose(p > q, special.xlog1py(n, -q), special.xlogy(n, p))
+    return choose(p > q, floats(special.xlog1py(n, -q)), floats(special.xlogy(n, p)))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.arrays import Floats, Indices, Mask
 from rlite.numerics.cases import anywhere, everywhere
 from rlite.numerics.random.rejection import EvenSampler, Sampler, draw_each, is_constant
 from rlite.numerics.random.stream import RandomStream, to_uniforms
@@ -49,14 +50,16 @@ def invert(uniforms: Floats, at_zero: Floats, growth: Floats, decay: Floats | No
         part = slice(start, start + _BLOCK)
         rest, mass, up = uniforms[part] - at_zero[part], at_zero[part].copy(), growth[part]
         down = None if decay is None else decay[part]
-        places, steps = np.arange(start, start + rest.size), np.zeros(rest.size, np.int8)
+        places: Indices = np.arange(start, start + rest.size)
+        steps: NDArray[np.int8] = np.zeros(rest.size, np.int8)
         for count in range(1, _MOST + 1):
             going = rest > 0
             steps += going.view(np.int8)
             # Carrying the finished ones along is cheaper than dropping them at every step.
             if (left := np.count_nonzero(going)) * 3 < going.size or count == _MOST:
                 counts[places], kept = steps, np.flatnonzero(going)
-                places, steps, rest, mass, up = (x[kept] for x in (places, steps, rest, mass, up))
+                places, steps = places[kept], steps[kept]
+                rest, mass, up = rest[kept], mass[kept], up[kept]
                 down = None if down is None else down[kept]
             if not left:
                 break

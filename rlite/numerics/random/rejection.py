@@ -24,7 +24,8 @@ from rlite.numerics.random.stream import RandomStream, normal_quantiles, to_norm
 # How far past the end of its window a foreseen draw may reach, and one made step by step.
 REACH = 32
 _STEPWISE_REACH = 2048
-_WINDOW = 65536
+_WINDOW = 2**17
+_EVEN_ATTEMPTS = 2**15
 # So few draws are quicker made step by step.
 _FEW = 100
 _FEW_EVEN = 8
@@ -134,9 +135,9 @@ def draw_many(stream: RandomStream, sampler: Sampler, count: int) -> Floats:
 
 
 def _accepted_attempts(stream: RandomStream, sampler: EvenSampler, most: int) -> Floats:
-    uniforms = stream.uniforms(min(most, _WINDOW) * sampler.width)
+    uniforms = stream.uniforms(min(most, _EVEN_ATTEMPTS) * sampler.width)
     values = sampler.attempts(uniforms.reshape(-1, sampler.width).T)
-    return values[values == values]
+    return values.compress(values == values)
 
 
 def _draws_in_window(stream: RandomStream, sampler: ChainSampler, most: int) -> Floats:

@@ -9,6 +9,11 @@ c(check(duplicated(words)), check(match(words, rev(words))), check(words %in% wo
 c(check(match(id, rev(id))), check(duplicated(id - 9L)), check(order(id %% 50L, -(id %% 7L))))
 sort(words[1:3000])[c(1, 1500, 2998)]
 range(words, na.rm = TRUE)
+codes <- c("", paste0("id", sample(2 * n)))
+for (ends in list(c(1, 4), c(5, 12), c(7, 7), c(20, 21))) {
+  parts <- substr(codes, ends[1], ends[2])
+  cat(check(nchar(parts)), check(match(parts, parts)), parts[2 * n], "\n")
+}
 
 some <- words[1:300]
 c(check(grepl("7_", some)), check(grepl("m.1", some, fixed = TRUE)), check(grepl("^i.*[0-4]_", some)))

@@ -22,6 +22,7 @@ from rlite.library.base.text.text_arguments import (
 from rlite.render.alignment import display_width, trim_to_width
 from rlite.values import Character, Integer, Logical, Value, check_length
 from rlite.values.attributes import describe, only_shape
+from rlite.values.grouping import groups_by_part, without_repeats
 from rlite.values.vectors import MAX_INTEGER, NA_INTEGER, common_length
 
 _MEASURES: dict[str, Callable[[str], int]] = {
@@ -86,6 +87,15 @@ def _cut(text: str, start: int, stop: int) -> str:
     return text[_span(start, stop)]
 
 
+def _cut_each(texts: Character, part: slice) -> Character:
+    """Many different strings share a few short parts, such as a year, which are each made once."""
+    codes, texts = without_repeats(texts)
+    groups = groups_by_part(texts, part)
+    pieces = map_text(Character, itemgetter(part), texts.take(groups.first) if groups else texts)
+    pieces = pieces.take(groups.codes) if groups else pieces
+    return pieces if codes is None else pieces.take(codes)
+
+
 @builtin("substr")
 def substr(ctx: Context, x: Value, start: Integer, stop: Integer) -> Character:
     """The characters of each string from one position to another.
@@ -95,7 +105,7 @@ def substr(ctx: Context, x: Value, start: Integer, stop: Integer) -> Character:
     texts = as_text(ctx, x)
     _check_limits(texts, start, stop)
     if len(start) == len(stop) == 1 and not (start.has_na() or stop.has_na()):
-        pieces = map_text(Character, itemgetter(_span(start.data.item(), stop.data.item())), texts)
+        pieces = _cut_each(texts, _span(start.data.item(), stop.data.item()))
     else:
         pieces = map_rows(Character, _cut, len(texts), texts, start, stop)
     return pieces.with_attrs(texts.attrs)

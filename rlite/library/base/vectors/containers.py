@@ -65,7 +65,11 @@ def vector(mode: str = "logical", length: float = 0) -> Vector:
         raise RError(f"vector: cannot make a vector of mode '{mode}'.")
     kind, count = VECTOR_TYPES[mode], check_length(length)
     if issubclass(kind, Atomic):
-        return kind(np.full(count, "" if mode == "character" else 0, dtype=kind.dtype))
+        return (
+            kind.of("").recycled(count)
+            if mode == "character"
+            else kind(np.zeros(count, kind.dtype))
+        )
     assert issubclass(kind, List)
     return kind([NULL] * count)
 
