@@ -31,8 +31,8 @@ from rlite.values.simplifying import simplify
 from rlite.values.vectors import common_length
 
 # What `substitute` and `sys.call` show inside the function that is applied.
-_ELEMENT = Call("[[", (Symbol("X"), Symbol("i")))
-_CALL = Call("FUN", (_ELEMENT, Symbol("...")))
+ELEMENT = Call("[[", (Symbol("X"), Symbol("i")))
+_CALL = Call("FUN", (ELEMENT, Symbol("...")))
 _VECTOR_TYPES: dict[type, type[Atomic]] = {float: Double, int: Integer, bool: Logical}
 
 
@@ -66,11 +66,16 @@ def elements_of(ctx: Context, x: Value) -> tuple[Sequence[Operand], Character | 
 
 
 def call_each(
-    ctx: Context, function: Function, elements: Iterable[Operand], dots: LazyDots
+    ctx: Context,
+    function: Function,
+    elements: Iterable[Operand],
+    dots: LazyDots,
+    code: Call = ELEMENT,
 ) -> list[Operand]:
+    """A function of each element, which it knows by `code`, as in the `data:` line of a test."""
     machine, env, rest, names = ctx.interpreter, ctx.env, dots.promises, ("", *dots.names)
     return [
-        invoke(machine, function, _CALL, env, [Promise(_ELEMENT, env, None, x), *rest], names)
+        invoke(machine, function, _CALL, env, [Promise(code, env, None, x), *rest], names)
         for x in elements
     ]
 
@@ -83,6 +88,18 @@ def map_over(ctx: Context, function: Function, x: Value, dots: LazyDots, use_tex
     return Results(call_each(ctx, function, elements, dots), names)
 
 
+def _coded_elements(ctx: Context, x: Value, number: int) -> Sequence[Operand | Promise]:
+    """A list's elements go by R's code for them, so that a test does not quote a whole column."""
+    elements, _ = elements_of(ctx, x)
+    if not isinstance(x, List):
+        return elements
+    whole = Call("[[", (Symbol("dots"), Integer.of(number)))
+    return [
+        Promise(Call("[[", (whole, Integer.of(at))), ctx.env, None, element)
+        for at, element in enumerate(elements, start=1)
+    ]
+
+
 def map_together(
     ctx: Context,
     function: Function,
@@ -92,7 +109,7 @@ def map_together(
     use_names: bool,
 ) -> Results:
     """A function of the corresponding elements of some vectors, which are recycled."""
-    columns = [elements_of(ctx, vector)[0] for vector in vectors]
+    columns = [_coded_elements(ctx, x, number) for number, x in enumerate(vectors, start=1)]
     count = common_length(*columns)
     if count and any(count % len(column) for column in columns):
         warn("longer argument not a multiple of length of shorter")

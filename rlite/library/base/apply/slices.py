@@ -12,11 +12,14 @@ from rlite.library.base.apply.iteration import Results, call_each
 from rlite.library.base.arrays.axes import axes_of
 from rlite.library.base.arrays.matrices import as_array
 from rlite.values import (
+    MISSING,
     NULL,
     Atomic,
+    Call,
     Double,
     Function,
     List,
+    Symbol,
     Value,
     Vector,
 )
@@ -30,6 +33,7 @@ from rlite.values.frames import is_frame
 
 # These give, for all the rows or all the columns at once, what a call on each would.
 _AT_ONCE = {"sum": ("rowSums", "colSums"), "mean": ("rowMeans", "colMeans")}
+_SLICE = Call("[", (Symbol("newX"), MISSING, Symbol("i")))
 
 
 @builtin("apply")
@@ -50,7 +54,7 @@ def apply(
         for name, at_once in _AT_ONCE.items():
             if FUN is ctx.interpreter.library_function(name):
                 return ctx.apply(at_once[margins[0]], array)
-    results = Results(call_each(ctx, FUN, _slices(array, margins), dots))
+    results = Results(call_each(ctx, FUN, _slices(array, margins), dots, _SLICE))
     return _assembled(results, array, margins, simplify)
 
 

@@ -10,10 +10,24 @@ from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import Builtin, builtin
 from rlite.interpreter.generics import Generic
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.library.base.apply.iteration import ELEMENT
 from rlite.library.base.frames.data_frames import to_frame
 from rlite.library.base.frames.factors import factor_of, interaction_of, with_levels
 from rlite.numerics.arrays import Indices
-from rlite.values import NULL, Atomic, Call, Function, Integer, List, Logical, Value, Vector
+from rlite.values import (
+    MISSING,
+    NULL,
+    Atomic,
+    Call,
+    Function,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    Symbol,
+    Value,
+    Vector,
+)
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, as_list, coerce, common_type
 from rlite.values.combining import concatenate
@@ -25,6 +39,12 @@ from rlite.values.ordering import order_by
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys, crossed
 from rlite.values.reductions import reduce_groups, sum_groups
 from rlite.values.stacking import stack_columns
+
+# What R calls a group within `by`, which shows in the `data:` line of a test.
+_VALUES_IN_BY = Call("[", (Symbol("dd"), Symbol("x"), MISSING))
+_ROWS_IN_BY = Call(
+    "[", (Symbol("data"), Symbol("x"), MISSING, Logical.of(False)), ("", "", "", "drop")
+)
 
 
 def pieces_of(x: Value, groups: Partition) -> list[Value]:
@@ -39,7 +59,12 @@ def pieces_of(x: Value, groups: Partition) -> list[Value]:
 
 
 def apply_to_groups(
-    ctx: Context, function: Function, x: Value, groups: Partition, dots: Dots = NO_DOTS
+    ctx: Context,
+    function: Function,
+    x: Value,
+    groups: Partition,
+    dots: Dots = NO_DOTS,
+    code: Call = ELEMENT,
 ) -> Vector:
     """What a function gives for each group, as a list or, for the commonest summaries, a vector."""
     flags = [flag.tolist() if isinstance(flag, Logical) else None for flag in dots.values]
@@ -49,7 +74,10 @@ def apply_to_groups(
             summaries = reduce_groups(function.name, x, groups, flags == [[True]])
         if summaries is not None:
             return summaries
-    return List([ctx.forward(function, part, dots=dots) for part in pieces_of(x, groups)])
+    parts = (Promise(code, ctx.env, None, part) for part in pieces_of(x, groups))
+    return List(
+        [ctx.invoke(function, [part, *dots.arguments], ["", *dots.names]) for part in parts]
+    )
 
 
 def grouping_variables(ctx: Context, index: Value, data: Value) -> list[tuple[str, Value]]:
@@ -152,13 +180,26 @@ def tapply(
     > tapply(mtcars$mpg, mtcars$cyl, mean)
     > with(ToothGrowth, tapply(len, list(supp, dose), max))
     """
+    return _by_cell(ctx, X, INDEX, FUN, dots, default, simplify, ELEMENT)
+
+
+def _by_cell(
+    ctx: Context,
+    X: Vector,
+    INDEX: Value,
+    FUN: Function | None,
+    dots: Dots,
+    default: Atomic | None,
+    simplify: bool,
+    code: Call,
+) -> Value:
     variables = grouping_variables(ctx, INDEX, X)
     factors = _index_factors(ctx, variables, height(X) if is_frame(X) else len(X))
     cells = crossed(factors)
     if FUN is None:
         return from_array(np.where(cells.codes < 0, Integer.na, cells.codes + 1).astype(np.int32))
     groups, occupied = cells.occupied()
-    results = apply_to_groups(ctx, FUN, X, groups, dots)
+    results = apply_to_groups(ctx, FUN, X, groups, dots, code)
     if not simplify:
         results = as_list(results)
     elif isinstance(results, List) and all(len(item) == 1 for item in results.items):
@@ -209,7 +250,8 @@ def by(
         INDICES = List.named({ctx.label("INDICES") if is_labelled else "INDICES": INDICES})
     if len(data.dim or ()) > 1:
         data = to_frame(ctx, data)
-    results = tapply(ctx, data, INDICES, FUN, dots, simplify=simplify)
+    code = _ROWS_IN_BY if is_frame(data) else _VALUES_IN_BY
+    results = _by_cell(ctx, data, INDICES, FUN, dots, None, simplify, code)
     method = "by.data.frame" if is_frame(data) else "by.default"
     matched = ctx.matched_call()
     return results.with_attr("call", Call(method, matched.args, matched.arg_names)).with_class("by")
