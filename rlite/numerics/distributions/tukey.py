@@ -30,7 +30,6 @@ _VARIANCE_RULE = np.polynomial.legendre.leggauss(16)
 _FAR = 8.0
 # The width of a panel in s squared, by the most df that it suits. With more df, s is taken as 1.
 _PANEL_WIDTHS = ((100, 1.0), (800, 0.5), (5000, 0.25), (25000, 0.125))
-_NEGLIGIBLE_WEIGHT = math.exp(-30)
 _FEW_DF = 4
 # R's search stops early, so its seventh digit depends on where it starts. This polynomial is fitted
 # to the starts that reproduce R's quantiles.
@@ -77,7 +76,6 @@ def _mean_over_variance(q: float, means: float, df: float, ranges: float) -> flo
     nodes, weights = _panels(_VARIANCE_RULE, math.ceil((1 + 60 / df + 8 / df**0.5) / width) + 1)
     variances = width * nodes
     density = np.exp(log_density_of_log(np.log(variances) / 2, df)) / (2 * variances)
-    density[width * density / 2 < _NEGLIGIBLE_WEIGHT] = 0
     return float(
         np.sum(width * weights * density * _range_cdf(q * variances**0.5, means) ** ranges)
     )
