@@ -27,5 +27,6 @@ def by_table(function: Callable[[Indices], NDArray[Any]], counts: Indices) -> ND
     if np.size(counts) > _FEW:
         lowest, highest = counts.min(), counts.max()
         if int(highest) - int(lowest) < counts.size // 4:
-            return function(np.arange(lowest, highest + 1)).take(counts - lowest)
+            places: Indices = counts - lowest
+            return function(np.arange(lowest, highest + 1))[places]
     return function(counts)

@@ -7,11 +7,11 @@ follows the same rules. So single numbers stay scalars here, where `np.where` wo
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy import ndarray
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rlite.numerics.arrays import Floats, Mask
 
@@ -60,9 +60,10 @@ def patch(
     if ndarray not in map(type, operands):
         return floats(rule(*map(floats, arguments)))
     shape = np.broadcast(*operands).shape
-    marked, patched = _spread(where, shape), np.full(shape, result, np.float64)
+    marked = _spread(where, shape)
+    patched: NDArray[Any] = np.full(shape, result, np.float64)
     places = marked.nonzero() if shape else marked
-    patched[places] = rule(*[_spread(argument, shape)[places] for argument in arguments])
+    patched[places] = floats(rule(*[_spread(argument, shape)[places] for argument in arguments]))
     return patched
 
 
@@ -77,5 +78,5 @@ def on_arrays(rule: Callable[..., Floats]) -> Callable[..., Floats]:
     return adapted
 
 
-def _spread(x: Reals | Condition, shape: tuple[int, ...]) -> Floats:
+def _spread(x: Reals | Condition, shape: tuple[int, ...]) -> NDArray[Any]:
     return x if type(x) is ndarray and x.shape == shape else np.full(shape, x)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def order_by(
     digits = [_digits(key, down, na_last) for key, down in zip(keys, directions, strict=True)]
     position_span = 1 << length.bit_length()
     is_small = math.prod(base for _, base in digits) * position_span < 2**31
-    width = np.int32 if is_small else np.intp
+    width: type[np.signedinteger[Any]] = np.int32 if is_small else np.intp
     packed, span = digits[0][0].astype(width, copy=False), digits[0][1]
     for digit, base in (*digits[1:], (np.arange(length, dtype=width), position_span)):
         if span * base >= 2**63:
