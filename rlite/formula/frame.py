@@ -77,7 +77,7 @@ class ModelFrame:
         names = self._subset_names
         if self.omitted is not None:
             names = names.take(np.delete(np.arange(len(names)), self.omitted))
-        if isinstance(names, Character) and self.na_action in ("na.omit", "na.exclude"):
+        if type(names) is Character and self.na_action in ("na.omit", "na.exclude"):
             # Names that come from the response may repeat.
             return LazyText(len(names), lambda: Character.of(make_unique(names.strings())))
         return names
