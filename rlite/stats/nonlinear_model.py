@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.errors import RError
+from rlite.numerics import compact_qr
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.least_squares import solve
@@ -33,8 +34,8 @@ class Curve(NamedTuple):
         squares = (self.response - fitted) ** 2
         return float(squares.sum() if self.weights is None else squares @ self.weights)
 
-    def tangent(self, parameters: Floats, fitted: Floats) -> Estimates:
-        """The linear fit of the residuals on the slopes, whose coefficients are the next step."""
+    def slopes(self, parameters: Floats, fitted: Floats) -> list[Floats]:
+        """The derivative of the mean by each parameter, from forward differences."""
         steps = np.where(parameters == 0, 1, np.abs(parameters)) * _RELATIVE_STEP
         moved = (self.mean(parameters + shift) for shift in np.diag(steps))
         slopes = [(ahead - fitted) / step for ahead, step in zip(moved, steps, strict=True)]
@@ -42,6 +43,10 @@ class Curve(NamedTuple):
             raise RError(
                 "Missing value or an infinity produced when evaluating the model", _START_HINT
             )
+        return slopes
+
+    def tangent(self, slopes: list[Floats], fitted: Floats) -> Estimates:
+        """The linear fit of the residuals on the slopes."""
         design = Design(len(fitted), []).extended(*slopes)
         triangle = triangle_of(design, self.response - fitted, self.weights)
         return Estimates(solve(triangle, _ALIASED), has_intercept=False)
@@ -69,10 +74,12 @@ class NonlinearFit:
         self.parameters, self.fitted = start, curve.mean(start)
         self.rounds, self.failure, self._share = 0, "", 1.0
         while not self.failure:
-            self.tangent = curve.tangent(self.parameters, self.fitted)
+            slopes = curve.slopes(self.parameters, self.fitted)
+            self.tangent = curve.tangent(slopes, self.fitted)
             if self.tangent.rank < len(start):
                 where = "" if self.rounds else " matrix at initial parameter estimates"
                 raise RError(f"singular gradient{where}", _START_HINT)
+            self._increment = self._gauss_newton_step(slopes)
             if trace:
                 trace(self)
             if self.rounds >= stopping.max_rounds:
@@ -103,11 +110,23 @@ class NonlinearFit:
         along = tangent.explained_sum_of_squares
         return along and math.sqrt(ratio(along, floor + tangent.residual_sum_of_squares))
 
+    def _gauss_newton_step(self, slopes: list[Floats]) -> Floats:
+        """The tangent's coefficients, with R's last bits if the problem is small.
+
+        Differences magnify those bits into the digits of the tolerance that a fit prints.
+        """
+        if not compact_qr.is_small(len(self.fitted), len(slopes)):
+            return self.tangent.solution.coefficients
+        roots = 1.0 if self.curve.weights is None else np.sqrt(self.curve.weights)
+        qr = compact_qr.decompose((roots * np.array(slopes)).T, 0.0)
+        effects = compact_qr.apply_q(qr, self.weighted_residuals[:, None], transpose=True)
+        return compact_qr.back_solve(qr, effects.ravel())
+
     def _step(self) -> None:
         """Take as much of the step as lowers the sum of squares, starting from twice the last."""
         before, least = self.deviance, self.stopping.least_step
         while self._share >= least:
-            parameters = self.parameters + self._share * self.tangent.solution.coefficients
+            parameters = self.parameters + self._share * self._increment
             fitted = self.curve.mean(parameters)
             if self.curve.sum_of_squares(fitted) <= before:
                 self.parameters, self.fitted, self.rounds = parameters, fitted, self.rounds + 1

@@ -1,3 +1,3 @@
-# Figures that end exactly in 5: the sum of squares 205.35 and the mean 218.75.
+# The last bit shows: in the sum of squares 205.35, and at the middle level of a linear contrast.
 summary(aov(len ~ supp * factor(dose), ToothGrowth))
-model.tables(aov(weight ~ feed, chickwts), "means")
+contr.poly(3)

@@ -12,3 +12,6 @@ signif(coef(nls(circumference ~ SSlogis(age, Asym, xmid, scal), Orange)), 4)
 signif(coef(nls(density ~ SSfpl(log(conc), A, B, xmid, scal), DNase)), 4)
 signif(coef(nls(height ~ SSasymp(age, Asym, R0, lrc), Loblolly)), 4)
 signif(coef(nls(density ~ SSgompertz(log(conc), Asym, b2, b3), DNase)), 4)
+# Finite differences magnify the last bit of exp(), which must be the same for vectors and scalars.
+x <- seq(0, 9, by = 0.1)
+all(exp(-x) == sapply(-x, exp))

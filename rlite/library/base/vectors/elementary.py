@@ -14,6 +14,8 @@ from rlite.values.attributes import describe
 from rlite.values.coercion import as_double, as_integer, doubles
 from rlite.values.vectors import common_length, restore_na
 
+_FEW, _LARGEST_EXPONENT = 200, 709
+
 
 def _numbers(x: Value) -> Atomic:
     if not isinstance(x, Atomic) or isinstance(x, Character) or x.inherits("factor"):
@@ -108,7 +110,14 @@ def exp(x: Numbers) -> Double:
 
     > exp(1)
     """
-    return map_numbers(np.exp, x)
+    return map_numbers(_exp, x)
+
+
+def _exp(x: Floats) -> Floats:
+    """numpy's last bit is not always the C library's, which R has, and `nls` magnifies it."""
+    if 0 < len(x) <= _FEW and x.max() < _LARGEST_EXPONENT:
+        return np.fromiter(map(math.exp, x.tolist()), float, len(x))
+    return np.exp(x)
 
 
 @builtin("expm1", group="Math", scalar=math.expm1)
