@@ -81,11 +81,15 @@ def kernel_density(
 
 def adaptive_density(x: Floats, bandwidth: float, points: int = 500) -> Density:
     """A density whose normal kernels widen where values are sparse (Silverman, 1986, 5.3)."""
-    grid, pilot, _ = kernel_density(x, bandwidth, points=points)
-    logs = np.log(np.maximum(np.interp(x, grid, pilot), pilot.max() / len(x)))
-    widths = bandwidth * np.exp((logs.mean() - logs) / 2)
-    heights = [np.mean(_kernel_heights("gaussian", (at - x) / widths) / widths) for at in grid]
-    return Density(grid, np.array(heights), bandwidth)
+    grid, step = np.linspace(x.min() - 3 * bandwidth, x.max() + 3 * bandwidth, points, retstep=True)
+
+    def heights(widths: Floats | float) -> Floats:
+        each = (_kernel_heights("gaussian", (at - x) / widths) / widths for at in grid)
+        return np.array([kernels.mean() for kernels in each])
+
+    pilot = heights(bandwidth)[np.rint((x - grid[0]) / step).astype(np.intp)]
+    logs = np.log(np.maximum(pilot, np.finfo(float).tiny))
+    return Density(grid, heights(bandwidth * np.exp((logs.mean() - logs) / 2)), bandwidth)
 
 
 def silverman_bandwidth(x: Floats) -> float:

@@ -12,7 +12,7 @@ _MOST_ROUNDS, _WEIGHT_TOLERANCE = 25, 0.01
 
 
 def concentration_ellipse(
-    points: Floats, level: float, robust: bool, segments: int = 51
+    points: Floats, level: float, robust: bool, segments: int = 51, pivot: bool = False
 ) -> Floats | None:
     """A closed outline from a bivariate normal or t fit, unless the points are few or in line."""
     if len(points) < 4 or np.linalg.matrix_rank(points - points.mean(axis=0)) < 2:
@@ -21,9 +21,19 @@ def concentration_ellipse(
     # Twice the quantile of F with 2 and df degrees of freedom, which has a closed form.
     df = len(points) - 1
     radius = np.sqrt(df * np.expm1(-2 * np.log1p(-level) / df))
+    return ellipse_outline(centre, spread, radius, segments, pivot)
+
+
+def ellipse_outline(
+    centre: Floats, spread: Floats, radius: float, segments: int, pivot: bool
+) -> Floats:
+    """It starts at its right end, or with `pivot` at its top if it is taller than it is wide."""
+    order = slice(None, None, -1 if pivot and spread[1, 1] > spread[0, 0] else 1)
     angles = np.linspace(0, 2 * np.pi, segments + 1)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    outline: Floats = centre + radius * circle @ np.linalg.cholesky(spread).T
+    outline: Floats = (
+        centre + radius * (circle @ np.linalg.cholesky(spread[order, order]).T)[:, order]
+    )
     return outline
 
 

@@ -152,6 +152,8 @@ def filled_contour(
     bands = {"breaks": levels, "col": col or ctx.apply(color_palette or "", len(levels) - 1)}
     across, up = (np.linspace(axis[0], axis[-1], _FINE_GRID) for axis in (surface.x, surface.y))
     heights = RegularGridInterpolator((surface.x, surface.y), surface.z)(np.ix_(across, up))
+    # Rounding noise would speckle a plateau that lies at a level.
+    heights -= 1e-12 * np.ptp(levels) * (heights > np.min(levels) + 1e-9 * np.ptp(levels))
     canvas = current_canvas(ctx)
     with canvas.rearranged() as layout:
         bottom, left, top, _ = layout.margins.points(layout.line)

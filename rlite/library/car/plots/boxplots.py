@@ -8,7 +8,7 @@ from rlite.errors import RError
 from rlite.graphics.frame import Frame
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, NO_LAZY_DOTS, Context, Dots, LazyDots, Promise
-from rlite.library.car.plots.groups import Groups
+from rlite.library.car.plots.groups import Groups, variable_by_groups
 from rlite.library.car.plots.labels import Labeller, labeller_of, row_numbers, shown_if_any
 from rlite.library.graphics.arguments import Arguments, flag, numbers
 from rlite.library.graphics.boxplots import draw_boxplot
@@ -109,9 +109,6 @@ def labelled_boxplot_of_formula(
     > car::Boxplot(Ozone ~ Month, airquality)
     """
     found = formula_data(ctx, formula, data, dots, subset)
-    if not found.columns:
-        raise RError("the formula has no variables")
-    (ylab, y), *others = found.columns
-    groups = Groups.crossing(ctx, others, len(y))
+    ylab, y, groups = variable_by_groups(found)
     titles = Frame(xlab=groups.title, ylab=ylab)
-    return named_outliers(found.arguments, positions(y), found.row_names, groups, titles)
+    return named_outliers(found.arguments, y, found.row_names, groups, titles)

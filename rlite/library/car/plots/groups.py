@@ -9,8 +9,9 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, LazyDots, Promise
+from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.formula_data import FormulaData, formula_data
-from rlite.numerics.arrays import Indices
+from rlite.numerics.arrays import Floats, Indices
 from rlite.values import Call, Integer, Value
 from rlite.values.factors import codes_of, levels_of
 from rlite.values.partitions import Partition
@@ -68,3 +69,11 @@ def grouped_data(
         return found, Groups.of(ctx, found.arguments.take("groups"), "groups", count)
     others = formula_data(ctx, formula.with_args([code]), data, NO_LAZY_DOTS, subset)
     return found, Groups.crossing(ctx, others.columns, count)
+
+
+def variable_by_groups(found: FormulaData) -> tuple[str, Floats, Groups]:
+    """The name and values of `y` in `~ y` or `y ~ a + b`, and the groups that the rest make."""
+    if not found.columns:
+        raise RError("the formula has no variables")
+    (name, y), *others = found.columns
+    return name, positions(y), Groups.crossing(found.arguments.ctx, others, len(y))

@@ -29,10 +29,10 @@ def start_plot(
 ) -> Style:
     """Draw axes, titles and a grid, with all remaining arguments. Return the points' style."""
     ctx, has_grid = arguments.ctx, arguments.read("grid", flag, True)
-    frame = arguments.frame(titles)
+    frame = arguments.frame(titles, can_add=True)
     style = arguments.style(**{"col": palette_of(ctx)[0], **defaults})
     with framed(arguments.canvas, style, frame, x, y, "Scatterplot"):
-        if has_grid:
+        if has_grid and not frame.add:
             ctx.apply("grid", lty=1, equilogs=False)
     return style
 

@@ -22,12 +22,11 @@ from rlite.interpreter.parameters import (
 )
 from rlite.library.base.vectors.random_state import random_stream
 from rlite.library.car.plots.curves import BAND_SETTINGS, Band, line_by, package_function
-from rlite.library.car.plots.groups import Groups
+from rlite.library.car.plots.groups import Groups, variable_by_groups
 from rlite.library.car.plots.labels import Labeller, labeller_of, row_numbers, shown_if_any
 from rlite.library.car.plots.panels import grid_for, scatter
 from rlite.library.car.plots.settings import line_colours, line_style, overridden, settings_of
 from rlite.library.graphics.arguments import Arguments, finite_number, text
-from rlite.library.graphics.coordinates import positions
 from rlite.library.graphics.formula_data import formula_data
 from rlite.library.stats.linear.lm import LinearModel
 from rlite.numerics.arrays import Floats, Indices
@@ -170,13 +169,8 @@ def quantile_plot_of_formula(
     > qqPlot(weight ~ group, PlantGrowth)
     """
     found = formula_data(ctx, formula, data, dots, subset)
-    if not found.columns:
-        raise RError("the formula must be ~ y or y ~ group")
-    (ylab, y), *others = found.columns
-    groups = Groups.crossing(ctx, others, len(y))
-    return _compare(
-        found.arguments, positions(y), found.row_names, groups, ylab, distribution, line
-    )
+    ylab, y, groups = variable_by_groups(found)
+    return _compare(found.arguments, y, found.row_names, groups, ylab, distribution, line)
 
 
 @builtin("qqPlot", method="lm", visible=None)

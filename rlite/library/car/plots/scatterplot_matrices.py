@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError
 from rlite.graphics.axes import draw_rug
 from rlite.graphics.charts.pairs import draw_pairs
 from rlite.graphics.colours import hex_codes
@@ -15,16 +14,16 @@ from rlite.graphics.style import Style
 from rlite.graphics.ticks import scale_for
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, NO_LAZY_DOTS, Context, Dots, LazyDots, Promise
+from rlite.library.car.plots.densities import density_of
 from rlite.library.car.plots.groups import Groups, grouped_data
 from rlite.library.car.plots.labels import row_numbers
 from rlite.library.car.plots.panels import draw_key_at, symbol_key
 from rlite.library.car.plots.scatterplots import Overlays
 from rlite.library.car.plots.settings import choice_of, settings_of
 from rlite.library.graphics.arguments import Arguments, finite_number, flag
-from rlite.library.graphics.coordinates import columns_of
+from rlite.library.graphics.coordinates import columns_of, coordinates
 from rlite.library.graphics.pairs import pairs_chart
 from rlite.numerics.arrays import Floats
-from rlite.stats.density import adaptive_density
 from rlite.stats.quantile_plots import normal_scores
 from rlite.values import Call, Character, Value
 from rlite.values.coercion import as_character, doubles
@@ -32,16 +31,6 @@ from rlite.values.indexing import member
 
 _DIAGONALS = "adaptiveDensity", "density", "histogram", "boxplot", "qqplot", "oned"
 _DIAGONAL_SETTINGS = "method", "bw", "adjust", "kernel", "breaks"
-
-
-def _density(settings: Arguments, method: str, x: Floats) -> tuple[Floats, Floats]:
-    if method == "density":
-        curve = settings.ctx.apply("density", x, **settings.values)
-        return doubles(member(curve, "x")), doubles(member(curve, "y"))
-    if "kernel" in settings.values:
-        raise RError("the adaptive density has only the normal kernel")
-    bandwidth = doubles(member(settings.ctx.apply("density", x, **settings.values), "bw"))
-    return adaptive_density(x, bandwidth.item())[:2]
 
 
 def _draw_diagonal(settings: Arguments, style: Style, x: Floats, groups: Groups) -> None:
@@ -67,7 +56,8 @@ def _draw_diagonal(settings: Arguments, style: Style, x: Floats, groups: Groups)
         elif method == "oned":
             draw_points(canvas, own.but(pch=4), part, part)
         elif method.lower().endswith("density") and len(part) > 1:
-            at, heights = _density(settings, method, part)
+            estimate = density_of(ctx, part, method != "density", settings.values)
+            at, heights, _ = coordinates(ctx, estimate, None)
             canvas.set_scales(across, scale_for(0, heights.max()))
             draw_lines(canvas, own.but(lwd=1, lty="solid"), at, heights)
             draw_rug(canvas, own.but(lwd=0.5), 1, part, 0.03)
