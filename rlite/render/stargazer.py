@@ -13,7 +13,6 @@ from rlite.render.kable import Kable
 from rlite.render.table import Column
 from rlite.render.views import Text, View
 
-_KEPT_DIGITS = 7
 _NEGLIGIBLE = 1.5e-8
 _ESCAPES = {
     **{char: f"\\{char}" for char in "_%#&"},
@@ -76,6 +75,8 @@ class Figures(NamedTuple):
     decimal_mark: str = "."
     separator: str = ","
     initial_zero: bool = True
+    # stargazer keeps `getOption("digits")` digits, though never fewer than the whole part has.
+    significant: int = 7
 
     def __call__(self, number: float, upward: bool = False) -> str:
         if not math.isfinite(number):
@@ -86,9 +87,8 @@ class Figures(NamedTuple):
         rounded = round(number, places)
         if upward and 0 < rounded < number:
             rounded += 10.0**-places
-        # stargazer keeps seven significant digits, though never fewer than the whole part has.
-        is_small = abs(rounded) < 10**_KEPT_DIGITS
-        rounded = float(f"{rounded:.{_KEPT_DIGITS}g}") if is_small else round(rounded)
+        is_small = abs(rounded) < 10**self.significant
+        rounded = float(f"{rounded:.{self.significant}g}") if is_small else round(rounded)
         text = f"{abs(rounded):,.{places}f}"
         text = text if self.initial_zero or not rounded else text.removeprefix("0")
         marks = {ord(","): self.separator, ord("."): self.decimal_mark}

@@ -8,7 +8,15 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, NO_LAZY_DOTS, Context, Dots, LazyDots, Promise
+from rlite.interpreter.parameters import (
+    NO_DOTS,
+    NO_LAZY_DOTS,
+    Context,
+    Dots,
+    Doubles,
+    LazyDots,
+    Promise,
+)
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.generalized.families import family_record, link_from
 from rlite.library.stats.generalized.glm import GeneralizedModel, glm_fields, glm_in
@@ -41,6 +49,19 @@ def known_shape(ctx: Context, theta: float, link: Promise | None = None) -> Valu
     if not 0 < theta < math.inf:
         raise RError("'theta' must be a positive number")
     return family_record(negative_binomial(theta, link_from(ctx, link, LINKS["log"])))
+
+
+@builtin("rnegbin")
+def draw_counts(ctx: Context, n: Doubles, mu: Doubles | None = None, *, theta: Doubles) -> Value:
+    """Negative binomial counts of mean `mu`. If `n` is a vector, it stands for the means.
+
+    > MASS::rnegbin(5, mu = 4, theta = 1.5)
+    """
+    count = n if len(n) == 1 else len(n)
+    shares = ctx.apply(
+        "/", ctx.apply("*", n if mu is None else mu, ctx.apply("rgamma", count, theta)), theta
+    )
+    return ctx.apply("rpois", count, shares)
 
 
 @builtin("glm.nb")

@@ -37,14 +37,14 @@ def step_aic(
 
     > MASS::stepAIC(lm(mpg ~ wt + qsec + drat, mtcars), trace = FALSE)$anova
     """
-    search = Search(ctx, scale, k, trace > 0, dots)
-    if object.inherits("negbin"):
-        search = search._replace(tables=("dropterm", "addterm"))
+    search = Search(ctx, scale, k, trace > 0, dots, ("dropterm", "addterm"))
     direction = direction or ("backward" if scope is None else "both")
     fit = search.run(object, scope, direction, keep, steps)
     path = ctx.apply("[[", fit, "anova")
     path = ctx.apply("[[<-", path, "Step", value=ctx.apply("[[", path, "Step").bare())
     path = ctx.apply("[[<-", path, "Df", value=ctx.apply("abs", ctx.apply("[[", path, "Df")))
+    if scale > 0 and not object.inherits("glm"):
+        path = path.with_attr("names", Character.of([*path.name_list()[:-1], "Cp"]))
     return ctx.apply("[[<-", fit, "anova", value=path.with_class("Anova", "data.frame"))
 
 

@@ -15,6 +15,8 @@ from rlite.library.car.hypotheses import WhiteAdjustment, chosen_covariance, ref
 from rlite.library.stats.generalized.glm import glm_in
 from rlite.library.stats.linear.anova import anova_frame
 from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.linear.manova import Test
+from rlite.library.stats.linear.mlm import SeveralModel
 from rlite.library.stats.modelling.influence import single_cases
 from rlite.library.stats.modelling.models import Model, model_in
 from rlite.library.stats.modelling.wald import coefficients_of
@@ -22,6 +24,7 @@ from rlite.numerics.arrays import Floats, Mask
 from rlite.stats.comparisons import chi_squared_tests, f_tests
 from rlite.stats.hypotheses import wald_that_zero
 from rlite.stats.linear_model import LinearFit
+from rlite.stats.multivariate import TESTS, characteristic_roots, residual_products
 from rlite.stats.submodels import ranks_and_deviances
 from rlite.values import NA_REAL, List, Value
 from rlite.values.coercion import as_character
@@ -215,3 +218,36 @@ def anova_of_glm(
 def anova_of_rlm(ctx: Context, mod: Value, type: Type = "II", vcov__: Value | None = None) -> List:
     """Wald's F test of each term of a robust fit after the others."""
     return _wald_table(ctx, mod, type, vcov__, "F")
+
+
+@builtin("Anova", method="mlm")
+@builtin("Manova")
+def anova_of_responses(
+    mod: SeveralModel, type: Type = "II", test_statistic: Test = "Pillai"
+) -> List:
+    """The multivariate test of each term after the others.
+
+    > Anova(lm(cbind(mpg, qsec) ~ wt + hp, mtcars))
+    """
+
+    @cache
+    def products(dropped: tuple[bool, ...]) -> tuple[int, Floats]:
+        design = mod.design.restricted(np.flatnonzero(~np.array(dropped)).tolist())
+        fits = [LinearFit(design, fit.response, fit.weights, fit.offset) for fit in mod.fit]
+        return fits[0].rank, residual_products(fits)
+
+    error, residual_df = residual_products(mod.fit), mod.fit[0].residual_df
+    contrasts, rows = _contrasts(mod, type, with_intercept=True), []
+    for one in contrasts:
+        (low, without), (high, within) = (
+            products(tuple(dropped)) for dropped in (one.own | one.ignored, one.ignored)
+        )
+        if low == high:
+            raise RError("model is singular", f"The other terms determine {one.label}.")
+        roots = characteristic_roots(without - within, error)
+        result = TESTS[test_statistic](roots, high - low, residual_df)
+        rows.append([high - low, *result, result.p_value])
+    headers = ("Df", "test stat", "approx F", "num Df", "den Df", "Pr(>F)")
+    columns = dict(zip(headers, np.reshape(rows, (-1, len(headers))).T, strict=True))
+    title = f"\nType {type} MANOVA Tests: {test_statistic} test statistic"
+    return anova_frame(columns, [one.label for one in contrasts], [title])

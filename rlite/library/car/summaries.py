@@ -186,9 +186,7 @@ def print_linear(ctx: Context, x: List, digits: int | None = None) -> Value:
     settings = print_settings(ctx, digits or max(3, print_settings(ctx).digits - 3))
 
     def text(number: float) -> str:
-        return (
-            as_character(ctx.apply("formatC", number, digits=settings.digits)).strings()[0].strip()
-        )
+        return as_character(ctx.apply("formatC", number, digits=settings.digits)).strings()[0]
 
     _show_coefficients(ctx, x, settings.digits, "\nResiduals:\n")
     sigma = ctx.apply("format", ctx.apply("signif", member(x, "sigma"), settings.digits))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, note, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Strings
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Function, Strings
 from rlite.values import (
     MISSING,
     Atomic,
     Call,
+    Character,
     Double,
     Logical,
     Value,
@@ -18,6 +19,7 @@ from rlite.values import (
 from rlite.values.coercion import as_character, as_logical, doubles, text_to_number
 from rlite.values.factors import is_factor
 from rlite.values.frames import height
+from rlite.values.vectors import restore_na
 
 
 @builtin("some")
@@ -30,6 +32,46 @@ def some(ctx: Context, x: Value, n: int = 10) -> Value:
     if len(ctx.apply("dim", x)) == 2:
         return ctx.apply("[", x, rows, MISSING, drop=False)
     return ctx.apply("[", x, rows)
+
+
+@builtin("whichNames")
+def which_names(ctx: Context, names: Character, object: Value) -> Value:
+    """The positions of some row names, or names.
+
+    > car::whichNames(c("Valiant", "Fiat 128"), mtcars)
+    """
+    own = ctx.apply("rownames" if object.inherits("data.frame") else "names", object)
+    return ctx.apply("setNames", ctx.apply("match", names, own), names)
+
+
+@builtin("Tapply")
+def by_formula(
+    ctx: Context, formula: Value, fun: Function, data: Value | None = None, dots: Dots = NO_DOTS
+) -> Value:
+    """As `tapply`, for the response and the groups in a formula.
+
+    > car::Tapply(mpg ~ cyl + am, mean, data = mtcars)
+    """
+    frame = ctx.apply("model.frame", formula, data, na_action="na.pass")
+    groups = ctx.apply("[", frame, MISSING, -1)
+    return ctx.forward("tapply", ctx.apply("[[", frame, 1), groups, fun, dots=dots)
+
+
+@builtin("logit")
+def logit(p: Double, percents: bool | None = None, adjust: float | None = None) -> Value:
+    """The log odds of shares or percentages. If any is at an end, all move `adjust` from it.
+
+    > car::logit(c(0.1, 0.5, 0.9))
+    """
+    if percents is None and (percents := bool((p.data > 1).any())):
+        note("largest value of p > 1 so values of p interpreted as percents")
+    shares = p.data / 100 if percents else p.data
+    if ((shares < 0) | (shares > 1)).any():
+        raise RError(f"p must be in the range 0 to {100 if percents else 1}")
+    if adjust is None and (adjust := 0.025 * bool(np.isin(shares, (0, 1)).any())):
+        warn(f"proportions remapped to ({adjust}, {1 - adjust})")
+    shrunk = 0.5 + (1 - 2 * adjust) * (shares - 0.5)
+    return Double(restore_na(np.log(shrunk / (1 - shrunk)), shares), p.attrs)
 
 
 def _matches(ctx: Context, values: Value, text: str) -> Value:

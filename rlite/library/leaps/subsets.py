@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import groupby
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlite.errors import RError, warn
+from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
     Context,
@@ -30,7 +31,7 @@ from rlite.numerics.least_squares import solve
 from rlite.numerics.triangles import Triangle, triangle_of
 from rlite.stats.linear_model import Estimates
 from rlite.stats.subsets import Ordering, Subset, best_subsets
-from rlite.values import Atomic, Call, Character, Double, List, Symbol, Value
+from rlite.values import Atomic, Call, Character, Double, Integer, List, Symbol, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.records import Record
@@ -91,9 +92,44 @@ def _selection_in(x: Value) -> Selection:
 
 Selected: TypeAlias = Annotated[Selection, _selection_in]
 
+
+def _nested_order(selection: Selection) -> list[int]:
+    """The columns as a backward search ranks them, or else as a forward search adds them."""
+    allowed = [at for at in selection.order if at not in selection.forced_out]
+    method = "backward" if selection.request.method == "backward" else "forward"
+    start = Ordering(tuple(allowed), selection.triangle.restricted(allowed).r)
+    steps = best_subsets(start, method, len(selection.forced_in), len(allowed), 1)
+    added = (at for step in steps for at in step.columns)
+    return list(dict.fromkeys([*selection.forced_in, *added, *selection.forced_out]))
+
+
+def _nested_sums(selection: Selection) -> Floats:
+    if selection.request.method not in ("forward", "backward"):
+        caution("$rss follows the order in $vorder", "For the best subsets, use summary(x)$rss.")
+    order = _nested_order(selection)
+    fits = (selection.fit(order[: count + 1]) for count in range(len(order)))
+    return np.array([fit.residual_sum_of_squares for fit in fits])
+
+
+def _best_sums(selection: Selection) -> Floats:
+    """By size and rank. As in leaps, a place that no subset fills has a huge number."""
+    sums = np.full((selection.largest + selection.has_intercept, selection.request.per_size), 1e35)
+    forced = selection.forced_in
+    sums[: len(forced), 0] = [
+        selection.fit(forced[: at + 1]).residual_sum_of_squares for at in range(len(forced))
+    ]
+    for size, same in groupby(selection.subsets, lambda subset: len(subset.columns)):
+        found = [subset.residual_sum_of_squares for subset in same]
+        sums[size - 1, : len(found)] = found
+    return sums
+
+
 _FIELDS: Mapping[str, Callable[[Selection], object]] = {
     "np": lambda s: len(s.names),
-    "nvmax": lambda s: float(s.largest + s.has_intercept),
+    "vorder": lambda s: Integer.of([s.order.index(at) + 1 for at in _nested_order(s)]),
+    "rss": _nested_sums,
+    "ress": _best_sums,
+    "nvmax": lambda s: s.largest + s.has_intercept,
     "nbest": lambda s: s.request.per_size,
     "xnames": lambda s: s.shown_names,
     "method": lambda s: s.request.method,

@@ -13,13 +13,13 @@ from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.stats.linear.lm import covariance_matrix
 from rlite.library.stats.modelling.auxiliary import frame_beside, on_rows_of, row_order
 from rlite.library.stats.modelling.influence import AnyModel, kept_names, single_cases
-from rlite.library.stats.modelling.models import Model, restore_excluded
+from rlite.library.stats.modelling.models import Model, model_in, restore_excluded
 from rlite.numerics.arrays import Floats
 from rlite.stats import sandwich
 from rlite.stats.linear_model import LinearFit
 from rlite.stats.robust import RobustFit
 from rlite.stats.sandwich import KERNELS, ClusterType, Scores, scores_of
-from rlite.values import Atomic, List, Value
+from rlite.values import Atomic, Function, List, Value
 from rlite.values.conversion import matrix
 from rlite.values.factors import as_factor, codes_of
 
@@ -41,25 +41,60 @@ def heteroskedastic(
     x: AnyModel,
     type: Literal["HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5"] = "HC3",
     omega: Unsupported = None,
-    sandwich_: Unsupported = None,
+    sandwich_: bool = True,
 ) -> Value:
     """The covariance of the coefficients, if the errors' variances differ.
 
     > sqrt(diag(vcovHC(lm(dist ~ speed, cars), type = "HC1")))
     """
     scores = model_scores(x)
-    return robust_covariance(x, scores, sandwich.heteroskedastic_meat(scores, type))
+    meat = sandwich.heteroskedastic_meat(scores, type)
+    return robust_covariance(x, scores, meat) if sandwich_ else _meat_alone(x, scores, meat)
+
+
+def _meat_alone(model: Model[Any], scores: Scores, meat: Floats) -> Value:
+    """The mean product of the scores of the model's own columns."""
+    solution = scores.cases.solution
+    inverse = np.linalg.inv(solution.covariance_root()) / _dispersion(model, scores)
+    plain = inverse.T @ meat @ inverse / solution.triangle.rows
+    return covariance_matrix(model, solution, plain, complete=False)
+
+
+@builtin("meat")
+def plain_meat(x: AnyModel, adjust: bool = False) -> Value:
+    """The mean product of the rows of `estfun`. `adjust` multiplies by n / (n - k).
+
+    > meat(lm(dist ~ speed, cars))
+    """
+    return heteroskedastic(x, "HC1" if adjust else "HC0", sandwich_=False)
 
 
 @builtin("sandwich")
 def plain_sandwich(
-    x: AnyModel, bread__: Unsupported = None, meat__: Unsupported = None, *, adjust: bool = False
+    ctx: Context,
+    x: Value,
+    bread__: Value | None = None,
+    meat__: Value | None = None,
+    *,
+    adjust: bool = False,
 ) -> Value:
     """White's covariance of the coefficients. `adjust` multiplies by n / (n - k).
 
+    `bread.` and `meat.` may be matrices of your own, or functions of the fit that give them.
+
     > sandwich(lm(dist ~ speed, cars))
     """
-    return heteroskedastic(x, "HC1" if adjust else "HC0")
+    model = model_in(x)
+    if bread__ is None and meat__ is None:
+        return heteroskedastic(model, "HC1" if adjust else "HC0")
+    if adjust and meat__ is not None:
+        raise RError("'adjust' applies only to the usual meat")
+    outer, inner = (
+        ctx.apply(part, x) if isinstance(part, Function) else part
+        for part in (bread__ or bread(model), meat__ or plain_meat(model, adjust))
+    )
+    product = ctx.apply("%*%", ctx.apply("%*%", outer, inner), outer)
+    return ctx.apply("/", product, single_cases(model).solution.triangle.rows)
 
 
 @builtin("vcovCL")

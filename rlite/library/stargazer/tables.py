@@ -13,6 +13,7 @@ from rlite.errors import RError
 from rlite.files.atomic import write_atomically
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Doubles, Flags, Integers, Strings
+from rlite.library.base.output.printing import print_settings
 from rlite.library.knitr.chunk_options import ChunkDefaults
 from rlite.library.stargazer import regressions
 from rlite.library.stargazer.data import STATISTICS, DataTable
@@ -163,7 +164,10 @@ def stargazer(
         raise RError("'report' must be made of v, c, s, t, p and *")
     if not re.fullmatch(r"[-=!ldmc#btoasn]*", (table_layout or "") + omit_table_layout):
         raise RError("a layout must be made of the characters -=!ldmc#btoasn")
-    figures = Figures(digits, digits_extra, decimal_mark, digit_separator, initial_zero)
+    kept_digits = print_settings(ctx).digits
+    figures = Figures(
+        digits, digits_extra, decimal_mark, digit_separator, initial_zero, kept_digits
+    )
     variables = Variables(keep, omit, order, covariate_labels, perl)
     given = list(_flattened(objects))
     # Each table, by the position of its first object.
@@ -216,7 +220,8 @@ def stargazer(
     wanted = (nobs, mean_sd, mean_sd, min_max, iqr, median, iqr, min_max)
     usual = [code for code, is_wanted in zip(STATISTICS, wanted, strict=True) if is_wanted]
     kept, dropped = (
-        check_codes(codes, [*STATISTICS]) for codes in (summary_stat or usual, omit_summary_stat or ())
+        check_codes(codes, [*STATISTICS])
+        for codes in (summary_stat or usual, omit_summary_stat or ())
     )
     for at, x in ((at, x) for at, (_, x) in enumerate(given) if not is_fit(x)):
         if x.inherits("data.frame") if summary is None else summary:
@@ -270,7 +275,9 @@ def _omission_rows(
         raise RError("'omit.labels' needs a label for each of 'omit', and 'omit.yes.no' two words")
     owned = [set(regressions.term_names(fit)) for fit in fits]
     return [
-        row_of("measure", label, [answers[own.isdisjoint(names[at] for at in found)] for own in owned])
+        row_of(
+            "measure", label, [answers[own.isdisjoint(names[at] for at in found)] for own in owned]
+        )
         for label, found in zip(labels, matches, strict=True)
     ]
 

@@ -10,7 +10,7 @@ import numpy as np
 from rlite.errors import warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.stats.generalized.glm import GeneralizedModel, extract_aic, glm_in
+from rlite.library.stats.generalized.glm import glm_in
 from rlite.library.stats.generalized.glm_response import outcome_of
 from rlite.library.stats.linear.anova import after_na, anova_frame
 from rlite.library.stats.modelling.model_frames import offset_of
@@ -22,6 +22,7 @@ from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.scoring import Problem
 from rlite.stats.submodels import misfit
 from rlite.values import List, Value
+from rlite.values.coercion import doubles
 from rlite.values.vectors import with_na
 
 Test: TypeAlias = Literal["none", "Rao", "LRT", "Chisq", "F"]
@@ -30,7 +31,7 @@ Test: TypeAlias = Literal["none", "Rao", "LRT", "Chisq", "F"]
 @builtin("drop1", method="glm")
 def drop1(
     ctx: Context,
-    object: GeneralizedModel,
+    object: List,
     scope: Value | None = None,
     scale: float = 0,
     test: Test = "none",
@@ -40,10 +41,11 @@ def drop1(
 
     > drop1(glm(am ~ wt + hp, binomial, mtcars), test = "LRT")
     """
-    candidates, fit = deletions(ctx, object, scope), object.fit
+    model = glm_in(object)
+    candidates, fit = deletions(ctx, model, scope), model.fit
     fits = [fit, *(fit.restricted(columns) for columns in candidates.columns[1:])]
-    columns = _compared(fit, fits, -1, scale, test, extract_aic(object, scale, k)[1], k)
-    heading = single_term_heading(ctx, object, "deletions", scale)
+    columns = _compared(fit, fits, -1, scale, test, _aic(ctx, object, scale, k), k)
+    heading = single_term_heading(ctx, model, "deletions", scale)
     return anova_frame(columns, candidates.labels, heading)
 
 
@@ -67,8 +69,12 @@ def add1(
     problems = (Problem(design.restricted(one), outcome, fit.family, offset) for one in subsets)
     with naming_bad_values(frame):
         fits = [GeneralizedFit(problem, fit.control) for problem in problems]
-    columns = _compared(fit, fits, 1, scale, test, extract_aic(model, scale, k)[1], k)
+    columns = _compared(fit, fits, 1, scale, test, _aic(ctx, object, scale, k), k)
     return anova_frame(columns, labels, single_term_heading(ctx, model, "additions", scale))
+
+
+def _aic(ctx: Context, fit: Value, scale: float, k: float) -> float:
+    return float(doubles(ctx.apply("extractAIC", fit, scale, k=k))[1])
 
 
 def _compared(
