@@ -37,6 +37,7 @@ _ABBREVIATIONS = {
 }
 _WIDEST_DECIMAL = 13
 _NARROWEST_TEXT = 3
+_NARROWEST_LABEL = 6
 _LONGEST_CLASS = 8
 _NEEDS_QUOTES = re.compile(r'^$|^ | $|[\\"\x00-\x1f\x7f]')
 
@@ -47,12 +48,11 @@ class Cells(NamedTuple):
     full: list[str]
     narrow: list[str] | None
     justify: Justify
+    shortest: int = _NARROWEST_TEXT
 
     @property
     def least_width(self) -> int:
-        return min(
-            widest(self.full), _NARROWEST_TEXT if self.narrow is None else widest(self.narrow)
-        )
+        return min(widest(self.full), self.shortest if self.narrow is None else widest(self.narrow))
 
     def fitted(self, width: int) -> list[str]:
         if widest(self.full) <= width:
@@ -81,6 +81,8 @@ def _type_name(x: Value) -> str:
         return f"I<{_type_name(x.with_class(*x.classes[1:]))}>"
     if x.inherits("vctrs_list_of"):
         return f"list<{type_label(x.attrs.get('ptype', NULL))}>"
+    if x.inherits("haven_labelled"):
+        return f"{_ABBREVIATIONS[x.typeof]}+lbl"
     if x.classes and not x.inherits("ts"):
         return _ABBREVIATIONS.get(x.classes[0]) or abbreviated(x.classes[0], _LONGEST_CLASS)
     if isinstance(x, Function | Environment):
@@ -96,6 +98,8 @@ def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
     if isinstance(x, List):
         full = [f"<{_type_name(item)}{_size_label(item)}>" for item in x.items]
         return Cells(full, [f"<{_type_name(item)}>" for item in x.items], "left")
+    if isinstance(x, Atomic) and x.inherits("haven_labelled"):
+        return _labelled(x, cells_of(x.bare(), figures, format_))
     if isinstance(x, Character) or is_factor(x):
         return Cells(_texts(as_character(x).tolist()), None, "left")
     if isinstance(x, Logical):
@@ -108,6 +112,18 @@ def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
     numbers = [None if na else v for v, na in zip(data.tolist(), is_na_real(data), strict=True)]
     decimal, scientific = _decimal(numbers, figures), _scientific(numbers, figures)
     return Cells(scientific if widest(decimal) > _WIDEST_DECIMAL else decimal, scientific, "right")
+
+
+def _labelled(x: Atomic, values: Cells) -> Cells:
+    """Values from Stata or SPSS, each followed by its label if it has one."""
+    labels = x.attrs.get("labels", NULL)
+    meanings = dict(zip(as_character(labels).tolist(), labels.name_list(), strict=False))
+    shown = align(values.full, "right") if values.justify == "right" else values.full
+    texts = [
+        f"{text.rstrip()} [{escape(meanings[value])}]" if value in meanings else text
+        for text, value in zip(shown, as_character(x).tolist(), strict=True)
+    ]
+    return Cells(texts, None, "left", widest(shown) + _NARROWEST_LABEL)
 
 
 def _size_label(x: Value) -> str:

@@ -117,6 +117,8 @@ def element_attributes(x: Value) -> dict[str, Value]:
     """The attributes that say what the elements mean, and so belong to any selection of them."""
     if "class" not in x.attrs or x.inherits("ts"):
         return {}
+    if "haven_labelled" in x.classes:
+        return {name: item for name, item in x.attrs.items() if name != "names"}
     if _ELEMENT_CLASSES.isdisjoint(x.classes):
         return {}
     return {name: item for name, item in x.attrs.items() if name in _ELEMENT_ATTRIBUTES}

@@ -111,15 +111,6 @@ def zap_labels(x: Value) -> Value:
     return x.without_attrs("labels", "class") if _is_labelled(x) else x
 
 
-@builtin("[", method="haven_labelled")
-def select_labelled(ctx: Context, x: Atomic, i: Value) -> Value:
-    """Some of the values, with the labels.
-
-    > haven::labelled(c(1, 2, 1), c(no = 1, yes = 2))[1:2]
-    """
-    return ctx.apply("[", x.bare(), i).with_attrs(x.attrs)
-
-
 @builtin("Ops", method="haven_labelled")
 @builtin("Math", method="haven_labelled")
 def compute_with_labelled(ctx: Context, operands: Dots) -> Value:

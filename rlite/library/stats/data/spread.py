@@ -64,7 +64,7 @@ def weighted_mean(x: Double, w: Doubles | None = None, na_rm: bool = False) -> D
     mean = NA_REAL
     if not is_na_real(values).any() and not is_na_real(weights).any():
         mean = np.divide(summation.total(values * weights), summation.total(weights))
-    return Double.of(mean).with_attrs(element_attributes(x))
+    return Double.of(mean).with_attrs(_scale_of(x))
 
 
 @builtin("median", method="default")
@@ -86,7 +86,7 @@ def median(ctx: Context, x: Value, na_rm: bool = False) -> Value:
         return text if len(sample) % 2 else ctx.apply("mean", text)
     else:
         middle = (x.kind if len(sample) % 2 else Double).of(quantiles.median(doubles(sample)))
-    return middle.with_attrs(element_attributes(x)) if x.attrs else middle
+    return middle.with_attrs(_scale_of(x)) if x.attrs else middle
 
 
 @builtin("quantile", method="default")
@@ -117,7 +117,7 @@ def quantile(
     sample, result, asked = without_na(sample), Double.missing(len(probs)), ~np.isnan(probs)
     if len(sample):
         result.data[asked] = quantiles.quantiles(sample.data, probs[asked].clip(0, 1), type_)
-    typed = (as_integer(result) if is_factor(x) else result).with_attrs(element_attributes(x))
+    typed = (as_integer(result) if is_factor(x) else result).with_attrs(_scale_of(x))
     return typed.with_names(_percentages(probs, digits)) if names and len(probs) else typed
 
 
@@ -198,3 +198,8 @@ def _percentages(probs: Floats, digits: int) -> list[str]:
         "" if math.isnan(p) else np.format_float_positional(100 * p, shown, True, False, "-") + "%"
         for p in probs.clip(0, 1).tolist()
     ]
+
+
+def _scale_of(x: Value) -> dict[str, Value]:
+    """What a summary keeps of its sample: an average of dates is a date, but has no label."""
+    return {} if x.inherits("haven_labelled") else element_attributes(x)
