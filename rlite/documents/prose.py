@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from html import escape
 from itertools import pairwise
@@ -24,6 +24,8 @@ from rlite.graphics.export import data_uri
 
 # Pandoc's attributes, as in `## Results {.tabset}` and `![](a.png){width=50%}`.
 _ATTRIBUTES = re.compile(r"\{\s*(?:-|[#.][\w:.-]|[\w-]+=)[^{}]*\}")
+_SHORTCODE = re.compile(r"\{\{< *(\w+)")
+_FORMAT_CONDITION = re.compile(r"""(when|unless)-format=["']?([\w:]+)""")
 _TEXT_IN_MATHS = re.compile(r"\\text\w*\{[^{}$]*\}")
 _WIDTH = re.compile(r"(\d+(?:\.\d+)?)(%|px|in|cm|)")
 # What MathJax accepts and math-core knows by another name.
@@ -66,7 +68,7 @@ class ProseWriter:
 
     def body(self) -> str:
         environment: dict[str, object] = {}
-        tokens = self._authors.parse(self._woven.prose, environment)
+        tokens = list(_visible(self._authors.parse(self._woven.prose, environment)))
         self._name_sections(tokens)
         return self._html(self._authors, tokens, environment) + "</div>" * self._open_divs
 
@@ -119,6 +121,8 @@ class ProseWriter:
                 if address != unquote(str(token.attrs["href"])):
                     is_web = is_url(address)
                     token.attrs["href"] = self._authors.normalizeLink(address) if is_web else "#"
+            case "text" if shortcode := _SHORTCODE.search(token.content):
+                self._warn(line, f"the shortcode '{shortcode[1]}' is shown as it was typed")
             case "slot":
                 return token.content + "\n"
             case "page_break":
@@ -130,7 +134,11 @@ class ProseWriter:
     def _div(self, fence: str) -> str:
         if fence.strip(": "):
             self._open_divs += 1
-            return '<div class="callout">\n' if "callout" in fence else "<div>\n"
+            if "callout" not in fence:
+                return "<div>\n"
+            title = re.search(r'title="([^"]*)"', fence)
+            heading = f"<p><strong>{escape(title[1])}</strong></p>\n" if title else ""
+            return f'<div class="callout">\n{heading}'
         was_open, self._open_divs = self._open_divs > 0, max(self._open_divs - 1, 0)
         return "</div>\n" if was_open else ""
 
@@ -186,6 +194,22 @@ class ProseWriter:
                 children.insert(0, Token("text", "", 0, content=number))
                 title = number + title
             self.sections.append(Section(level, anchor, self.filled(title)))
+
+
+def _visible(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The tokens outside the divs that Quarto keeps out of HTML, which may hold the answers."""
+    depth = 0
+    for token in tokens:
+        if token.type == "div" and (depth or _is_hidden(token.content)):
+            depth += 1 if token.content.strip(": ") else -1
+        elif not depth:
+            yield token
+
+
+def _is_hidden(fence: str) -> bool:
+    conditions = _FORMAT_CONDITION.findall(fence)
+    holds = all((word == "when") == format_.startswith("html") for word, format_ in conditions)
+    return "content-hidden" in fence if holds else "content-visible" in fence
 
 
 def _take_attributes(children: Sequence[Token]) -> str:

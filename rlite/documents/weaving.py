@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from rlite.documents.inline import inline_value
 from rlite.documents.pieces import (
@@ -76,6 +77,9 @@ class _Weaver:
         for text in block.texts(name):
             if name == "date" and text in ("today", "now"):
                 yield datetime.date.today().isoformat()
+            elif name == "date" and text == "last-modified":
+                changed = (self._run.folder / Path(self._document.source.name).name).stat().st_mtime
+                yield datetime.date.fromtimestamp(changed).isoformat()
             else:
                 yield self._with_slots(Prose(block.line_of(name), text))
 

@@ -106,3 +106,34 @@ def test_only_formatting_tags_are_kept(shop):
 
 def test_a_chunk_inside_a_longer_fence_does_not_run(shop):
     assert "stop()" in shop.render("````\n```{r}\nstop()\n```\n````")
+
+
+def test_quarto_s_hidden_content_is_left_out(shop):
+    text = """
+        ---
+        date: last-modified
+        ---
+        ::: {.content-hidden}
+        ::: {.callout-tip}
+        # Secret
+        :::
+        ```{r}
+        "secret"
+        ```
+        :::
+
+        ::: {.content-visible when-format="pdf"}
+        secret
+        :::
+
+        ::: {.content-hidden unless-format="html"}
+        ::: {.callout-note title="Mind"}
+        {{< include part.qmd >}}
+        :::
+        :::
+    """
+    html = shop.render(text, "work/doc.qmd")
+    assert "secret" not in html.lower()
+    assert "last-modified" not in html
+    assert "<strong>Mind</strong>" in html
+    assert "the shortcode 'include' is shown as it was typed" in shop.err
