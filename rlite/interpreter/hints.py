@@ -39,9 +39,13 @@ _BORROWED = {
     ("lm", "na.rm"): "Rows with missing values are left out by default.",
     ("glm", "na.rm"): "Rows with missing values are left out by default.",
 }
+# Data sets that are left out, most because their sources grant no licence to pass them on.
 _ABSENT_DATA = {
-    "starwars": "rlite leaves out dplyr's starwars, which comes from a share-alike fan wiki.",
-    "storms": "rlite lacks dplyr's storms.",
+    **dict.fromkeys(("starwars", "storms", "band_members", "band_instruments"), "dplyr"),
+    **dict.fromkeys(("billboard", "relig_income", "us_rent_income", "who"), "tidyr"),
+    **dict.fromkeys(("table1", "table2", "table3", "table4a", "table4b", "table5"), "tidyr"),
+    "gss_cat": "forcats",
+    "txhousing": "ggplot2",
 }
 _MOST_CLASSES = 8
 
@@ -49,8 +53,8 @@ _MOST_CLASSES = 8
 def unknown_variable(machine: Interpreter, name: str, env: Environment) -> str:
     if owner := _frame_with_column(machine, name):
         return f"It is a column of {owner}: write {owner}${name}, or a formula with data = {owner}."
-    if name in _ABSENT_DATA:
-        return f"{_ABSENT_DATA[name]} Save it from R with saveRDS(), and load it with readRDS()."
+    if any(scope.label == f"package:{_ABSENT_DATA.get(name)}" for scope in env.chain()):
+        return f"rlite lacks {_ABSENT_DATA[name]}'s {name}. Save it from R with saveRDS()."
     own = [known for scope in env.chain() if scope.label != "base" for known in scope.frame]
     if name.lower() in _CONSTANTS and name.lower() not in map(str.lower, own):
         return f"Did you mean {_CONSTANTS[name.lower()]}?"

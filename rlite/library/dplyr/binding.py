@@ -16,8 +16,9 @@ from rlite.library.tibble.columns import (
     recycled,
     repaired,
     stack_frames,
+    starred_rows,
 )
-from rlite.library.tibble.groups import shaped_like
+from rlite.library.tibble.groups import is_grouped, shaped_like
 from rlite.library.tibble.tibbles import as_tibble
 from rlite.values import NULL, Atomic, Character, List, Value
 from rlite.values.attributes import describe
@@ -82,8 +83,10 @@ def _as_rows(ctx: Context, x: Value, number: int) -> List:
 
 def _stacked_row_names(frames: Sequence[List]) -> Atomic | int:
     own = list(map(row_names_of, frames))
-    if frames[0].inherits("tbl_df") or not any(isinstance(labels, Character) for labels in own):
+    if is_grouped(frames[0]) or not any(isinstance(labels, Character) for labels in own):
         return sum(map(len, own))
+    if frames[0].inherits("tbl_df"):
+        return starred_rows(sum(map(len, own)))
     texts = [x.strings() if isinstance(x, Character) else [""] * len(x) for x in own]
     return Character.of(numbered_repeats([label for labels in texts for label in labels]))
 
@@ -109,8 +112,10 @@ def columns_bound(
     ]
     names = repaired([name for name, _ in columns], repair)
     model = given[0][1] if given else make_tibble({})
-    own = (row_names_of(frame) for _, frame in given if not model.inherits("tbl_df"))
+    own = (row_names_of(frame) for _, frame in given if not is_grouped(model))
     labels = next((x for x in own if isinstance(x, Character) and len(x) == rows), rows)
+    if model.inherits("tbl_df") and isinstance(labels, Character):
+        labels = starred_rows(rows)
     return shaped_like(model, columns, labels).with_names(names)
 
 

@@ -21,12 +21,16 @@ from rlite.library.tidyselect.selection import (
 )
 from rlite.values import NULL, Atomic, Call, Character, List, Promise, Value
 from rlite.values.attributes import set_attribute
-from rlite.values.frames import row_names_of
+from rlite.values.frames import height, make_frame, row_names_of
 
 
 def with_columns(frame: List, columns: Iterable[tuple[str, Value]]) -> List:
     """The same rows with other columns."""
-    return shaped_like(without_spec(frame), columns, row_names_of(frame))
+    if frame.inherits("tbl_df"):
+        return shaped_like(without_spec(frame), columns, height(frame))
+    # The attributes of a special kind of data frame, such as an anova table, describe its columns.
+    model = frame if len(frame.classes) == 1 else make_frame({}).with_class(*frame.classes)
+    return shaped_like(model, columns, row_names_of(frame))
 
 
 def selected(frame: List, chosen: Selection) -> List:
@@ -68,7 +72,8 @@ def rename(ctx: Context, _data: DataFrame, dots: LazyDots) -> List:
 
 def _renamed(frame: List, chosen: Selection) -> List:
     result = selected(frame, dict.fromkeys(range(len(frame)), "") | chosen)
-    return result.with_attrs({**frame.attrs, **result.attrs}).with_class(*frame.classes)
+    attrs = {**frame.attrs, **result.attrs, "row.names": row_names_of(frame)}
+    return result.with_attrs(attrs).with_class(*frame.classes)
 
 
 @builtin("rename_with")

@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import Context, DataFrame, LazyDots, Unsupport
 from rlite.library.dplyr.columns import compute_columns, with_columns
 from rlite.library.dplyr.masks import DataMask, mask_for, ungrouped_mask
 from rlite.library.rlang.quosures import Quosure, capture_dots, unwrapped
-from rlite.library.tibble.columns import numbered_repeats, take
+from rlite.library.tibble.columns import numbered_repeats, starred_rows, take
 from rlite.library.tibble.groups import columns_named, group_names, shaped_like
 from rlite.numerics.arrays import Indices, Mask
 from rlite.values import (
@@ -38,7 +38,9 @@ def chosen_rows(frame: List, positions: Indices) -> List:
     """Some rows, which keep names that are text and are otherwise numbered afresh."""
     labels = row_names_of(frame)
     rows: Atomic | int = len(positions)
-    if isinstance(labels, Character) and not frame.inherits("tbl_df"):
+    if isinstance(labels, Character) and frame.inherits("tbl_df"):
+        rows = starred_rows(len(positions))
+    elif isinstance(labels, Character):
         taken = labels.take(positions)
         rows = LazyText(len(taken), lambda: Character.of(numbered_repeats(taken.strings(""))))
     return shaped_like(frame, [(name, take(x, positions)) for name, x in frame.pairs()], rows)

@@ -10,6 +10,7 @@ from rlite.files.tables.columns import Kind
 from rlite.files.tables.numbers import OTHER_MARK
 from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table
+from rlite.files.text import decode
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots, Strings
 from rlite.library.base.files.connections import Input, open_input, text_input
@@ -169,6 +170,16 @@ def read_lines(ctx: Context, file: Value, skip: int = 0, *, n_max: float = np.in
     """
     lines = as_character(ctx.apply("readLines", file, warn=False)).tolist()[max(skip, 0) :]
     return Character.of(lines[: int(n_max)] if 0 <= n_max < np.inf else lines)
+
+
+@builtin("read_file")
+def read_file(ctx: Context, file: Value) -> str:
+    """A whole file as one string, in which every line ends with "\\n".
+
+    > readr::write_lines(c("a", "b"), "notes.txt"); readr::read_file("notes.txt")
+    """
+    content, _, encoding = _input(ctx, file)
+    return decode(content[:], encoding)
 
 
 @builtin("locale", snake_case=("decimal_mark", "grouping_mark", "date_format"))

@@ -71,17 +71,57 @@ def _written(
     quote: Quoting,
     eol: str,
 ) -> Value:
+    text = _delimited(ctx, x, marks, na, not append if col_names is None else col_names, quote, eol)
+    write_file(ctx, text, file, append)
+    return x
+
+
+@builtin("format_csv", snake_case=("col_names",))
+@builtin("format_tsv", snake_case=("col_names",))
+def format_csv(
+    ctx: Context,
+    x: DataFrame,
+    na: str = "NA",
+    *,
+    col_names: bool = True,
+    quote: Quoting = "needed",
+    eol: str = "\n",
+) -> str:
+    """What `write_csv` would write, as one string.
+
+    > cat(readr::format_csv(head(cars, 2)))
+    """
+    return _delimited(
+        ctx, x, _MARKS[ctx.generic.replace("format", "write")], na, col_names, quote, eol
+    )
+
+
+def _delimited(
+    ctx: Context,
+    x: List,
+    marks: tuple[str, str],
+    na: str,
+    has_header: bool,
+    quote: Quoting,
+    eol: str,
+) -> str:
     separator, decimal = marks
     pairs = writable_columns(x)
     columns = [
         Column(_cells(ctx, values, decimal), is_text(values), quote if is_text(values) else "none")
         for _, values in pairs
     ]
-    has_header = not append if col_names is None else col_names
     header = Column(Character.of([name for name, _ in pairs]), True, quote) if has_header else None
-    text = delimited_text(header, columns, Style(separator, eol, na))
-    method = method_for("".join(as_character(file).strings()))
-    write_bytes(ctx, file, encode(text), method, append)
+    return delimited_text(header, columns, Style(separator, eol, na))
+
+
+@builtin("write_file", visible=False)
+def write_file(ctx: Context, x: str, file: Value, append: bool = False) -> str:
+    """Write one string as it is.
+
+    > readr::write_file("a\\nb", "notes.txt"); readr::read_file("notes.txt")
+    """
+    write_bytes(ctx, file, encode(x), method_for("".join(as_character(file).strings())), append)
     return x
 
 

@@ -29,7 +29,7 @@ from rlite.values.factors import codes_in_levels, is_factor, levels_of, make_fac
 from rlite.values.frame_indexing import rows_of, take_rows
 from rlite.values.frames import height, is_frame, make_frame
 from rlite.values.indexing import FIELDS
-from rlite.values.lazy import RowNumbers
+from rlite.values.lazy import NumberLabels, RowNumbers
 from rlite.values.names import make_names
 from rlite.values.stacking import stack_columns
 from rlite.values.vectors import MAX_INTEGER, NA_POSITION
@@ -48,6 +48,11 @@ def make_tibble(
 ) -> List:
     """A tibble of columns that are known to have equal heights."""
     return make_frame(columns, rows).with_class(*TIBBLE)
+
+
+def starred_rows(count: int) -> Character:
+    """The row names of a tibble made from rows that had names: numbers, under a printed `*`."""
+    return NumberLabels(RowNumbers(count))
 
 
 def recycled(column: Value, rows: int, name: str) -> Value:
