@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 
 from rlite.errors import RError
@@ -23,10 +24,21 @@ def store(path: str, data: bytes, append: bool = False, method: Method | None = 
         write_atomically(path, data)
         return
     try:
-        with open(path, "ab") as file:
-            file.write(data)
+        _append_all_or_nothing(path, data)
     except OSError as error:
         raise cannot_open(path, error) from None
+
+
+def _append_all_or_nothing(path: str, data: bytes) -> None:
+    length = os.path.getsize(path) if os.path.exists(path) else 0
+    try:
+        with open(path, "ab") as file:
+            file.write(data)
+    except BaseException:
+        # Half a row would later read as a whole one.
+        with suppress(OSError):
+            os.truncate(path, length)
+        raise
 
 
 class Connection:

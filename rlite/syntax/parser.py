@@ -49,6 +49,9 @@ def statements_in(text: str, name: str = "<text>") -> Iterator[Statement]:
     try:
         # `parser.lex` would build a new lexer each time, which takes longer than a line's parse.
         state = parser.parse_interactive(text)
+        # A document's chunk follows as many empty lines as put it at its own. Pass them at once.
+        assert state.lexer_thread.state is not None
+        state.lexer_thread.state.line_ctr.feed(text[: len(text) - len(text.lstrip("\n"))])
         tokens = state.lexer_thread.lex(state.parser_state)  # type: ignore[no-untyped-call]
         for token in layout.significant(tokens):
             if token is not None:

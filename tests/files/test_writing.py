@@ -99,3 +99,16 @@ def test_an_interrupt_says_which_file_it_left_as_it_was(r, tmp_path):
         raise KeyboardInterrupt
     assert (tmp_path / "log.txt").read_text() == "old"
     assert "'log.txt' was not written" in r.messages
+
+
+def test_an_append_that_fails_leaves_no_part_of_itself(r, tmp_path):
+    resource = pytest.importorskip("resource")
+    r('cat("old", file = "t.txt")')
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limits[1]))
+    try:
+        with pytest.raises(RError, match="too large"):
+            r('cat(strrep("x", 2e6), file = "t.txt", append = TRUE)')
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (tmp_path / "t.txt").read_text() == "old"
