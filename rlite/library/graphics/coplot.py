@@ -103,8 +103,10 @@ def coplot(
     subscripts: bool = False,
     number: int = 6,
     overlap: float = 0.5,
-) -> None:
+) -> Value:
     """Draw `y ~ x | a`, or `y ~ x | a * b`: a scatterplot for each level or slice of the givens.
+
+    The numbers of any incomplete rows are printed and returned.
 
     > coplot(mpg ~ wt | factor(cyl), data = mtcars, panel = panel.smooth, rows = 1)
     """
@@ -130,3 +132,9 @@ def coplot(
 
     canvas, style, shape = arguments.canvas, arguments.known_style(), _shape(givens, rows, columns)
     charts.draw_conditioned(canvas, style, frame, (across, up), givens, shape, paint, show_given)
+    is_missing = np.isnan([across, up, *(given.values for given in givens)]).any(axis=0)
+    if not is_missing.any():
+        return NULL
+    missing = np.flatnonzero(is_missing) + 1
+    ctx.write(f"\n Missing rows: {', '.join(map(str, missing))} \n")
+    return to_r(missing)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Dots
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.numerics.arrays import Indices
 from rlite.values import (
     NULL,
@@ -19,7 +19,7 @@ from rlite.values import (
     Vector,
     check_length,
 )
-from rlite.values.attributes import describe
+from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
 from rlite.values.factors import codes_in_levels, make_factor
@@ -31,7 +31,7 @@ from rlite.values.lazy import LazyText
 
 @builtin("expand.grid")
 def expand_grid(
-    dots: Dots = NO_DOTS, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True
+    ctx: Context, dots: Dots = NO_DOTS, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True
 ) -> List:
     """A data frame with a row for every combination of the values. The first varies fastest.
 
@@ -45,7 +45,9 @@ def expand_grid(
         if x is not NULL and not isinstance(x, Vector):
             raise RError(f"'{name}' must be a vector", f"It is {describe(x)}.")
     frame = grid_of(axes, stringsAsFactors)
-    return frame.with_attr("out.attrs", _grid_layout(axes)) if KEEP_OUT_ATTRS and axes else frame
+    return (
+        frame.with_attr("out.attrs", _grid_layout(ctx, axes)) if KEEP_OUT_ATTRS and axes else frame
+    )
 
 
 def grid_of(axes: Sequence[tuple[str, Value]], factors: bool) -> List:
@@ -70,11 +72,12 @@ def grid_positions(extents: Sequence[int]) -> tuple[int, list[Indices]]:
     ]
 
 
-def _grid_layout(axes: Sequence[tuple[str, Value]]) -> List:
+def _grid_layout(ctx: Context, axes: Sequence[tuple[str, Value]]) -> List:
     def labels(name: str, x: Value) -> Character:
-        return LazyText(
-            len(x), lambda: Character.of(f"{name}={v}" for v in as_character(x).strings())
-        )
+        def texts() -> list[str]:
+            return as_character(ctx.apply("format", x) if is_numeric(x) else x).strings()
+
+        return LazyText(len(x), lambda: Character.of(f"{name}={text}" for text in texts()))
 
     names = [name for name, _ in axes]
     dim = from_array(np.array([len(x) for _, x in axes])).with_names(names)

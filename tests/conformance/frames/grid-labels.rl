@@ -1,0 +1,1 @@
+str(expand.grid(dose = c(0.5, 10), arm = c("x", "yy"), week = 9:10))

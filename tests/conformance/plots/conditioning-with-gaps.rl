@@ -1,0 +1,3 @@
+rows <- coplot(Ozone ~ Wind | Solar.R, airquality[1:12, ])
+rows
+print(coplot(mpg ~ wt | hp, mtcars))
