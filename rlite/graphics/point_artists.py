@@ -167,7 +167,8 @@ def _symbol_path(symbol: int) -> Path:
     box = glyph.get_extents()
     scale = 2 * DEJAVU_SCALE / SYMBOL_SIZE / text_to_path.FONT_SCALE
     centring = Affine2D().translate(-(box.x0 + box.x1) / 2, -(box.y0 + box.y1) / 2)
-    return glyph.transformed(centring.scale(scale))
+    # matplotlib snaps an exactly upright shape to pixels, which can leave "|" with no width.
+    return glyph.transformed(centring.scale(scale).rotate(0.002))
 
 
 def _outline_path(outline: Outline) -> Path:

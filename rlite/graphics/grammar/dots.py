@@ -82,7 +82,7 @@ class UprightDotBins(DotBins):
 @dataclass(frozen=True)
 class Dots(Geom):
     name = "dotplot"
-    required = ("x", "y")
+    required = ("x", "y", "binwidth")
     optional = ("width",)
     defaults = style(colour="black", fill="black", alpha=np.nan, stroke=1)
 

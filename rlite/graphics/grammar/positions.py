@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from rlite.graphics.grammar.scales import Axes, resolution
-from rlite.graphics.grammar.table import AXIS_OF, Table, combination_codes, height
+from rlite.graphics.grammar.table import AXIS_OF, Table, combination_codes, height, rows_of
 from rlite.numerics.arrays import Floats, Indices
 
 
@@ -96,7 +96,7 @@ class Dodge(Position):
         if "xmin" in table and "xmax" in table:
             half = own / n / 2 * (1 - (self.padding or 0) * (counts.max() > 1))
             moved.update(xmin=moved["x"] - half, xmax=moved["x"] + half)
-        return moved
+        return moved if self.padding is None else rows_of(moved, np.argsort(slots))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, LazyDots
 from rlite.library.ggplot2.parts import standard_name
 from rlite.library.rlang.quosures import Quosure, as_name, capture_dots, unwrapped
+from rlite.library.stats.modelling.formulas import environment_of
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Call, Character, List, Symbol, Value
 from rlite.values.attributes import describe
@@ -50,16 +51,18 @@ def aes(ctx: Context, dots: LazyDots) -> Value:
 
 
 @builtin("aes_string")
+@builtin("aes_")
 def aes_string(ctx: Context, dots: Dots) -> Value:
-    """As `aes`, with each piece of code given as text.
+    """As `aes`, with each piece of code given as text, or for `aes_` quoted or as a formula.
 
     > ggplot(cars, aes_string("speed", "log(dist)")) + geom_point()
     """
 
     def code(value: Value) -> Quosure:
-        return Quosure(
-            ctx.apply("str2lang", value) if isinstance(value, Character) else value, ctx.env
-        )
+        if isinstance(value, Call) and value.head == "~":
+            return Quosure(value.args[-1], environment_of(ctx, value))
+        is_text = isinstance(value, Character) and ctx.generic == "aes_string"
+        return Quosure(ctx.apply("str2lang", value) if is_text else value, ctx.env)
 
     return as_mapping(aesthetics_from([(name, code(value)) for name, value in dots.items()]))
 

@@ -84,6 +84,8 @@ def fortify_fit(ctx: Context, model: Value, data: Value | None = None) -> Value:
 
 
 def fortified(ctx: Context, data: Value) -> Value:
+    if len(data.dim or ()) == 2 and not data.classes:
+        return ctx.apply("as.data.frame", data)
     method = ctx.find_method("fortify", data) if not is_frame(data) else None
     if method is not None:
         return ctx.apply(method, data)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from rlite.errors import RError
 from rlite.graphics.fonts import Label
 from rlite.interpreter.builtins import as_builtin, builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise, Unsupported
 from rlite.library.graphics.labels import labels_of
 from rlite.library.rlang.functions import as_function
 from rlite.library.scales.text_labels import wrapped
@@ -126,7 +126,11 @@ def as_labeller(x: Value) -> Value:
 
 @builtin("labeller", snake_case=(".multi_line",))
 def labeller(
-    dots: Dots = NO_DOTS, _multi_line: bool = True, _default: Value | None = None
+    dots: Dots = NO_DOTS,
+    _rows: Unsupported = None,
+    _cols: Unsupported = None,
+    _multi_line: bool = True,
+    _default: Value | None = None,
 ) -> Value:
     """A labeller with a named vector or a function for each variable.
 

@@ -153,6 +153,8 @@ def _position(settings: Settings, usual: str, geom: Geom) -> Position:
 def _understood(geom: Geom, stat: str) -> frozenset[str]:
     names = {"group", *geom.required, *geom.optional, *geom.defaults}
     if stat != "identity":
+        # The statistic's arguments are not aesthetics.
+        names -= {"binwidth"}
         names |= {"sample"} if stat.startswith("qq") else {"x", "y", "weight"}
         names |= {"z"} if stat.startswith("contour") else set()
     return frozenset(names | set(map(mirror_name, names)) if geom.turns else names)

@@ -75,9 +75,22 @@ def manual(ctx: Context, dots: Dots = NO_DOTS, *, values: Value) -> Value:
 def hue(ctx: Context, dots: Dots = NO_DOTS) -> Value:
     """The usual colours of categories, with their range of hues `h`, chroma `c` and lightness `l`.
 
+    `palette` or `type` gives other colours, or the name of a ColorBrewer scheme.
+
     > ggplot(mpg, aes(drv, fill = drv)) + geom_bar() + scale_fill_discrete(name = "Drive")
     """
     settings = _settings(ctx, dots)
+    own = settings.get("palette", Value) or settings.get("type", Value)
+    if own is not None and len(own):
+        name = texts_of(own)[0] or ""
+        chosen = palettes.brewer(name) if len(own) == 1 else lambda n: colours_of(ctx, own)
+        return scale_from(
+            settings,
+            aesthetic_of(ctx),
+            "text",
+            palette=chosen,
+            names=own.name_list() if own.names else None,
+        )
     start, stop = settings.read("h", lambda value: two_numbers("h", value)) or (15, 375)
     chroma, light, step = (
         settings.get("c", float, 100),

@@ -16,7 +16,7 @@ from rlite.graphics.grammar.scales import SECONDS_IN, ScaleSpec, SecondAxis
 from rlite.graphics.grammar.table import Kind, Meaning
 from rlite.graphics.grammar.transforms import TRANSFORMS
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
 from rlite.library.ggplot2.guides import guide_of
 from rlite.library.ggplot2.layers import make_layer
 from rlite.library.ggplot2.parts import Settings, as_part, part_of, standard_name
@@ -131,9 +131,14 @@ def scale_from(settings: Settings, aesthetic: str, kind: Kind, **own: Any) -> Va
     own["breaks"], own["labels"] = _breaks(settings, "breaks", kind), _labels(settings, kind)
     own["title"] = None if title is None else label_of(ctx, title)
     own["guide"] = settings.read("guide", guide_of)
+    shared = [] if aesthetic in ("x", "y") else settings.get("aesthetics", Strings, [])
     settings.refuse_unread()
     given = {name: value for name, value in own.items() if value is not None}
-    return as_part(ScaleSpec(aesthetic, kind, **given), "Scale")
+    names = list(map(standard_name, shared))
+    if names not in ([], [aesthetic]) and not {aesthetic, *names} <= {"colour", "fill"}:
+        raise RError("Only colour and fill can share a scale's `aesthetics`.")
+    scales = [as_part(ScaleSpec(name, kind, **given), "Scale") for name in names or [aesthetic]]
+    return scales[0] if len(scales) == 1 else List(scales)
 
 
 @builtin("scale_x_continuous")
@@ -238,6 +243,7 @@ def expand_limits(ctx: Context, dots: Dots) -> List:
 
 
 @builtin("expansion")
+@builtin("expand_scale")
 def expansion(mult: Doubles | None = None, add: Doubles | None = None) -> Floats:
     """The room at the two ends of an axis: a share of its range, and an amount.
 

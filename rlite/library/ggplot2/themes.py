@@ -188,6 +188,7 @@ def theme(ctx: Context, dots: Dots = NO_DOTS) -> Value:
 @builtin("theme_light", snake_case=_BASES)
 @builtin("theme_dark", snake_case=_BASES)
 @builtin("theme_linedraw", snake_case=_BASES)
+@builtin("theme_test", snake_case=_BASES)
 @builtin("theme_void", snake_case=_BASES)
 def whole_theme(
     ctx: Context,

@@ -37,15 +37,16 @@ def _cents_accuracy(x: Floats) -> float:
 
 
 def _written(
-    x: Floats, accuracy: float, before: str, after: str, marks: dict[int, str]
+    x: Floats, accuracy: float, before: str, after: str, marks: dict[int, str], is_trimmed: bool
 ) -> list[str | None]:
     decimals = min(max(-math.floor(math.log10(accuracy)), 0), 20)
 
     def written(value: float) -> str | None:
         if not math.isfinite(value):
             return None if math.isnan(value) else f"{'-' * (value < 0)}Inf"
-        digits = f"{abs(value):,.{decimals}f}".translate(marks)
-        return f"{'-' * (value < 0)}{before}{digits}{after}"
+        digits = f"{abs(value):,.{decimals}f}"
+        digits = digits.rstrip("0").rstrip(".") if is_trimmed and decimals else digits
+        return f"{'-' * (value < 0)}{before}{digits.translate(marks)}{after}"
 
     return [written(value) for value in (np.round(x / accuracy) * accuracy).tolist()]
 
@@ -65,6 +66,7 @@ def number(
     decimal_mark: str = ".",
     *,
     scale_cut: Double | None = None,
+    drop0trailing: bool = False,
 ) -> Character:
     """Numbers as text, rounded to `accuracy`: with commas, as percentages or as dollars.
 
@@ -85,7 +87,7 @@ def number(
     for at, (size, unit) in enumerate(zip(cuts.data, cuts.name_list(), strict=True)):
         own = values[steps == at] / (size or 1)
         step = accuracy or (_cents_accuracy if is_money else _telling_accuracy)(own)
-        labels[steps == at] = _written(own, step, before, unit + after, marks)
+        labels[steps == at] = _written(own, step, before, unit + after, marks, drop0trailing)
     return Character(labels) if names is None else Character(labels).with_attr("names", names)
 
 

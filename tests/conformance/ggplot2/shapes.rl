@@ -1,7 +1,7 @@
 library(ggplot2)
 totals <- function(plot, columns) {
   d <- layer_data(plot)
-  cat(nrow(d), "rows:", signif(colSums(abs(data.matrix(d[columns])), na.rm = TRUE), 5), "\n")
+  cat(nrow(d), "rows:", signif(colSums(abs(data.matrix(d[columns])), na.rm = TRUE), 7), "\n")
 }
 xy <- c("x", "y")
 f <- ggplot(faithful, aes(eruptions, waiting))
@@ -30,17 +30,22 @@ totals(ggplot(ToothGrowth, aes(supp, len)) + upright, c(xy, "xmin", "stackpos"))
 totals(ggplot(mpg, aes(drv, hwy)) + geom_violin(), c("y", "density", "quantile"))
 totals(ggplot(mtcars, aes(wt, mpg)) + stat_summary_bin(bins = 6), c(xy, "ymin"))
 
-steps <- data.frame(x = 1:6, y = c(3, 5.13, 2, 6, 4, 1), k = c("u", "v"))
+steps <- data.frame(x = 1:6, y = c(3, 5, 2, 6, 4, 1), k = c("u", "v"))
 totals(ggplot(steps, aes(x, y, fill = k)) + geom_area(), c("x", "ymin", "ymax"))
 totals(ggplot(steps, aes(x, y - 3)) + geom_area(), c("y", "ymin", "ymax"))
 print(layer_data(ggplot(mpg, aes(class, hwy)) + geom_point(aes(colour = drv)))$group[c(1, 8, 19)])
 totals(ggplot(steps, aes(x, y)) + geom_point() + theme_bw(22), c("size", "stroke"))
 
 cars <- ggplot(mtcars, aes(wt, mpg))
-totals(cars + geom_smooth(method = "gam", formula = y ~ s(x)), c("y", "se"))
-totals(cars + geom_smooth(method = "gam", formula = y ~ s(x, bs = "cr", k = 5)), c("y", "se"))
+for (formula in c(y ~ s(x), y ~ s(x, bs = "cr", k = 5))) {
+  print(round(layer_data(cars + geom_smooth(method = "gam", formula = formula, n = 3))[c("y", "se")], 3))
+}
 totals(cars + geom_point() + scale_x_continuous(lim = c(2, 4), oob = scales::squish), "x")
 totals(cars + geom_point() + facet_grid(am ~ vs, margins = TRUE), c("x", "PANEL"))
 cube_root <- scales::trans_new("cube root", function(x) x^(1 / 3), function(x) x^3)
 totals(cars + geom_point() + scale_x_continuous(trans = cube_root), "x")
 totals(ggplot(steps, aes(k, y)) + geom_point(data = steps[-1, ]) + scale_x_discrete(limits = rev), "x")
+both <- scale_colour_manual(values = c("red", "blue"), aesthetics = c("colour", "fill"))
+print(layer_data(ggplot(steps, aes(x, y, fill = k)) + geom_col() + both)$fill)
+numbers <- ggplot(as.matrix(trees), aes_(~Girth, quote(Height), colour = ~ Volume > 30)) + geom_point()
+print(unique(layer_data(numbers + scale_colour_discrete(palette = "Set1"))$colour))

@@ -253,6 +253,14 @@ def test_error_bar_with_one_end_is_not_removed(draw, r):
     assert r.messages == ""
 
 
+def test_thin_characters_show_at_a_low_resolution(draw, r, tmp_path):
+    r(
+        "ggsave('p.png', ggplot(cars, aes(speed, dist)) + geom_point(shape = '|') + theme_void(),"
+        " width = 2, height = 2, dpi = 60, bg = 'white')"
+    )
+    assert np.asarray(Image.open(tmp_path / "p.png").convert("L")).min() < 230
+
+
 def test_fill_can_follow_the_scaled_colour(draw):
     page = draw("ggplot(mpg, aes(drv, colour = drv, fill = after_scale(colour))) + geom_bar()")
     assert hex_codes(in_data(page, Rectangles)[0].fill) == ["#F8766D", "#00BA38", "#619CFF"]
