@@ -15,7 +15,7 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
 from rlite.values.grouping import distinct, without_repeats
 from rlite.values.language import Call, Expression, Symbol
-from rlite.values.lazy import NumberLabels
+from rlite.values.lazy import Elements, NumberLabels
 from rlite.values.vectors import (
     MAX_INTEGER,
     NA_LOGICAL,
@@ -107,10 +107,9 @@ def as_list(x: Value) -> List:
         return x.to_list()
     if not isinstance(x, Atomic):
         return List([] if x is NULL else [x])
-    items = list(x.elements())
     if shared := element_attributes(x):
-        items = [item.with_attrs(shared) for item in items]
-    return List.of(items, x.names)
+        return List.of([item.with_attrs(shared) for item in x.elements()], x.names)
+    return Elements(x.bare()).with_names(x.names)
 
 
 def element_attributes(x: Value) -> dict[str, Value]:

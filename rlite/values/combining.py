@@ -9,6 +9,7 @@ import numpy as np
 from rlite.values.coercion import coerce, common_type
 from rlite.values.factors import codes_in_levels, is_factor, levels_of, make_factor
 from rlite.values.grouping import distinct
+from rlite.values.lazy import Elements
 from rlite.values.vectors import NULL, Atomic, Character, Integer, List, Value, Vector, check_length
 
 
@@ -58,6 +59,8 @@ def combine_factors(factors: Sequence[Value]) -> Integer:
 
 
 def unlist(x: List, recursive: bool = True, use_names: bool = True) -> Value:
+    if isinstance(x, Elements) and len(x):
+        return x.vector.with_names(x.names if use_names else None)
     recursive = recursive and _has_lists(x.items)
     leaves = list(_leaves(x.items)) if recursive else x.items
     if use_names:

@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 
 from rlite.numerics.arrays import Indices
 from rlite.values.grouping import distinct
-from rlite.values.vectors import NA_INTEGER, NO_ATTRIBUTES, Atomic, Character, Integer
+from rlite.values.vectors import (
+    NA_INTEGER,
+    NO_ATTRIBUTES,
+    Atomic,
+    Attributes,
+    Character,
+    Integer,
+    List,
+    Value,
+)
 
 
 class _Lazy(Atomic):
@@ -98,3 +107,31 @@ class NumberLabels(_Lazy, Character):
 
     def take(self, positions: Indices) -> Any:
         return NumberLabels(self.numbers.take(positions))
+
+
+class Elements(List):
+    """A list of the elements of a bare vector, which spares each of them an array of its own."""
+
+    __slots__ = ("vector",)
+
+    def __init__(self, vector: Atomic, attrs: Attributes = NO_ATTRIBUTES) -> None:
+        self.vector = vector
+        self.attrs = attrs
+
+    def __getattr__(self, name: str) -> list[Value]:
+        if name != "items":
+            raise AttributeError(name)
+        self.items = list(self.vector.elements())
+        return self.items
+
+    def __len__(self) -> int:
+        return len(self.vector)
+
+    def at(self, position: int) -> Value:
+        return self.vector.at(position)
+
+    def like(self, items: list[Value], attrs: Attributes = NO_ATTRIBUTES) -> Any:
+        return List(items, attrs)
+
+    def with_attrs(self, attrs: Attributes) -> Any:
+        return Elements(self.vector, attrs)

@@ -12,41 +12,71 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
+from rlite.library.base.apply.iteration import Results, call_across, elements_of
 from rlite.library.dplyr.binding import columns_bound, rows_bound
 from rlite.library.purrr.lists import indices_of, pluck, simplified
 from rlite.library.rlang.functions import as_function
 from rlite.library.tibble.columns import combine_pieces, common_size
-from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
+from rlite.values import (
+    NULL,
+    Atomic,
+    Call,
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    Symbol,
+    Value,
+    Vector,
+)
 from rlite.values.attributes import describe, set_attribute
 from rlite.values.coercion import as_list, coerce, doubles
 from rlite.values.combining import concatenate
+from rlite.values.lazy import Elements
 
 Direction = Literal["forward", "backward"]
 _TYPES: dict[str, type[Atomic]] = {"lgl": Logical, "int": Integer, "dbl": Double, "chr": Character}
 
 
-def results_of(ctx: Context, lists: Sequence[tuple[str, Value]], f: Value, dots: Dots) -> List:
+def results_of(
+    ctx: Context, lists: Sequence[tuple[str, Value]], f: Value, dots: Dots, from_list: bool = False
+) -> List:
     """What a function gives for the elements in each position of some lists."""
     if ".progress" in dots.names:
         # A progress bar is for the console, and never part of the output.
         given = [pair for pair in dots.items() if pair[0] != ".progress"]
         dots = Dots([value for _, value in given], [name for name, _ in given])
-    columns = [as_list(x).items for _, x in lists]
-    size = common_size(List(items) for items in columns) if columns else 0
+    columns = [as_list(x).bare() for _, x in lists]
+    size = common_size(columns) if columns else 0
     if odd := [len(items) for items in columns if len(items) not in (1, size)]:
         raise RError(f"Can't recycle a list of size {odd[0]} to size {size}.")
-    rows = zip(*(items if len(items) == size else items * size for items in columns), strict=True)
     if isinstance(f, Atomic | List):
         options = dict(dots.items())
         default = options.pop(".default", NULL)
         if options:
             raise RError("Only `.default` can follow a name or a position to extract.")
         path = Dots(f.items if isinstance(f, List) else list(f.elements()))
-        results = [pluck(row[0], path, default) for row in rows]
+        results = List([pluck(item, path, default) for x in columns[:1] for item in x.items])
     else:
-        function, names = as_function(ctx, f), [*(name for name, _ in lists), *dots.names]
-        results = [ctx.invoke(function, [*row, *dots.values], names) for row in rows]
-    return List.of(results, lists[0][1].names if lists and len(columns[0]) == size else None)
+        codes = _element_codes(len(lists), from_list)
+        given = [
+            [Promise(code, ctx.env, None, element) for element in elements_of(ctx, column)[0]]
+            for code, column in zip(codes, columns, strict=True)
+        ]
+        call, names = Call(".f", [*codes, Symbol("...")]), (*(tag for tag, _ in lists), *dots.names)
+        answers = call_across(ctx, as_function(ctx, f), call, given, dots.arguments, names)
+        results = Results(answers).as_list()
+    return results.with_names(lists[0][1].names if lists and len(columns[0]) == size else None)
+
+
+def _element_codes(count: int, from_list: bool) -> list[Call]:
+    """What purrr calls the element of each list, which a fit or a test then shows."""
+    wholes: Sequence[Value] = [Symbol(".x"), Symbol(".y")][:count]
+    if from_list:
+        wholes = [Call("[[", (Symbol(".l"), Integer.of(at + 1))) for at in range(count)]
+    return [Call("[[", (whole, Symbol("i"))) for whole in wholes]
 
 
 def _collected(ctx: Context, results: List, id_name: str | None) -> Value:
@@ -61,6 +91,8 @@ def _collected(ctx: Context, results: List, id_name: str | None) -> Value:
     if not ending:
         return results
     kind = _TYPES.get(ending)
+    if kind and isinstance(results, Elements) and isinstance(results.vector, kind):
+        return results.vector.with_names(results.names)
     for index, result in enumerate(results.items, start=1):
         if len(result) != 1:
             raise RError(f"Result must be length 1, not {len(result)}.", f"In index: {index}.")
@@ -151,7 +183,7 @@ def pmap(ctx: Context, _l: List, _f: Value, dots: Dots, _id: str | None = None) 
 
     > pmap_dbl(head(cars, 2), function(speed, dist) dist / speed)
     """
-    return _collected(ctx, results_of(ctx, _l.pairs(), _f, dots), _id)
+    return _collected(ctx, results_of(ctx, _l.pairs(), _f, dots, from_list=True), _id)
 
 
 @builtin("walk", visible=False)
@@ -189,7 +221,7 @@ def pwalk(ctx: Context, _l: List, _f: Value, dots: Dots) -> Value:
 
     > pwalk(head(cars, 2), function(speed, dist) cat(dist / speed, "\\n"))
     """
-    results_of(ctx, _l.pairs(), _f, dots)
+    results_of(ctx, _l.pairs(), _f, dots, from_list=True)
     return _l
 
 

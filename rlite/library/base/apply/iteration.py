@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.errors import warn
-from rlite.interpreter.calls import invoke
+from rlite.interpreter.calls import Names, invoke
 from rlite.interpreter.parameters import Context, LazyDots
 from rlite.values import (
     Atomic,
@@ -26,7 +26,8 @@ from rlite.values import (
     Value,
 )
 from rlite.values.coercion import as_list
-from rlite.values.environments import Operand, box
+from rlite.values.environments import Argument, Operand, box
+from rlite.values.lazy import Elements
 from rlite.values.simplifying import simplify
 from rlite.values.vectors import common_length
 
@@ -41,7 +42,9 @@ class Results(NamedTuple):
     names: Character | None = None
 
     def as_list(self) -> List:
-        return List(list(map(box, self.items))).with_names(self.names)
+        numbers = self.as_numbers()
+        items = Elements(numbers.bare()) if numbers else List(list(map(box, self.items)))
+        return items.with_names(self.names)
 
     def as_numbers(self) -> Atomic | None:
         """The results as a vector, if all are bare scalars of one type."""
@@ -56,6 +59,8 @@ class Results(NamedTuple):
 
 def elements_of(ctx: Context, x: Value) -> tuple[Sequence[Operand], Character | None]:
     """What a function is applied to, and the names."""
+    if isinstance(x, Elements) and "class" not in x.attrs:
+        return elements_of(ctx, x.vector)[0], x.names
     if isinstance(x, Atomic) and "class" not in x.attrs:
         is_plain = not isinstance(x, Character) and not x.has_na()
         return x.tolist() if is_plain else x.elements(), x.names
@@ -88,16 +93,30 @@ def map_over(ctx: Context, function: Function, x: Value, dots: LazyDots, use_tex
     return Results(call_each(ctx, function, elements, dots), names)
 
 
-def _coded_elements(ctx: Context, x: Value, number: int) -> Sequence[Operand | Promise]:
+def _coded_elements(ctx: Context, x: Value, number: int) -> Sequence[Argument]:
     """A list's elements go by R's code for them, so that a test does not quote a whole column."""
     elements, _ = elements_of(ctx, x)
-    if not isinstance(x, List):
+    if not isinstance(x, List) or isinstance(x, Elements):
         return elements
     whole = Call("[[", (Symbol("dots"), Integer.of(number)))
     return [
         Promise(Call("[[", (whole, Integer.of(at))), ctx.env, None, element)
         for at, element in enumerate(elements, start=1)
     ]
+
+
+def call_across(
+    ctx: Context,
+    function: Function,
+    call: Call,
+    columns: Sequence[Sequence[Argument]],
+    rest: Sequence[Argument],
+    names: Names,
+) -> list[Operand]:
+    """A function of each row of some recycled columns, and of the same `rest` each time."""
+    machine, env = ctx.interpreter, ctx.env
+    rows = islice(zip(*map(cycle, columns), strict=False), common_length(*columns))
+    return [invoke(machine, function, call, env, [*row, *rest], names) for row in rows]
 
 
 def map_together(
@@ -114,9 +133,7 @@ def map_together(
     if count and any(count % len(column) for column in columns):
         warn("longer argument not a multiple of length of shorter")
     rest, names = (fixed.items, (*tags, *fixed.name_list())) if fixed else ([], tuple(tags))
-    machine, env = ctx.interpreter, ctx.env
-    rows = islice(zip(*map(cycle, columns), strict=False), count)
-    items = [invoke(machine, function, _CALL, env, [*row, *rest], names) for row in rows]
+    items = call_across(ctx, function, _CALL, columns, rest, names)
     if not use_names or not vectors:
         return Results(items)
     labels = vectors[0].names or (vectors[0] if isinstance(vectors[0], Character) else None)

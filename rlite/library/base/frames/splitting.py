@@ -75,9 +75,8 @@ def apply_to_groups(
         if summaries is not None:
             return summaries
     parts = (Promise(code, ctx.env, None, part) for part in pieces_of(x, groups))
-    return List(
-        [ctx.invoke(function, [part, *dots.arguments], ["", *dots.names]) for part in parts]
-    )
+    call, names = Call("FUN", (code, Symbol("..."))), ("", *dots.names)
+    return List([ctx.invoke(function, [part, *dots.arguments], names, call) for part in parts])
 
 
 def grouping_variables(ctx: Context, index: Value, data: Value) -> list[tuple[str, Value]]:

@@ -13,6 +13,7 @@ from rlite.values.attributes import describe, set_attribute
 from rlite.values.coercion import doubles
 from rlite.values.frames import is_frame
 from rlite.values.indexing import select
+from rlite.values.lazy import Elements
 
 A = TypeVar("A", bound=Atomic)
 
@@ -97,8 +98,7 @@ def lengths(x: Vector, use_names: bool = True) -> Integer:
 
     > lengths(list(a = 1:3, b = "x"))
     """
-    counts = Integer.of(
-        np.fromiter(map(len, x.items), int) if isinstance(x, List) else np.ones(len(x))
-    )
+    varies = isinstance(x, List) and not isinstance(x, Elements)
+    counts = Integer.of(np.fromiter(map(len, x.elements()), int) if varies else np.ones(len(x)))
     kept = ("dim", "names", "dimnames") if use_names else ("dim",)
     return counts.with_attrs({name: x.attrs[name] for name in kept if name in x.attrs})
