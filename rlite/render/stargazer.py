@@ -171,11 +171,15 @@ class StarTable(View):
         return Kable("", columns, plain(self.title)).html() + "".join(Text(x).html() for x in notes)
 
 
+def _side(row: Row, start: int) -> Side:
+    return "left" if not start and row.side == "centre" else row.side
+
+
 def _placed(row: Row) -> list[tuple[range, str, Side]]:
     first = int(row.label is not None)
     ends = accumulate((span.columns for span in row.spans), initial=first)
     label: list[tuple[range, str, Side]] = [(range(1), plain(row.label or ""), "left")]
     return label[:first] + [
-        (range(start, start + span.columns), plain(span.text), row.side if start else "left")
+        (range(start, start + span.columns), plain(span.text), _side(row, start))
         for span, start in zip(row.spans, ends, strict=False)
     ]

@@ -43,8 +43,6 @@ def step_aic(
     path = ctx.apply("[[", fit, "anova")
     path = ctx.apply("[[<-", path, "Step", value=ctx.apply("[[", path, "Step").bare())
     path = ctx.apply("[[<-", path, "Df", value=ctx.apply("abs", ctx.apply("[[", path, "Df")))
-    if scale > 0 and not object.inherits("glm"):
-        path = path.with_attr("names", Character.of([*path.name_list()[:-1], "Cp"]))
     return ctx.apply("[[<-", fit, "anova", value=path.with_class("Anova", "data.frame"))
 
 

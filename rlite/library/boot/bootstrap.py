@@ -16,6 +16,7 @@ from rlite.interpreter.parameters import (
     Dots,
     Doubles,
     Function,
+    Integers,
     Strings,
     Unsupported,
     choose,
@@ -29,10 +30,11 @@ from rlite.numerics.rounding import round_to
 from rlite.render.arrays import matrix_view
 from rlite.render.fits import call_lines
 from rlite.render.views import TemplateView
-from rlite.stats.bootstrap import adjusted_tails, normal_interval, order_statistics
-from rlite.values import Character, Double, Integer, List, Value
+from rlite.stats.bootstrap import Resampling, adjusted_tails, normal_interval, order_statistics
+from rlite.values import Atomic, Character, Double, Integer, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
+from rlite.values.factors import as_factor, codes_of
 from rlite.values.frames import height
 from rlite.values.indexing import member
 from rlite.values.records import Record
@@ -48,6 +50,8 @@ class Bootstrap(NamedTuple):
     statistic: Function
     call: Value
     labels: list[str] | None = None
+    # Each row's stratum, from 0.
+    strata: Indices | None = None
 
 
 class Kind(NamedTuple):
@@ -61,6 +65,7 @@ class Kind(NamedTuple):
 _KINDS = {
     "norm": Kind("normal", "     Normal", "normal"),
     "basic": Kind("basic", "     Basic", "basic"),
+    "stud": Kind("student", "   Studentized", "studentized"),
     "perc": Kind("percent", "    Percentile", "percentile"),
     "bca": Kind("bca", "      BCa", "BCa"),
 }
@@ -73,6 +78,7 @@ _FIELDS: Mapping[str, Callable[[Bootstrap], object]] = {
     "sim": lambda _: "ordinary",
     "call": lambda b: b.call,
     "stype": lambda _: "i",
+    "strata": lambda b: np.ones(height(b.data)) if b.strata is None else b.strata + 1.0,
 }
 _USUAL_LEVEL = np.array([0.95])
 # An end of an interval that has no more replicates beyond it than this is unstable.
@@ -87,7 +93,7 @@ def boot(
     R: int,
     sim: Literal["ordinary"] = "ordinary",
     stype: Literal["i"] = "i",
-    strata: Unsupported = None,
+    strata: Atomic | None = None,
     weights: Unsupported = None,
     dots: Dots = NO_DOTS,
     *,
@@ -95,9 +101,19 @@ def boot(
 ) -> Value:
     """Apply `statistic(data, rows)` to `R` samples of the rows, drawn with replacement.
 
+    With `strata`, each stratum is resampled apart.
+
     > boot::boot(cars, function(d, i) cor(d$speed[i], d$dist[i]), R = 50)
     """
-    return bootstrap_record(resampled(ctx, data, statistic, R, dots))
+    if strata is not None and (len(strata) != height(data) or strata.has_na()):
+        raise RError("'strata' must have a value for each row")
+    codes = None if strata is None else codes_of(as_factor(strata))
+    return bootstrap_record(resampled(ctx, data, statistic, R, dots, codes))
+
+
+def _groups(rows: int, strata: Indices | None) -> list[Indices]:
+    codes = np.zeros(rows) if strata is None else strata
+    return [np.flatnonzero(codes == code) for code in np.unique(codes)]
 
 
 def bootstrap_record(result: Bootstrap) -> Value:
@@ -105,13 +121,20 @@ def bootstrap_record(result: Bootstrap) -> Value:
 
 
 def resampled(
-    ctx: Context, data: Value, statistic: Function, R: int, dots: Dots = NO_DOTS
+    ctx: Context,
+    data: Value,
+    statistic: Function,
+    R: int,
+    dots: Dots = NO_DOTS,
+    strata: Indices | None = None,
 ) -> Bootstrap:
     rows = height(data)
     if not rows or R < 1:
         raise RError("no data in call to 'boot'" if not rows else "'R' must be at least 1")
-    drawn = ctx.apply("sample.int", rows, check_length(rows * R), replace=True)
-    samples = doubles(drawn).astype(np.intp).reshape((R, rows), order="F") - 1
+    samples, groups = np.empty((R, check_length(rows * R) // R), np.intp), _groups(rows, strata)
+    for members in groups:
+        drawn = doubles(ctx.apply("sample.int", len(members), len(members) * R, replace=True))
+        samples[:, members] = members[drawn.astype(np.intp) - 1].reshape((R, -1), order="F")
 
     def of(sample: Indices) -> Value:
         return ctx.forward(statistic, data, Integer.of(sample + 1), dots=dots)
@@ -119,7 +142,9 @@ def resampled(
     original, replicates = of(np.arange(rows)), [doubles(of(sample)) for sample in samples]
     if any(len(one) != len(original) for one in replicates):
         raise RError("the statistic must give as many numbers for one sample as for another")
-    return Bootstrap(original, np.array(replicates), samples, data, statistic, ctx.matched_call())
+    return Bootstrap(
+        original, np.array(replicates), samples, data, statistic, ctx.matched_call(), None, strata
+    )
 
 
 @builtin("print", method="boot", visible=False)
@@ -131,8 +156,9 @@ def print_bootstrap(ctx: Context, x: List, digits: int | None = None) -> Value:
     labels = [f"t{at + 1}*" for at in range(len(original))]
     numbers = np.column_stack([np.ma.filled(column, np.nan) for column in columns])
     table = matrix(numbers, labels, ("original", " bias  ", " std. error"))
+    call, is_stratified = call_lines(member(x, "call")), len(set(doubles(member(x, "strata")))) > 1
     shown = matrix_view(table, print_settings(ctx, digits))
-    ctx.show(TemplateView("bootstrap", call=call_lines(member(x, "call")), table=shown))
+    ctx.show(TemplateView("bootstrap", call=call, table=shown, is_stratified=is_stratified))
     return x
 
 
@@ -147,15 +173,16 @@ def plot_bootstrap(ctx: Context, x: Value, index: int = 1) -> None:
         ctx.apply("abline", replicates.mean(), replicates.std(ddof=1), lty=2)
 
 
-def one_statistic(x: Value, index: int) -> tuple[float, Floats, Indices]:
-    """Its original value, its finite replicates, and the samples that gave those."""
+def one_statistic(x: Value, index: int) -> tuple[float, Floats, Resampling]:
+    """Its original value, its finite replicates, and the resampling that gave those."""
     if not isinstance(x, Record) or not isinstance(x.source, Bootstrap) or x.edited:
         raise RError("this needs a result as boot() returned it")
     original, replicates, samples = x.source[:3]
     if not 1 <= index <= len(original):
         raise RError("'index' is out of bounds", f"The statistic has {len(original)} values.")
     finite = np.isfinite(replicates[:, index - 1])
-    return float(doubles(original)[index - 1]), replicates[finite, index - 1], samples[finite]
+    drawn = Resampling(samples[finite], _groups(samples.shape[1], x.source.strata))
+    return float(doubles(original)[index - 1]), replicates[finite, index - 1], drawn
 
 
 @builtin("boot.ci")
@@ -164,24 +191,39 @@ def intervals(
     boot_out: Value,
     conf: Doubles = _USUAL_LEVEL,
     type: Strings | None = None,
-    index: int = 1,
+    index: Integers | None = None,
 ) -> Value:
-    """Bootstrap confidence intervals of the types "norm", "basic", "perc" and "bca".
+    """Bootstrap confidence intervals of the types "norm", "basic", "stud", "perc" and "bca".
+
+    `index` gives the positions of the statistic and, for "stud", of its variance.
 
     > b <- boot::boot(cars$dist, function(x, i) mean(x[i]), R = 200)
     > boot::boot.ci(b, type = c("norm", "perc"))
     """
-    original, replicates, samples = one_statistic(boot_out, index)
+    usual = [1, 2][: len(member(boot_out, "t0"))]
+    first, *others = index.tolist() if index is not None and len(index) else usual or [1]
+    original, replicates, samples = one_statistic(boot_out, first)
     if len(np.unique(replicates)) < 2:
         raise RError("all values of t are equal, so there are no confidence intervals")
-    wanted = {choose((*_KINDS, "stud", "all"), Character.of(one)) for one in type or ["all"]}
-    if wanted & {"stud", "all"}:
-        warn("bootstrap variances needed for studentized intervals", "rlite has no such interval.")
+    wanted = {choose((*_KINDS, "all"), Character.of(one)) for one in type or ["all"]}
+    wanted = set(_KINDS) if "all" in wanted else wanted
+    if "stud" in wanted and not others:
+        warn("bootstrap variances needed for studentized intervals")
+        wanted.remove("stud")
     tails, t0 = np.array([tail_probabilities(level) for level in conf]), member(boot_out, "t0")
-    fields = {"R": len(replicates), "t0": ctx.apply("[", t0, index), "call": ctx.matched_call()}
-    for kind in (kind for kind in _KINDS if wanted & {kind, "all"}):
+    fields = {"R": len(replicates), "t0": ctx.apply("[", t0, first), "call": ctx.matched_call()}
+    for kind in (kind for kind in _KINDS if kind in wanted):
         if kind == "norm":
             table = np.column_stack([conf, normal_interval(original, replicates, tails)])
+        elif kind == "stud":
+            variance, variances, _ = one_statistic(boot_out, others[0])
+            if len(variances) != len(replicates) or not (variances > 0).all():
+                hint = "The second statistic is taken for a variance. Give 'index' or 'type'."
+                raise RError("a studentized interval needs positive variances", hint)
+            ranks, z = order_statistics(
+                (replicates - original) / np.sqrt(variances), tails[:, ::-1]
+            )
+            table = np.column_stack([conf, round_to(ranks, 2), original - np.sqrt(variance) * z])
         else:
             used = tails[:, ::-1] if kind == "basic" else tails
             used = adjusted_tails(original, replicates, samples, used) if kind == "bca" else used
@@ -224,3 +266,13 @@ def print_intervals(ctx: Context, x: List) -> Value:
     )
     ctx.show(view)
     return x
+
+
+@builtin("logit")
+@builtin("inv.logit")
+def log_odds(ctx: Context, x: Value) -> Value:
+    """The log of the odds; and `inv.logit`, its inverse.
+
+    > boot::inv.logit(0.5)
+    """
+    return ctx.apply("qlogis" if ctx.generic == "logit" else "plogis", x)

@@ -14,27 +14,13 @@ from rlite.errors import RError
 from rlite.interpreter.parameters import Context
 from rlite.library.stargazer.fits import Fit, Measure, two_sided
 from rlite.library.stargazer.options import Headings, Intervals, Replacements, relabelled
+from rlite.library.stargazer.styles import Style
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
 from rlite.render.stargazer import Figures, Row, Rule, Span, escaped, row_of
 from rlite.values import NULL, Character, Function, List, Value
 from rlite.values.coercion import as_character, doubles
 
-MEASURES = {
-    "n": "Observations",
-    "rsq": "R$^{2}$",
-    "adj.rsq": "Adjusted R$^{2}$",
-    "ll": "Log Likelihood",
-    "theta": "$\\theta$",
-    "aic": "Akaike Inf. Crit.",
-    "ser": "Residual Std. Error",
-    "f": "F Statistic",
-}
-# stargazer also knows these, but gives none of them for these fits.
-OTHER_MEASURES = (
-    *("bic", "chi2", "logrank", "lr", "max.rsq", "null.dev", "res.dev"),
-    *("scale", "sigma2", "ubre", "wald"),
-)
 INTERCEPT = "Constant"
 
 
@@ -49,18 +35,14 @@ class Stars(NamedTuple):
         passed = [level for level, cutoff in enumerate(self.cutoffs) if p_value < cutoff]
         return f"$^{{{self.mark(passed[-1])}}}$" if passed else ""
 
-    def legend(self) -> str:
-        levels = [level for level, cutoff in enumerate(self.cutoffs) if not math.isnan(cutoff)]
-        return "; ".join(f"$^{{{self.mark(at)}}}$p$<$[0.{'*' * (at + 1)}]" for at in levels)
-
-    def filled_in(self, note: str) -> str:
-        """`[**]` stands for the second cut-off as a percentage, and `[0.**]` for it as a share."""
+    def legend(self, style: Style) -> list[str]:
+        entries = []
         for level, cutoff in enumerate(self.cutoffs):
-            stars, share = "*" * (level + 1), f"{cutoff:g}"
-            forms = {"": f"{100 * cutoff:g}", "0.": share, ".": share.removeprefix("0")}
-            for start, text in forms.items():
-                note = note.replace(f"[{start}{stars}]", text)
-        return note
+            share, percent = f"{cutoff:g}", f"{100 * cutoff:g}"
+            forms = {"share": share, "decimals": share.removeprefix("0"), "percent": percent}
+            entries += [f"$^{{{self.mark(level)}}}${style.legend % forms}"] * (cutoff > 0)
+        entries = entries[::-1] if style.most_stars_first else entries
+        return entries if style.legend_in_lines else ["; ".join(entries)]
 
 
 def _item(given: List | None, at: int) -> Value:
@@ -202,12 +184,14 @@ class Cells(NamedTuple):
             # Degrees of freedom that several fits share are given once.
             if len(given) > 1 and len(set(given)) == 1:
                 label, remarks = label + given[0], [""] * len(fits)
-            cells = [cell(code, one) + remark for one, remark in zip(measures, remarks, strict=True)]
+            cells = [
+                cell(code, one) + remark for one, remark in zip(measures, remarks, strict=True)
+            ]
             rows += [row_of("measure", label, cells)] * any(cells)
         return rows
 
 
-def heading_parts(fits: Sequence[Fit], own: Headings) -> dict[str, list[Row | Rule]]:
+def heading_parts(fits: Sequence[Fit], own: Headings, style: Style) -> dict[str, list[Row | Rule]]:
     def runs(keys: Sequence[object]) -> list[tuple[Fit, int]]:
         groups = groupby(range(len(fits)), keys.__getitem__ if own.merge else None)
         return [(fits[run[0]], len(run)) for run in (list(group) for _, group in groups)]
@@ -223,22 +207,32 @@ def heading_parts(fits: Sequence[Fit], own: Headings) -> dict[str, list[Row | Ru
     if len({fit.kind for fit in fits}) > 1 if own.show_kinds is None else own.show_kinds:
         kinds = runs([(fit.response, fit.kind) for fit in fits])
         upper, lower = (
-            [Span(f"\\textit{{{fit.kind[line]}}}", count) for fit, count in kinds] for line in (0, 1)
+            [Span(style.kind_format % fit.kind[line], count) for fit, count in kinds]
+            for line in (0, 1)
         )
         parts["m"] = [Row("heading", "", upper)]
         parts["m"] += [Row("subheading", "", lower)] * any(fit.kind[1] for fit in fits)
     if own.labels:
         parts["c"] = [Row("subheading", "", _label_spans(own.labels, own.label_widths, len(fits)))]
     if len(fits) > 1 and own.show_numbers is not False:
-        parts["#"] = [row_of("numbers", "", [f"({at + 1})" for at in range(len(fits))])]
+        parts["#"] = [
+            row_of("numbers", "", [style.number_format % (at + 1) for at in range(len(fits))])
+        ]
     if own.objects:
         parts["b"] = [row_of("numbers", "", [escaped(name) for name in own.objects])]
+    for part in (parts.get(letter, []) for letter in "dmc#"):
+        for at, row in enumerate(part):
+            assert isinstance(row, Row)
+            spans = [Span(style.heading_format % text, count) for text, count in row.spans]
+            part[at] = row._replace(spans=spans)
     return parts
 
 
 def _label_spans(labels: Character, widths: Sequence[int], count: int) -> list[Span]:
     spans: list[Span] = []
-    for label, width in zip([*labels.tolist(), *[""] * count], [*widths, *[1] * count], strict=False):
+    for label, width in zip(
+        [*labels.tolist(), *[""] * count], [*widths, *[1] * count], strict=False
+    ):
         if room := count - sum(span.columns for span in spans):
             spans.append(Span(label or "", min(width, room)))
     return spans

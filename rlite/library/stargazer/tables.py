@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -26,7 +26,8 @@ from rlite.library.stargazer.options import (
     check_codes,
     relabelled,
 )
-from rlite.library.stargazer.regressions import MEASURES, OTHER_MEASURES, Cells, Stars
+from rlite.library.stargazer.regressions import Cells, Stars
+from rlite.library.stargazer.styles import MEASURES, OTHER_MEASURES, STYLES, Style
 from rlite.render.stargazer import Figures, Row, Side, Span, StarTable, row_of
 from rlite.render.stargazer_source import Page, html_source, latex_source
 from rlite.syntax.deparse import deparse_line
@@ -40,26 +41,6 @@ _MOST_PLACES = 15
 _FORMATS: dict[str, Format] = {".tex": "latex", ".txt": "text", ".htm": "html", ".html": "html"}
 _SIDES: dict[str, Side] = {"l": "left", "c": "centre", "r": "right"}
 _CREDIT = "% Table created by rlite, in the layout of Marek Hlavac's stargazer\n"
-_CUTOFFS = np.array([0.1, 0.05, 0.01])
-_IN_WORDS = tuple(
-    f"$^{{{stars}}}$Significant at the [{stars}] percent level." for stars in ("***", "**", "*")
-)
-
-
-class _Style(NamedTuple):
-    layout: str = "=!ldmc#b-t-o-as=!n"
-    caption: str = "\\textit{Dependent variable:}"
-    notes_label: str = "\\textit{Note:} "
-    notes_align: str = "r"
-    legend: Sequence[str] = ()
-    rows_label: str = MEASURES["n"]
-
-
-_STYLES = {
-    "default": _Style(),
-    "aer": _Style("=!dmc#b-toas-!n", "", "\\textit{Notes:}", "l", _IN_WORDS),
-    "qje": _Style("=!dmc#b-toas=!n", "", "\\textit{Notes:}", "r", _IN_WORDS, "\\textit{N}"),
-}
 
 
 @builtin("stargazer", visible=False)
@@ -129,11 +110,11 @@ def stargazer(
     omit_yes_no: Strings | None = None,
     order: Atomic | None = None,
     perl: bool = False,
-    report: str = "vc*s",
+    report: str | None = None,
     rownames: bool | None = None,
     single_row: bool = False,
     star_char: Strings | None = None,
-    star_cutoffs: Doubles = _CUTOFFS,
+    star_cutoffs: Doubles | None = None,
     table_layout: str | None = None,
     table_placement: str = "!htbp",
     summary_logical: bool = True,
@@ -147,7 +128,7 @@ def stargazer(
     """Fits side by side with stars for their p-values, or the summary or the cells of a table.
 
     It takes results of `lm`, `glm`, `glm.nb`, `rlm` and `coeftest`, data frames, matrices and
-    vectors. `type` is "latex", "html" or "text", and `style` is "default", "aer" or "qje". In a
+    vectors. `type` is "latex", "html" or "text", and `style` may name a journal, as "aer". In a
     document, every type is a real table. `out` also writes files, in the format of their names.
 
     > fits <- list(lm(mpg ~ wt, mtcars), lm(mpg ~ wt + hp, mtcars))
@@ -156,11 +137,11 @@ def stargazer(
     """
     if type.lower() not in _FORMATS.values():
         raise RError('\'type\' must be "latex", "html" or "text"')
-    if (look := _STYLES.get(style.lower())) is None:
-        raise RError(f"the style '{style}' is not supported", f"Use {', '.join(_STYLES)}.")
+    if (look := STYLES.get(style.lower())) is None:
+        raise RError(f"the style '{style}' is not supported", f"Use {', '.join(STYLES)}.")
     if not (0 <= digits <= _MOST_PLACES and 0 <= digits_extra <= _MOST_PLACES):
         raise RError("invalid 'digits' argument", f"It must be from 0 to {_MOST_PLACES}.")
-    if not re.fullmatch(r"[vcstp*]+", report):
+    if not re.fullmatch(r"[vcstp*]+", report := report or look.report):
         raise RError("'report' must be made of v, c, s, t, p and *")
     if not re.fullmatch(r"[-=!ldmc#btoasn]*", (table_layout or "") + omit_table_layout):
         raise RError("a layout must be made of the characters -=!ldmc#btoasn")
@@ -194,19 +175,21 @@ def stargazer(
             ci_level.tolist() if ci_level is not None and len(ci_level) else [0.95],
             *(ci_custom, apply_ci, ci_separator),
         )
-        stars = Stars(star_cutoffs.tolist(), star_char or ["*"])
-        spaced = not (single_row if no_space is None else no_space)
+        stars = Stars(
+            look.cutoffs if star_cutoffs is None else star_cutoffs.tolist(), star_char or ["*"]
+        )
+        spaced = look.is_spaced and not single_row if no_space is None else not no_space
         cells = Cells(ctx, figures, stars, intervals, report, single_row, spaced)
         every = regressions.term_order(fits, intercept_top or not intercept_bottom)
         names = [every[at] for at in variables.shown(ctx, every)]
-        legend = [*(look.legend or [stars.legend()])] * (notes_append or not notes)
-        parts = regressions.heading_parts(fits, headings) | {
+        legend = stars.legend(look) * (notes_append or not notes)
+        parts = regressions.heading_parts(fits, headings, look) | {
             "t": cells.terms(fits, names, relabelled(names, covariate_labels)),
             "o": _omission_rows(ctx, fits, every, variables, omit_labels, omit_yes_no),
             "a": [_added_row(line, len(fits)) for line in (add_lines.items if add_lines else ())],
             "s": cells.measures(fits, _measure_labels(look, keep_stat, omit_stat), df),
             "n": _note_rows(
-                [*map(stars.filled_in, legend), *(notes or ())],
+                [*legend, *(notes or ())],
                 look.notes_label if notes_label is None else notes_label,
                 _SIDES[notes_align or look.notes_align],
                 len(fits),
@@ -288,15 +271,17 @@ def _added_row(line: Value, count: int) -> Row:
 
 
 def _measure_labels(
-    style: _Style, kept: Sequence[str] | None, omitted: Sequence[str] | None
+    style: Style, kept: Sequence[str] | None, omitted: Sequence[str] | None
 ) -> dict[str, str]:
     known = ["all", *MEASURES, *OTHER_MEASURES]
     keep, omit = (set(check_codes(codes, known)) for codes in (kept or ["all"], omitted or ()))
-    labels = MEASURES | {"n": style.rows_label}
+    labels = style.measures
     return {c: text for c, text in labels.items() if keep & {c, "all"} and not omit & {c, "all"}}
 
 
 def _note_rows(notes: Sequence[str], label: str, side: Side, count: int) -> list[Row]:
+    if not label:
+        return [Row("note", None, [Span(note, count + 1)], side) for note in notes]
     return [Row("note", label * (not at), [Span(x, count)], side) for at, x in enumerate(notes)]
 
 

@@ -165,7 +165,8 @@ def tables_of(
     for term, cells in by_term.items():
         tables[term] = cells.as_array(Double(with_na(cells.values))).with_class("mtable")
         counts = Integer.of(cells.sizes)
-        sizes[term] = counts.at(0) if cells.is_balanced else cells.as_array(counts)
+        is_balanced = all(each.is_balanced for each in by_term.values())
+        sizes[term] = counts.at(0) if is_balanced else cells.as_array(counts)
     fields: dict[str, Value] = {"tables": List.named(tables), "n": List.named(sizes)}
     if all(cells.is_balanced for cells in by_term.values()):
         replicates = np.array([cells.sizes[0] for cells in by_term.values()])

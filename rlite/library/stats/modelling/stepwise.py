@@ -92,7 +92,8 @@ class Search(NamedTuple):
             if following.criterion >= here.criterion + _TIE:
                 break
             path.append(following)
-        fit = ctx.apply("[[<-", fit, "anova", value=_path_table(ctx, path, rows))
+        name = "Cp" if self.scale > 0 and not start.inherits("glm") else "AIC"
+        fit = ctx.apply("[[<-", fit, "anova", value=_path_table(ctx, path, rows, name))
         return fit if keep is None else ctx.apply("[[<-", fit, "keep", value=_kept(ctx, path, keep))
 
     def _stop(self, change: str, fit: Value) -> Stop:
@@ -166,7 +167,7 @@ def _limits(ctx: Context, model: Terms, scope: Value | None) -> tuple[Terms | No
     )
 
 
-def _path_table(ctx: Context, path: Sequence[Stop], rows: float) -> Value:
+def _path_table(ctx: Context, path: Sequence[Stop], rows: float, criterion: str) -> Value:
     deviances = np.array([_number(ctx, "deviance", stop.fit) for stop in path])
     residual_df = np.array([rows - stop.parameters for stop in path])
     columns = {
@@ -175,7 +176,7 @@ def _path_table(ctx: Context, path: Sequence[Stop], rows: float) -> Value:
         "Deviance": Double(after_na(np.abs(np.diff(deviances)))),
         "Resid. Df": Double(residual_df),
         "Resid. Dev": Double(deviances),
-        "AIC": Double.of([stop.criterion for stop in path]),
+        criterion: Double.of([stop.criterion for stop in path]),
     }
     heading = [
         "Stepwise Model Path \nAnalysis of Deviance Table",
