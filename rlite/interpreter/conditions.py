@@ -21,6 +21,9 @@ CAUTION, NOTE = "rlite_caution", "rlite_note"
 _EXCERPT_WIDTH = 100
 
 
+_INTERRUPT = List([]).with_class("interrupt", "condition")
+
+
 class Handler(NamedTuple):
     condition_class: str
     function: Callable[[Value], Value]
@@ -116,9 +119,11 @@ def with_handlers(
         if caught.handler.owner is not owner:
             raise
         handler, condition = caught.handler, caught.condition
-    except RError as error:
-        machine.handlers, condition = outer, condition_of(error)
-        matching = [one for one in own if condition.inherits(one.condition_class)]
+    except (RError, KeyboardInterrupt) as error:
+        condition = condition_of(error) if isinstance(error, RError) else _INTERRUPT
+        # Only a handler that names it may keep Ctrl-C from stopping the code.
+        classes = ["interrupt"] if condition is _INTERRUPT else condition.classes
+        machine.handlers, matching = outer, [one for one in own if one.condition_class in classes]
         if not (exits and matching):
             for handler in matching:
                 handler.function(condition)

@@ -48,7 +48,7 @@ class Editor:
         self._session = session
         self._prompt = PromptSession[str](
             multiline=True,
-            prompt_continuation=lambda *_: self._option("continue"),
+            prompt_continuation=self._continuation,
             history=_history(),
             enable_history_search=True,
             search_ignore_case=True,
@@ -69,6 +69,10 @@ class Editor:
     def read(self) -> str:
         """Raises `EOFError` on Ctrl-D and `KeyboardInterrupt` on Ctrl-C."""
         return without_prompts(self._prompt.prompt(self._option("prompt")))
+
+    def _continuation(self, width: int, _line: int, wraps: int) -> str:
+        """A line that only wraps at the terminal's edge is still one line."""
+        return " " * width if wraps else self._option("continue")
 
     def _option(self, name: str) -> str:
         return "".join(as_character(self._session.interpreter.options.get(name, NULL)).strings())

@@ -54,15 +54,17 @@ def _from_pipe() -> int:
 
 
 def _complete_pieces(session: Session, lines: Iterable[str]) -> Iterator[str]:
-    text = ""
+    text, scanned, depth = "", 0, 0
     for line in lines:
         text += line
         code = without_prompts(text)
-        place = place_at_end(code)
-        # Scanning is far quicker than parsing a long function again at each of its lines.
-        if not place.brackets and place.quote is None and not is_incomplete(session, code):
-            text = ""
-            yield code
+        # Scanning on from the last line is far quicker than parsing a long function again.
+        place = place_at_end("(" * depth + code[scanned:])
+        if place.quote is None:
+            scanned, depth = len(code), len(place.brackets)
+            if not depth and not is_incomplete(session, code):
+                text, scanned = "", 0
+                yield code
     if text:
         yield without_prompts(text)
 

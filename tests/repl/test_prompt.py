@@ -110,6 +110,12 @@ def test_an_interrupted_loop_keeps_its_progress(start):
     terminal.run("i > 1000", r"^\[1\] TRUE")
 
 
+def test_a_script_may_handle_an_interrupt(start):
+    terminal = start()
+    terminal.type("tryCatch({message('go'); Sys.sleep(60)}, interrupt = class)\r", "^go")
+    terminal.type(CONTROL_C, r'"interrupt" "condition"')
+
+
 def test_completion(start):
     terminal = start()
     terminal.type("mean(cars$sp\t", r"cars\$speed\Z")
