@@ -106,9 +106,10 @@ class TibbleView(View):
         if not self._rows:
             return
         for source, (name, whole) in enumerate(self._frame.pairs()):
-            for title, part in _parts(
-                backticked(name) or "``", rows_of(whole, np.arange(self._rows))
-            ):
+            # Taking rows would cost a column such as a `logLik` its class.
+            is_whole = whole.inherits("logLik") and len(whole) == self._rows
+            shown = whole if is_whole else rows_of(whole, np.arange(self._rows))
+            for title, part in _parts(backticked(name) or "``", shown):
                 cells = cells_of(part, self._settings.figures, self._format)
                 kind = type_label(whole if len(whole.dim or ()) == 1 else part)
                 yield _Pillar(source, title, f"<{kind}>", cells)

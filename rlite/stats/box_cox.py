@@ -66,7 +66,7 @@ class Responses(NamedTuple):
 
         def slopes(at: Floats) -> Floats:
             rises = [self.likelihood(at + step) - self.likelihood(at - step) for step in steps]
-            return np.array(rises) / (2 * _STEP)
+            return np.divide(rises, 2 * _STEP)
 
         steps = np.eye(len(powers)) * _STEP
         falls = [slopes(powers - step) - slopes(powers + step) for step in steps]
@@ -116,7 +116,7 @@ def estimate_powers(responses: Responses) -> PowerEstimate:
         powers = powers + step
         if np.abs(step).max() < _STEP**2:
             break
-    return PowerEstimate(responses, powers, np.linalg.pinv(information))
+    return PowerEstimate(responses, powers, np.linalg.pinv(information).astype(float))
 
 
 def tidwell_ratios(design: Design, x: Floats, y: Floats) -> tuple[LinearFit, LinearFit, Floats]:

@@ -121,7 +121,8 @@ def least_quantile(
         best.criterion / (count * (1 - 2 * z * density / share) if is_trimmed else z * z)
     )
     near = best.residuals[np.abs(best.residuals) <= 2.5 * scale]
-    return best._replace(scales=(scale, np.sqrt(np.divide(near @ near, len(near) - design.width))))
+    second = float(np.sqrt(np.divide(near @ near, len(near) - design.width)))
+    return best._replace(scales=(scale, second))
 
 
 def _excess(residuals: Floats, scale: float, df: int) -> Floats:

@@ -41,13 +41,15 @@ from rlite.render.views import TemplateView
 from rlite.stats import robust
 from rlite.stats.linear_model import LinearFit
 from rlite.stats.robust import RobustFit, Tuning
-from rlite.values import MISSING, NA_REAL, NULL, Double, Integer, List, Logical, Value
+from rlite.values import MISSING, NA_REAL, NULL, Call, Double, Integer, List, Logical, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
 Robust: TypeAlias = Model[RobustFit]
+
+_AFTER_DOTS = ("subset", "na.action", "method", "wt.method", "contrasts")
 
 
 def _robust_in(x: Value) -> Robust:
@@ -136,7 +138,23 @@ def rlm(
             start = resistant_fit(ctx, frame, design, "S")
             tuning = tuning._replace(start=start.residuals, scale=start.scales[0])
         fit = RobustFit(design, response, weights_of(frame), offset_of(frame), tuning)
-    return Record(Model(ctx, observed, encoding, design, fit), _FIELDS, "rlm", "lm")
+    model = Model(ctx, observed, encoding, design, fit)
+    model.call = _call_as_written(ctx)
+    return Record(model, _FIELDS, "rlm", "lm")
+
+
+def _call_as_written(ctx: Context) -> Call:
+    """In R the tuning arguments are part of `...`, so they keep the order they were given in."""
+    call, written = ctx.matched_call(), ctx.call.arg_names
+
+    def place(name: str) -> float:
+        if name in _AFTER_DOTS:
+            return len(written) + _AFTER_DOTS.index(name)
+        own = (at for at, given in enumerate(written) if given and name.startswith(given))
+        return -1 if name in ("formula", "data", "weights") else next(own, 0)
+
+    pairs = sorted(call.arguments(), key=lambda pair: place(pair[0]))
+    return Call(call.function, [code for _, code in pairs], [name for name, _ in pairs])
 
 
 @builtin("psi.huber")

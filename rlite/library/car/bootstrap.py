@@ -116,7 +116,8 @@ def summarize(
 @builtin("print", method="summary.boot", visible=False)
 def print_summary(ctx: Context, x: List, digits: int = 5) -> Value:
     """Show the summary of a bootstrap."""
-    table, counts = x.with_class("data.frame"), set(doubles(member(x, "R")).tolist())
+    table: Value = x.with_class("data.frame")
+    counts = set(doubles(member(x, "R")).tolist())
     if len(counts) == 1 and len(doubles(member(x, "R"))) > 1:
         ctx.write(f"\nNumber of bootstrap replications R = {counts.pop():.0f} \n")
         table = ctx.apply("[[<-", table, "R", value=NULL)

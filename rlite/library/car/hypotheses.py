@@ -105,7 +105,7 @@ def _by_predictor(terms: Terms, covariance: Floats, columns: Mask) -> Value:
     names, rows = list(dict.fromkeys(name for term in variables for name in term)), []
     for name in names:
         related = {other for term in variables if name in term for other in term}
-        own = columns[[related.issuperset(term) for term in variables]].any(axis=0)
+        own = columns[[related.issuperset(term) for term in variables]].sum(axis=0) > 0
         factor, df = 1.0 if own.all() else variance_inflation(covariance, own), float(own.sum())
         partners = ", ".join(other for other in names if other in related - {name})
         others = ", ".join(other for other in names if other not in related)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -130,7 +130,7 @@ def model_summary(
     if object.inherits("rlm") or object.inherits("mlm") or not isinstance(summary, List):
         return summary
     own, df = _estimates(ctx, object, vcov__), _test_df(ctx, object)
-    fields: dict[str, object] = dict(summary.pairs())
+    fields: dict[str, Any] = dict(summary.pairs())
     fields["coefficients"] = matrix(_tests(own, df), own.names, wald_headers(df))
     if (overall := member(summary, "fstatistic")) is not NULL:
         slopes = np.array([name != "(Intercept)" for name in own.names])

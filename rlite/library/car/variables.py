@@ -68,8 +68,10 @@ def logit(p: Double, percents: bool | None = None, adjust: float | None = None) 
     shares = p.data / 100 if percents else p.data
     if ((shares < 0) | (shares > 1)).any():
         raise RError(f"p must be in the range 0 to {100 if percents else 1}")
-    if adjust is None and (adjust := 0.025 * bool(np.isin(shares, (0, 1)).any())):
-        warn(f"proportions remapped to ({adjust}, {1 - adjust})")
+    if adjust is None:
+        adjust = 0.025 * bool(np.isin(shares, (0, 1)).any())
+        if adjust:
+            warn(f"proportions remapped to ({adjust}, {1 - adjust})")
     shrunk = 0.5 + (1 - 2 * adjust) * (shares - 0.5)
     return Double(restore_na(np.log(shrunk / (1 - shrunk)), shares), p.attrs)
 

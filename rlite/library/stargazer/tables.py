@@ -266,8 +266,8 @@ def _omission_rows(
 
 
 def _added_row(line: Value, count: int) -> Row:
-    label, *cells = [*(text or "" for text in as_character(line).tolist()), *[""] * (count + 1)]
-    return row_of("text", label, cells[:count])
+    texts = [text or "" for text in as_character(line).tolist()] + [""] * (count + 1)
+    return row_of("text", texts[0], texts[1 : count + 1])
 
 
 def _measure_labels(

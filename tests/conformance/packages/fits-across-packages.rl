@@ -2,7 +2,8 @@
 suppressMessages({library(MASS); library(lmtest); library(broom); library(car); library(sandwich)})
 nb <- glm.nb(Days~Eth+Sex+Lrn,quine); x <- stepAIC(nb); dropterm(nb,test="Chisq"); addterm(nb,~.+Age,test="Chisq",sorted=TRUE)
 round(confint(nb),6); stepAIC(glm.nb(Days~1,quine), ~Eth+Sex+Age, direction="forward")$anova
-r <- rlm(stack.loss~.,stackloss); sigma(r)
+glance(nb)
+r <- rlm(stack.loss~.,stackloss); sigma(r); glance(r)
 Anova(r); linearHypothesis(r,"Acid.Conc. = 0")
 coeftest(r); vif(r)
 head(as.matrix(Boston[1:2]),2); apply(head(faithful,2),1,sum); rowMeans(cement)[1:2]; str(Salaries); summary(UN); head(Pima.tr,2)

@@ -9,3 +9,4 @@ m <- rlm(mpg~wt,mtcars,method="MM"); m; summary(m)
 set.seed(2); m <- rlm(time~dist+climb,hills,method="MM"); m; summary(m); summary(rlm(medv~lstat+rm+ptratio,Boston,method="MM"))
 rlm(calls~year,phones,method="MM"); ltsreg(calls~year,phones); rlm(log(brain)~log(body),Animals,method="MM"); ltsreg(dist~speed,cars)
 set.seed(3); b <- boot::boot(cars$dist,function(d,i) mean(d[i]),500); boot::boot.ci(b,conf=c(.9,.95,.99),type="perc")$percent
+rlm(dist~speed,cars,subset=1:40,maxit=50,psi=psi.hampel,a=1.7,b=3.4)$call
