@@ -17,7 +17,7 @@ from rlite.interpreter.drafts import Draft, is_plain
 from rlite.interpreter.machine import Interpreter, find_function
 from rlite.interpreter.modes import Mode
 from rlite.interpreter.subscripting import compile_keys, is_simple_subscript
-from rlite.values import Call, Character, Double, Environment, Promise, Symbol, Value, Vector
+from rlite.values import Call, Character, Double, Environment, List, Promise, Symbol, Value, Vector
 from rlite.values.environments import Argument, Binding, Operand, box
 
 _TEMPORARY = Symbol("*tmp*")
@@ -90,9 +90,14 @@ def _replacement(
         outer_call, machine.call = machine.call, call
         try:
             given = [step.gather(env) for step in steps]
-            if not (may_be_in_place and _edit_in_place(scope, name, steps, given, new)):
-                whole = box(read_root(scope))
-                scope.frame[name] = _replaced(machine, env, whole, steps, given, new)
+            if may_be_in_place and _edit_in_place(scope, name, steps, given, new):
+                return
+            outer = steps
+            if (element := _element_to_edit(scope, name, steps, given[0][0])) is not None:
+                outer, new = steps[:1], _replaced(machine, env, element, steps[1:], given[1:], new)
+                if _edit_in_place(scope, name, outer, given[:1], new):
+                    return
+            scope.frame[name] = _replaced(machine, env, box(read_root(scope)), outer, given, new)
         except RError as error:
             raise located(error, call) from error.__cause__
         finally:
@@ -150,6 +155,18 @@ def _edit_in_place(
             return False
         draft = draft.part(keys[0])
     return draft is not None and draft.store(steps[-1].call.head, given[-1][0], new)
+
+
+def _element_to_edit(
+    scope: Environment, name: str, steps: Sequence[_Step], keys: Sequence[Any]
+) -> Value | None:
+    """In `names(x[[i]]) <- v` and the like, the one element of a plain list that must be copied."""
+    if len(steps) == 1 or not steps[0].is_subscript or steps[0].call.head == "[" or len(keys) != 1:
+        return None
+    held = scope.frame.get(name)
+    if isinstance(held, List):
+        held = Draft(held)
+    return held.element(keys[0], steps[0].call.head == "[[") if isinstance(held, Draft) else None
 
 
 def _replaced(

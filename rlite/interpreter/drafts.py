@@ -104,6 +104,14 @@ class Draft(Binding):
             self._own_list().items[at] = part._own()
         return self.parts[at]
 
+    def element(self, key: Operand, is_exact: bool) -> Value | None:
+        """One element of a list without a class, or NULL for an exact name that it lacks."""
+        if not isinstance(self.value, List) or "class" in self.value.attrs:
+            return None
+        if not 0 <= (at := self.position(key)) < len(self.value):
+            return NULL if at >= 0 and is_exact and isinstance(key, Character) else None
+        return self.parts[at].resolve() if at in self.parts else self.value.at(at)
+
     def store(self, operator: str, keys: Sequence[Operand], new: Operand) -> bool:
         """Do `value[keys] <- new`, or the same for `[[` or `$`, and say whether it was done."""
         if isinstance(self.value, Atomic):

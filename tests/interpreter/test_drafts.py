@@ -15,6 +15,7 @@ EDITS = [
     "m[, i] <- c(k, -k)", "l$a[i] <- k", "l$b$c[i] <- k", "l[['a']][i] <- k", "l$a <- v",
     "l[[paste0('n', k)]] <- v", "d$p[i] <- k", "d[i, 'q'] <- k", "d[i, ] <- c(k, -k)",
     "e$z[i] <- k", "e$z <- v", "v <- l$a", "(function() v[i] <<- k)()",
+    "names(l$a)[i] <- k", "l[[paste0('m', k)]]$z <- v", "attr(l$b, 'k') <- k",
 ]  # fmt: skip
 READS = [
     "v", "v[]", "v[1:2]", "m", "m[, 2]", "m[, ]", "l", "l$a", "l$b", "l[['b']]$c", "l[1]", "d",
@@ -44,6 +45,7 @@ def test_no_edit_reaches_a_value_that_was_read_before(r, seed):
         "l[[length(l) + 1]] <- i",
         "l[[paste0('key', i)]] <- i",
         "l$b$c[i] <- l$b$c[i - 1]",
+        "{ l[[i]] <- i; names(l[[i]]) <- 'a' }",
         "big$p[i] <- big$p[i - 1] + nrow(big)",
         "big[i, 'p'] <- big[i - 1, 'q']",
         "big[i, ] <- list(i, i, 'a', big$day[1])",
