@@ -73,6 +73,8 @@ def symbols(
         raise RError("exactly one symbol type must be specified")
     if not len(across) or len(given[0]) != len(across) * (1 if rectangles is None else 2):
         raise RError("x/y/parameter length mismatch")
+    if any(np.isnan(numbers).all() for numbers in (across, up, given[0])):
+        raise RError("need finite positions and sizes", "All of one kind are missing.")
     sizes, settings = np.resize(given[0], (2, len(across))), dict(dots.items())
     if not add:
         room = 0.1 * np.array([np.nanmax(v) - np.nanmin(v) for v in (across, up)])

@@ -96,6 +96,8 @@ def spread_level_plot_of_groups(ctx: Context, x: Doubles, by: Value, dots: Dots 
     """Draw each group's distance between hinges against its median, and suggest a power.
 
     `...` also takes `start` and `point.labels`.
+
+    > car::spreadLevelPlot(warpbreaks$breaks, warpbreaks$tension)
     """
     groups = Groups.of(ctx, by, ctx.label("by"), len(x))
     return _by_groups(Arguments(ctx, dots.items()), ctx.label("x"), x, groups)
