@@ -24,3 +24,9 @@ def test_reading_a_fit_calls_no_function_that_the_file_names(r):
 def test_a_fit_comes_back_without_the_data_that_it_was_made_from(r):
     r(f"x <- 1:4; y <- c(2, 4, 7, 7); fit <- lm(y ~ I(2 * x)); {SAVE_AND_READ}; rm(x, y)")
     assert r.value("predict(again, data.frame(x = 2.5))").tolist() == pytest.approx([5])
+
+
+def test_a_mean_in_the_offset_is_not_taken_afresh_from_new_rows(r):
+    r(f"fit <- lm(mpg ~ wt, mtcars, offset = hp - mean(hp)); {SAVE_AND_READ}")
+    with pytest.raises(RError, match="does not keep what its offset took"):
+        r("predict(again, mtcars[1:2, ])")

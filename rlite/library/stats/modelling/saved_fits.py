@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlite.errors import RError, note, without_notices
+from rlite.formula.memory import BASES, SUMMARIES, function_names
 from rlite.interpreter.parameters import Context
 from rlite.library.stats.modelling.fields import field_text
 from rlite.library.stats.modelling.models import Model, restore_excluded
@@ -21,6 +22,10 @@ from rlite.values.records import Record
 
 _CLASSES = {"lm", "glm", "aov", "mlm", "maov", "manova"}
 _CODINGS = {f"contr.{name}" for name in ("treatment", "sum", "helmert", "poly", "SAS")}
+_LOST_OFFSET = (
+    "a saved fit does not keep what its offset took from the data, such as a mean; "
+    "put offset() in the formula, and fit again"
+)
 _EXTRAS = "weights", "offset"
 
 
@@ -102,6 +107,8 @@ def _recall_origin(model: Model[object], saved: List, terms: Call, frame: List) 
     """Give a model the call that first made it, and the code for its variables on new rows."""
     model.call = call = member(saved, "call")
     given = dict(call.arguments()) if isinstance(call, Call) else {}
+    if not (SUMMARIES | BASES).isdisjoint(function_names(given.get("offset", NULL))):
+        given["offset"] = Call("stop", [Character.of(_LOST_OFFSET)])
     codes = terms.attrs.get("predvars")
     model.observed = model.observed._replace(
         codes=codes.args if isinstance(codes, Call) else model.frame.terms.variables,
