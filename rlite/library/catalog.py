@@ -42,6 +42,10 @@ _SELECTORS = (
     *("everything", "last_col", "starts_with", "ends_with", "contains", "matches"),
     *("num_range", "all_of", "any_of", "one_of"),
 )
+_TYPE_TESTS = (
+    *("is_character", "is_double", "is_function", "is_integer", "is_list", "is_logical"),
+    "is_null",
+)
 _PIPE = {"magrittr": ("%>%",)}
 _TIBBLES = ("tibble", "tribble", "as_tibble")
 REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
@@ -49,7 +53,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
         **_PIPE,
         "rlang": (
             *("as_label", "enquo", "enquos", "ensym", "expr", "quo", "quo_name", "quos"),
-            *("sym", "syms", "vars"),
+            *("enexpr", "ensyms", "sym", "syms", "vars"),
         ),
         "tibble": (*_TIBBLES, "add_row", "as_data_frame", "data_frame", "glimpse", "lst", "tbl_df"),
         "tidyselect": (*_SELECTORS, "where"),
@@ -67,7 +71,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
     # These pass on no names, but their results need tibble's methods.
     **{reader: {"tibble": ()} for reader in ("broom", "readr", "readxl")},
     "arrow": {"rlite": ("open_dataset",), "tibble": ()},
-    "purrr": {**_PIPE, "rlang": ("is_empty", "set_names")},
+    "purrr": {**_PIPE, "rlang": (*_TYPE_TESTS, "is_empty", "set_names")},
     "stringr": {**_PIPE, "glue": ("str_glue", "str_glue_data")},
     "tibble": _PIPE,
     "tidyr": {**_PIPE, "tibble": _TIBBLES, "tidyselect": _SELECTORS},

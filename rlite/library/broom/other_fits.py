@@ -11,7 +11,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
 from rlite.library.stats.nonlinear.nls import nonlinear_in
-from rlite.library.tibble.columns import make_tibble, stack_frames
+from rlite.library.tibble.columns import make_tibble, stack_frames, take
 from rlite.numerics.arrays import Floats
 from rlite.values import NULL, Character, Double, Environment, List, Logical, Value
 from rlite.values.coercion import as_character, as_list, doubles
@@ -244,3 +244,52 @@ def augment_components(ctx: Context, x: List, data: DataFrame | None = None) -> 
             **{f".fitted{name}": column for name, column in named},
         }
     )
+
+
+@builtin("tidy", method="density")
+def tidy_density(x: List) -> List:
+    """A row for each point of the curve."""
+    return make_tibble({name: member(x, name) for name in ("x", "y")})
+
+
+@builtin("tidy", method="ts")
+def tidy_series(ctx: Context, x: Value) -> List:
+    """A row for each time, and for each series if there are several."""
+    times = Double(doubles(ctx.apply("time", x)))
+    if not x.dim:
+        return make_tibble({"index": times, "value": x.bare()})
+    names = Character.of(_labels(x, 1))
+    time, series = np.divmod(np.arange(len(x)), len(names))
+    values = take(x.bare(), series * len(times) + time)
+    return make_tibble({"index": times.take(time), "series": names.take(series), "value": values})
+
+
+@builtin("tidy", method="summaryDefault")
+@builtin("glance", method="summaryDefault")
+def tidy_summary(x: Double) -> List:
+    """One row, with the quartiles, the mean and the count of missing values."""
+    names = ("minimum", "q1", "median", "mean", "q3", "maximum", "na")
+    return make_tibble(zip(names, x.bare().elements(), strict=False))
+
+
+@builtin("tidy", method="ridgelm")
+def tidy_ridge(x: List) -> List:
+    """A row for each penalty and term, with the coefficient of the scaled column."""
+    scales, penalties = member(x, "scales"), member(x, "lambda")
+    penalty, term = np.divmod(np.arange(len(scales) * len(penalties)), len(scales))
+    return make_tibble(
+        {
+            "lambda": take(penalties.bare(), penalty),
+            "GCV": take(member(x, "GCV").bare(), penalty),
+            "term": Character.of(scales.name_list()).take(term),
+            "estimate": member(x, "coef").bare(),
+            "scale": take(scales.bare(), term),
+        }
+    )
+
+
+@builtin("glance", method="negbin")
+def glance_negative_binomial(ctx: Context, x: Value) -> List:
+    """As for a `glm`, but the log likelihood keeps its class."""
+    columns = dict(as_list(ctx.next_method()).pairs())
+    return make_tibble(columns | {"logLik": ctx.apply("logLik", x)})

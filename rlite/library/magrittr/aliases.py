@@ -19,7 +19,14 @@ _OPERATORS = {
     "is_greater_than": ">",
     "is_less_than": "<",
     "is_in": "%in%",
+    "multiply_by_matrix": "%*%",
+    "mod": "%%",
+    "is_weakly_greater_than": ">=",
+    "is_weakly_less_than": "<=",
+    "and": "&",
+    "or": "|",
     "not": "!",
+    "set_names": "names<-",
     "set_colnames": "colnames<-",
     "set_rownames": "rownames<-",
 }
@@ -37,7 +44,14 @@ _OPERATORS = {
 @builtin("is_greater_than")
 @builtin("is_less_than")
 @builtin("is_in")
+@builtin("multiply_by_matrix")
+@builtin("mod")
+@builtin("is_weakly_greater_than")
+@builtin("is_weakly_less_than")
+@builtin("and")
+@builtin("or")
 @builtin("not")
+@builtin("set_names")
 @builtin("set_colnames")
 @builtin("set_rownames")
 def alias(ctx: Context, dots: LazyDots) -> Value:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial as bind
+
 from rlite.errors import RError
 from rlite.interpreter.builtins import as_builtin, builtin
 from rlite.interpreter.conditions import with_handlers
 from rlite.interpreter.parameters import Context, Dots, LazyDots
 from rlite.library.purrr.mapping import Direction
 from rlite.library.rlang.functions import as_function
-from rlite.values import NULL, List, Value
+from rlite.values import NULL, Character, Environment, List, Promise, Value
+from rlite.values.coercion import as_character
 
 
 @builtin("possibly")
@@ -79,3 +82,37 @@ def compose(ctx: Context, dots: Dots, _dir: Direction = "backward") -> Value:
         return value
 
     return as_builtin(composed)
+
+
+@builtin("quietly")
+def quietly(ctx: Context, _f: Value) -> Value:
+    """A function that gives a list of its `result` and of the `output`, `warnings` and `messages`.
+
+    > quietly(as.numeric)("ten")$warnings
+    """
+    function = as_function(ctx, _f)
+
+    def silenced(ctx: Context, dots: LazyDots) -> Value:
+        heard: dict[str, list[str]] = {"warning": [], "message": []}
+        results = []
+
+        def note_down(kind: str, condition: Value) -> Value:
+            heard[kind] += as_character(ctx.apply("conditionMessage", condition)).strings()
+            return ctx.apply("invokeRestart", f"muffle{kind.capitalize()}")
+
+        def run(_: Environment) -> Value:
+            handlers = [(kind, bind(note_down, kind)) for kind in heard]
+            call = bind(ctx.invoke, function, dots.promises, dots.names)
+            results.append(with_handlers(ctx.interpreter, call, handlers, exits=False))
+            return ctx.apply("invisible")
+
+        lines = ctx.invoke("capture.output", [Promise(NULL, ctx.env, run)], [""])
+        return List.named(
+            {
+                "result": results[0],
+                "output": Character.of("\n".join(as_character(lines).strings())),
+                **{f"{kind}s": Character.of(texts) for kind, texts in heard.items()},
+            }
+        )
+
+    return as_builtin(silenced)

@@ -37,6 +37,7 @@ from rlite.values.combining import concatenate
 from rlite.values.lazy import Elements
 
 Direction = Literal["forward", "backward"]
+_DEEPEST = 50
 _TYPES: dict[str, type[Atomic]] = {"lgl": Logical, "int": Integer, "dbl": Double, "chr": Character}
 
 
@@ -253,3 +254,16 @@ def reduce(
     names = _x.names and [*([".init"] if _init else []), *_x.name_list()[::step]][::step]
     results = List.of(list(steps)[::step], names)
     return simplified(results) if _simplify else results
+
+
+@builtin("map_depth")
+def map_depth(ctx: Context, _x: Value, _depth: int, _f: Value, dots: Dots) -> Value:
+    """As `map`, for the elements that lie some levels down in a nested list.
+
+    > map_depth(list(a = list(1, 4)), 2, sqrt)
+    """
+    if not 0 <= _depth <= _DEEPEST:
+        raise RError(f"`.depth` must be from 0 to {_DEEPEST}.")
+    if not _depth:
+        return results_of(ctx, [("", List([_x]))], _f, dots).at(0)
+    return List.of([map_depth(ctx, x, _depth - 1, _f, dots) for x in as_list(_x).items], _x.names)

@@ -12,7 +12,7 @@ from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table
 from rlite.files.text import decode
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, LazyDots, Strings
+from rlite.interpreter.parameters import Context, DataFrame, Doubles, LazyDots, Strings
 from rlite.library.base.files.connections import Input, open_input, text_input
 from rlite.library.base.text.text_arguments import map_text
 from rlite.library.dplyr.binding import rows_bound
@@ -22,10 +22,11 @@ from rlite.library.readr.columns import Collector, collectors_for, first_numbers
 from rlite.library.tibble.columns import make_tibble, numbered_repeats, repaired_by
 from rlite.library.utils.read_table import one_character
 from rlite.numerics.calendar import DAY
-from rlite.values import NULL, Atomic, Character, Integer, List, Promise, Value
+from rlite.values import NULL, Atomic, Character, Double, Integer, List, Promise, Value
 from rlite.values.attributes import class_of
 from rlite.values.coercion import as_character, as_double, doubles
 from rlite.values.grouping import distinct
+from rlite.values.indexing import member
 from rlite.wording import listed
 
 _MISSING = ("", "NA")
@@ -36,11 +37,13 @@ _FUNCTION_DEFAULTS = {
     "read_table": Defaults("", ".", _MISSING),
 }
 _DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
+_DATE_CODES = {"%m": re.compile("%[mbBhjFDxs]"), "%d": re.compile("%[dejFDxs]")}
+_DOUBLED_QUOTE = re.compile(rb'[^,;|\s]""|""[^,;|\s]')
 _WHOLE = re.compile(r" *[-+]?\d+ *")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+][\d:]{2,5})?)?")
 _SNAKE = (
     *("col_names", "col_types", "col_select", "trim_ws", "n_max", "guess_max"),
-    *("name_repair", "show_col_types", "skip_empty_rows"),
+    *("name_repair", "show_col_types", "skip_empty_rows", "escape_double"),
 )
 _KINDS = {"numeric": "double", "Date": "date", "POSIXct": "datetime", "hms": "time"}
 EXPECTED = {
@@ -78,6 +81,7 @@ def read_csv(
     show_col_types: bool = False,
     skip_empty_rows: bool = True,
     delim: str | None = None,
+    escape_double: bool = True,
 ) -> Value:
     """Read a table into a tibble, with the same care for messy files as `read.csv`.
 
@@ -92,6 +96,8 @@ def read_csv(
     if id_ is not None:
         raise RError("`id` needs the paths of files.")
     content, source, encoding = _input(ctx, file)
+    if not escape_double and _DOUBLED_QUOTE.search(content[:]):
+        raise RError("rlite always reads a doubled quote as one", "Leave out `escape_double`.")
     given = col_names.strings() if isinstance(col_names, Character) else None
     settings = settings_of(locale)
     options = Options(
@@ -162,13 +168,59 @@ def read_delim(ctx: Context, file: Value, delim: str | None = None, *, others: L
     return ctx.invoke("read_csv", arguments, ["file", "delim", *others.names])
 
 
-@builtin("read_lines", snake_case=("n_max",))
-def read_lines(ctx: Context, file: Value, skip: int = 0, *, n_max: float = np.inf) -> Value:
+@builtin("fwf_widths", snake_case=("col_names",))
+def fwf_widths(widths: Integer, col_names: Strings | None = None) -> List:
+    """Where the fields of `read_fwf` lie, from their widths. NA takes the rest of the line.
+
+    > readr::fwf_widths(c(3, 2), c("id", "age"))
+    """
+    ends = np.cumsum(doubles(widths))
+    return fwf_positions(np.append(0, ends[:-1]) + 1, ends, col_names)
+
+
+@builtin("fwf_positions", snake_case=("col_names",))
+def fwf_positions(start: Doubles, end: Doubles, col_names: Strings | None = None) -> List:
+    """The same, from the first and last position of each field.
+
+    > readr::fwf_positions(c(1, 5), c(3, 6), c("id", "age"))
+    """
+    if len(start) != len(end) or len(col_names or start) != len(start) or not np.all(start >= 1):
+        raise RError("Each field needs a start of 1 or more, an end and a name.")
+    names = Character.of(_names(None, col_names, len(start)))
+    return make_tibble({"begin": Double(start - 1), "end": Double(end), "col_names": names})
+
+
+@builtin("read_fwf", snake_case=("col_positions",))
+def read_fwf(
+    ctx: Context, file: Value, col_positions: DataFrame, *, others: LazyDots, skip: int = 0
+) -> Value:
+    """`read_csv` for fields at fixed positions.
+
+    > readr::read_fwf(I("00125\\n00231"), readr::fwf_widths(c(3, 2), c("id", "age")))
+    """
+    begins, ends = (doubles(member(col_positions, name)) for name in ("begin", "end"))
+    lines = read_lines(ctx, file, skip, skip_empty_rows=True)
+    fields = [
+        ctx.apply("substr", lines, a + 1, b)
+        for a, b in zip(begins, np.nan_to_num(ends, nan=1e9), strict=True)
+    ]
+    text = ctx.apply("paste", *fields, sep="\t").with_class("AsIs")
+    options = {"col_names": member(col_positions, "col_names"), "quote": Character.of("")}
+    arguments: list[Value | Promise] = [text, *options.values(), *others.promises]
+    return ctx.invoke("read_tsv", arguments, ["file", *options, *others.names])
+
+
+@builtin("read_lines", snake_case=("skip_empty_rows", "n_max"))
+def read_lines(
+    ctx: Context, file: Value, skip: int = 0, skip_empty_rows: bool = False, n_max: float = np.inf
+) -> Character:
     """The lines of a file.
 
     > readr::write_lines(c("a", "b"), "notes.txt"); readr::read_lines("notes.txt", skip = 1)
     """
-    lines = as_character(ctx.apply("readLines", file, warn=False)).tolist()[max(skip, 0) :]
+    lines = read_file(ctx, file).split("\n")
+    lines = lines[max(skip, 0) : None if lines[-1] else -1]
+    lines = [line for line in lines if line.strip() or not skip_empty_rows]
     return Character.of(lines[: int(n_max)] if 0 <= n_max < np.inf else lines)
 
 
@@ -178,7 +230,9 @@ def read_file(ctx: Context, file: Value) -> str:
 
     > readr::write_lines(c("a", "b"), "notes.txt"); readr::read_file("notes.txt")
     """
-    content, _, encoding = _input(ctx, file)
+    if isinstance(file, Character) and _is_literal(file):
+        return "\n".join(file.strings())
+    content, _, encoding = open_input(ctx, file)
     return decode(content[:], encoding)
 
 
@@ -271,11 +325,12 @@ def collected(
     if kind == "number":
         return first_numbers(column)
     if kind == "date":
-        pattern = collector.format or settings.get("date_format")
-        return ctx.apply("as.Date", column, format=pattern)
+        texts, pattern = _completed(column, collector.format or settings.get("date_format", ""))
+        return ctx.apply("as.Date", texts, format=pattern or None)
     if kind == "datetime":
         zone = settings.get("tz", "UTC")
-        return ctx.apply("as.POSIXct", column, tz=zone, format=collector.format or None)
+        texts, pattern = _completed(column, collector.format)
+        return ctx.apply("as.POSIXct", texts, tz=zone, format=pattern or None)
     if kind == "time" and collector.format:
         moments = ctx.apply("as.POSIXct", column, tz="UTC", format=collector.format)
         return make_clock_times(doubles(moments) % DAY)
@@ -285,6 +340,16 @@ def collected(
         levels = distinct(column)[1] if collector.levels is NULL else collector.levels
         return ctx.apply("factor", column, levels=levels, ordered=collector.ordered)
     return column
+
+
+def _completed(column: Character, pattern: str) -> tuple[Character, str]:
+    """Texts and a format for `strptime`, which neither starts a month nor sees trailing text."""
+    if not pattern:
+        return column, pattern
+    absent = [code for code, given in _DATE_CODES.items() if not given.search(pattern)]
+    ending = "|" + "1|" * len(absent)
+    texts = map_text(Character, lambda text: text + ending, column)
+    return texts, "|".join([pattern, *absent, ""])
 
 
 def _temporal_kind(column: Character, settings: dict[str, str]) -> str:

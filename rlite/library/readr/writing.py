@@ -4,6 +4,8 @@ import math
 from decimal import Decimal
 from typing import Literal
 
+import numpy as np
+
 from rlite.files.compression import method_for
 from rlite.files.tables.writing import Column, Style, delimited_text
 from rlite.files.text import encode
@@ -22,6 +24,8 @@ _MARKS = {"write_csv": (",", "."), "write_csv2": (";", ","), "write_tsv": ("\t",
 @builtin("write_csv", visible=False, snake_case=("col_names",))
 @builtin("write_csv2", visible=False, snake_case=("col_names",))
 @builtin("write_tsv", visible=False, snake_case=("col_names",))
+@builtin("write_excel_csv", visible=False, snake_case=("col_names",))
+@builtin("write_excel_csv2", visible=False, snake_case=("col_names",))
 def write_csv(
     ctx: Context,
     x: DataFrame,
@@ -38,7 +42,11 @@ def write_csv(
 
     > readr::write_csv(head(cars, 2), stdout())
     """
-    return _written(ctx, x, file, _MARKS[ctx.generic], na, append, col_names, quote, eol)
+    if "excel" in ctx.generic and not ctx.supplied("quote"):
+        quote = "all"
+    return _written(
+        ctx, x, file, _MARKS[ctx.generic.replace("excel_", "")], na, append, col_names, quote, eol
+    )
 
 
 @builtin("write_delim", visible=False, snake_case=("col_names",))
@@ -72,7 +80,9 @@ def _written(
     eol: str,
 ) -> Value:
     text = _delimited(ctx, x, marks, na, not append if col_names is None else col_names, quote, eol)
-    write_file(ctx, text, file, append)
+    # A byte-order mark tells Excel that the file is UTF-8.
+    mark = "\ufeff" * ("excel" in ctx.generic and not append)
+    write_file(ctx, mark + text, file, append)
     return x
 
 
@@ -130,18 +140,24 @@ def _cells(ctx: Context, column: Value, decimal: str) -> Character:
         return as_character(ctx.apply("format", column, "%Y-%m-%dT%H:%M:%SZ", tz="UTC"))
     if not isinstance(column, Double) or column.inherits("Date") or column.inherits("hms"):
         return as_character(ctx.apply("as.character", column))
+    if decimal != ".":
+        # With a decimal comma, the numbers of a column have the same number of decimals.
+        texts = as_character(
+            ctx.apply("format", column.bare(), digits=15, trim=True, decimal_mark=decimal)
+        )
+        return Character(np.where(column.is_na(), texts.missing(1).data, texts.data))
     codes, numbers = distinct(column)
-    return Character.of([_shortest(number, decimal) for number in numbers.tolist()]).take(codes)
+    return Character.of([_shortest(number) for number in numbers.tolist()]).take(codes)
 
 
-def _shortest(number: float, decimal: str) -> str | None:
+def _shortest(number: float) -> str | None:
     """The fewest digits that read back as the same double."""
     if not math.isfinite(number):
         return None if math.isnan(number) else "Inf" if number > 0 else "-Inf"
     digits = Decimal(repr(number)).normalize()
     trailing_zeros = int(digits.as_tuple().exponent)
     is_fixed = (abs(number) >= 1e-3 or not number) and trailing_zeros < 15
-    return format(digits, "f" if is_fixed else "e").replace("+", "").replace(".", decimal)
+    return format(digits, "f" if is_fixed else "e").replace("+", "")
 
 
 @builtin("write_rds", visible=False)

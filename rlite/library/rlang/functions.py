@@ -69,3 +69,40 @@ def is_empty(x: Value) -> bool:
     > is_empty(list())
     """
     return not len(x)
+
+
+@builtin("is_null")
+@builtin("is_list")
+@builtin("is_character")
+@builtin("is_double")
+@builtin("is_integer")
+@builtin("is_logical")
+@builtin("is_function")
+def is_type(ctx: Context, x: Value) -> bool:
+    """Whether a value is of one type, whatever its class.
+
+    > is_double(1)
+    """
+    kind = ctx.generic.removeprefix("is_")
+    return isinstance(x, Function) if kind == "function" else x.typeof.lower() == kind
+
+
+@builtin("new_formula")
+def new_formula(ctx: Context, lhs: Value, rhs: Value, env: Environment | None = None) -> Value:
+    """A formula from the code of its two sides.
+
+    > new_formula(sym("mpg"), quote(wt + hp))
+    """
+    return ctx.evaluate(Call("~", [rhs] if lhs is NULL else [lhs, rhs]), env or ctx.env)
+
+
+@builtin("f_lhs")
+@builtin("f_rhs")
+def formula_side(ctx: Context, f: Call) -> Value:
+    """The code on one side of a formula.
+
+    > f_rhs(mpg ~ wt + hp)
+    """
+    if f.head != "~" or not f.args:
+        raise RError(f"`f` must be a formula, not {describe(f)}.")
+    return f.args[-1] if ctx.generic == "f_rhs" else f.args[0] if len(f.args) == 2 else NULL

@@ -292,3 +292,50 @@ def syms(x: Strings) -> List:
     > syms(c("mpg", "wt"))
     """
     return List([Symbol(name) for name in x])
+
+
+@builtin("ensyms")
+def ensyms(ctx: Context, dots: LazyDots) -> List:
+    """A list of the names, bare or quoted, that were given as `...`.
+
+    > named <- function(...) ensyms(...); length(named(mpg, "wt"))
+    """
+    given = exprs(ctx, dots)
+    return List(list(map(sym, given.items)), given.attrs)
+
+
+@builtin("enexpr")
+def enexpr(ctx: Context, arg: Promise) -> Value:
+    """The code that a function's caller gave for an argument, without its environment.
+
+    > code <- function(v) enexpr(v); code(a + b)
+    """
+    return _plain(enquo(ctx, arg))
+
+
+@builtin("exprs")
+def exprs(ctx: Context, dots: LazyDots) -> List:
+    """A list of pieces of code.
+
+    > length(exprs(mean(x), top = max(x)))
+    """
+    captured = capture_dots(ctx, dots)
+    return List.of([quosure.code for _, quosure in captured], [name for name, _ in captured])
+
+
+@builtin("parse_expr")
+def parse_expr(ctx: Context, x: str) -> Value:
+    """The code that a string spells.
+
+    > dplyr::filter(cars, !!parse_expr("speed > 24"))
+    """
+    return ctx.apply("str2lang", x)
+
+
+@builtin("inject", visible=None)
+def inject(ctx: Context, expr: Promise) -> Value:
+    """The value of any code in which `!!` and `!!!` put values in.
+
+    > model <- dist ~ speed; inject(lm(!!model, cars))$call
+    """
+    return ctx.evaluate(_injected(ctx, expr.expression, expr.env), expr.env)

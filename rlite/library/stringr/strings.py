@@ -211,20 +211,23 @@ def str_trunc(
 
 
 @builtin("str_wrap")
-def str_wrap(ctx: Context, string: Value, width: int = 80) -> Character:
+def str_wrap(
+    ctx: Context, string: Value, width: int = 80, indent: int = 0, exdent: int = 0
+) -> Character:
     """Each string broken into lines of even length, none of them wider than `width`.
 
     > cat(str_wrap("The pooled slope is negative, but no group's is.", 30))
     """
-    return _each(ctx, Character, lambda text: _wrapped(text.split(), width), string)
+    margins = check_length(indent), check_length(exdent)
+    return _each(ctx, Character, lambda text: _wrapped(text.split(), width, margins), string)
 
 
-def _wrapped(words: list[str], width: int) -> str:
+def _wrapped(words: list[str], width: int, margins: tuple[int, int]) -> str:
     """Knuth's rule: the least sum of squares of the room left on all lines but the last."""
     count, sizes = len(words), list(map(display_width, words))
     cost, ends = [0.0] * (count + 1), [count] * count
     for start in reversed(range(count)):
-        cost[start], used = math.inf, -1
+        cost[start], used = math.inf, margins[start > 0] - 1
         for end in range(start + 1, count + 1):
             used += sizes[end - 1] + 1
             if used > width and end > start + 1:
@@ -234,7 +237,7 @@ def _wrapped(words: list[str], width: int) -> str:
                 cost[start], ends[start] = total, end
     lines, start = [], 0
     while start < count:
-        lines.append(" ".join(words[start : ends[start]]))
+        lines.append(" " * margins[start > 0] + " ".join(words[start : ends[start]]))
         start = ends[start]
     return "\n".join(lines)
 

@@ -56,7 +56,7 @@ def starred_rows(count: int) -> Character:
 
 
 def recycled(column: Value, rows: int, name: str) -> Value:
-    if not isinstance(column, Vector) or (isinstance(column, List) and _is_record(column)):
+    if not isinstance(column, Vector) or not is_column(column):
         raise RError(f"`{name}` must be a vector, not {describe(column)}.", "Wrap it in list().")
     size = height(column)
     if size == rows:
@@ -68,8 +68,11 @@ def recycled(column: Value, rows: int, name: str) -> Value:
     )
 
 
-def _is_record(x: List) -> bool:
-    return bool(x.classes) and {"data.frame", "list", "AsIs"}.isdisjoint(x.classes)
+def is_column(x: Value) -> bool:
+    """Whether a value is a vector, and not a record such as a fit."""
+    if isinstance(x, List) and x.classes:
+        return not {"data.frame", "list", "AsIs"}.isdisjoint(x.classes)
+    return isinstance(x, Vector)
 
 
 def spliced(name: str, label: str, value: Value) -> list[tuple[str, Value]]:

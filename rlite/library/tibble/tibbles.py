@@ -14,6 +14,7 @@ from rlite.library.tibble.columns import (
     NameRepair,
     combine_pieces,
     common_size,
+    is_column,
     make_tibble,
     recycled,
     repaired,
@@ -319,3 +320,13 @@ def has_rownames(_data: Value) -> bool:
     > has_rownames(mtcars)
     """
     return is_frame(_data) and not has_automatic_row_names(_data)
+
+
+@builtin("tibble_row")
+def tibble_row(ctx: Context, dots: LazyDots) -> List:
+    """A tibble of one row. A value that is not a vector, such as a fit, goes in a list.
+
+    > tibble_row(name = "line", fit = lm(dist ~ speed, cars))
+    """
+    cells = lst(ctx, dots)
+    return as_tibble_row(List([x if is_column(x) else List([x]) for x in cells.items], cells.attrs))

@@ -8,10 +8,25 @@ import numpy as np
 
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_LAZY_DOTS, Context, DataFrame, LazyDots, Unsupported
+from rlite.interpreter.parameters import (
+    NO_LAZY_DOTS,
+    Context,
+    DataFrame,
+    Dots,
+    LazyDots,
+    Unsupported,
+)
 from rlite.library.dplyr.masks import ungrouped_mask
-from rlite.library.rlang.quosures import capture, capture_dots
-from rlite.library.tibble.columns import NameRepair, combine_pieces, list_of, make_tibble, take
+from rlite.library.purrr.lists import pluck
+from rlite.library.rlang.quosures import as_name, capture, capture_dots
+from rlite.library.tibble.columns import (
+    NameRepair,
+    combine_pieces,
+    list_of,
+    make_tibble,
+    repaired,
+    take,
+)
 from rlite.library.tibble.groups import (
     columns_named,
     group_names,
@@ -32,7 +47,9 @@ from rlite.values import (
     check_length,
 )
 from rlite.values.coercion import as_list, doubles
+from rlite.values.frame_indexing import take_columns
 from rlite.values.frames import height, is_frame
+from rlite.values.indexing import select
 from rlite.values.partitions import Partition
 
 
@@ -223,6 +240,38 @@ def unnest_wider(ctx: Context, data: DataFrame, col: Promise, names_sep: str | N
         for own in dict.fromkeys(own for row in rows for own in row)
     ]
     return grouped_like(data, columns, height(data))
+
+
+@builtin("hoist")
+def hoist(ctx: Context, _data: DataFrame, _col: Promise, dots: Dots, _remove: bool = True) -> List:
+    """A tibble with some parts of the elements in a list column as columns of their own.
+
+    > hoist(tibble(fit = list(list(r2 = 0.7, n = 30))), fit, "r2")
+    """
+    name = select_name(ctx, _data, _col)
+    at, columns = _data.name_list().index(name), _data.pairs()
+    items, lifted = as_list(_data.at(at)).items, []
+    for label, path in dots.items():
+        if not label and not (isinstance(path, Character) and len(path) == 1):
+            raise RError("All elements of `...` must be named.")
+        steps = as_list(path).items
+        found = _simplified([pluck(x, Dots(list(steps))) for x in items])
+        lifted.append((label or as_name(path), found))
+        if _remove and len(steps) == 1:
+            items = [_without_part(x, steps[0]) for x in items]
+    is_spent = _remove and not any(map(len, items))
+    columns[at : at + 1] = lifted if is_spent else [*lifted, (name, List(items))]
+    return shaped_like(_data, columns, height(_data)).with_names(repaired([n for n, _ in columns]))
+
+
+def _without_part(x: Value, step: Value) -> Value:
+    if not isinstance(x, List):
+        return x
+    places = np.array(x.name_list()) if isinstance(step, Character) else np.arange(1, len(x) + 1)
+    kept = np.flatnonzero(
+        ~np.isin(places, step.strings() if isinstance(step, Character) else doubles(step))
+    )
+    return take_columns(x, kept) if is_frame(x) else select(x, kept)
 
 
 def _simplified(cells: list[Value]) -> Value:
