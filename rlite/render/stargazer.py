@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate, cycle, islice
+from itertools import accumulate, cycle
 from typing import Literal, NamedTuple, TypeAlias
 
 from rlite.render.alignment import display_width, pad
@@ -143,13 +143,14 @@ class StarTable(View):
         return "\n".join(shown) + "\n"
 
     def _widths(self) -> list[int]:
-        """Each column's width. Text over several columns widens them in turn until it fits."""
+        """Text over several columns widens them in turn, though none beyond one before it."""
         widths = [0] * (self.count + self.has_labels)
         cells = [cell for row in self.rows for cell in _placed(row)]
         for columns, text, _ in sorted(cells, key=lambda cell: len(cell[0])):
-            lacking = display_width(text) - sum(widths[at] for at in columns)
-            for at in islice(cycle(columns), max(lacking, 0)):
-                widths[at] += 1
+            turns = cycle(columns)
+            while sum(widths[at] for at in columns) < display_width(text):
+                at = next(turns)
+                widths[at] += all(widths[at] < earlier for earlier in widths[columns[0] : at])
         return widths
 
     def html(self) -> str:

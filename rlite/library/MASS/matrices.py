@@ -1,6 +1,8 @@
-"""The generalized inverse, and draws from the multivariate normal distribution."""
+"""The generalized inverse, multivariate normal draws, and contrasts of successive levels."""
 
 from __future__ import annotations
+
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,8 +10,8 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
 from rlite.stats.correlation import decorrelated
-from rlite.values import Double, Value
-from rlite.values.coercion import doubles
+from rlite.values import Atomic, Double, Value
+from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.indexing import member
 
@@ -60,3 +62,17 @@ def multivariate_normal(
     sample = mu.data + draws @ (axes * np.sqrt(variances.clip(0))).T
     names = mu.names or (Sigma.dimnames[0] if Sigma.dim else None)
     return Double.of(sample[0], names) if n == 1 else matrix(sample, None, names)
+
+
+@builtin("contr.sdif")
+def successive_differences(ctx: Context, n: Atomic, contrasts: bool = True) -> Value:
+    """Contrasts whose coefficients are the differences between successive levels.
+
+    > MASS::contr.sdif(3)
+    """
+    indicators = ctx.apply("contr.treatment", n, contrasts=False)
+    levels = as_character(ctx.apply("rownames", indicators)).strings()
+    steps = np.arange(1, len(levels))
+    coding = steps / len(levels) - (np.arange(len(levels))[:, None] < steps)
+    names = [f"{later}-{earlier}" for earlier, later in pairwise(levels)]
+    return matrix(coding, levels, names) if contrasts else indicators

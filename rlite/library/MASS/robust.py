@@ -18,7 +18,6 @@ from rlite.interpreter.parameters import (
     Function,
     LazyDots,
     Promise,
-    Unsupported,
     WrongKindError,
 )
 from rlite.library.base.output.printing import print_settings
@@ -219,9 +218,11 @@ _SUMMARY_FIELDS: Mapping[str, Callable[[Robust], object]] = {
 
 @builtin("summary", method="rlm")
 def summary(
-    object: RobustModel, method: Literal["XtX"] = "XtX", correlation: Unsupported = None
+    object: RobustModel, method: Literal["XtX"] = "XtX", correlation: bool = False
 ) -> Value:
     """Each coefficient of a robust fit with its asymptotic standard error."""
+    if correlation:
+        raise RError("rlite prints no correlations here", "Use cov2cor(vcov(fit)).")
     return Record(object, _SUMMARY_FIELDS, "summary.rlm")
 
 
@@ -229,6 +230,12 @@ def summary(
 def vcov(object: RobustModel, complete: bool = True) -> Value:
     """The asymptotic covariance matrix of the coefficients, none of which can be aliased."""
     return _covariance(object, object.fit.standard_deviation**2)
+
+
+@builtin("confint", method="rlm")
+def intervals(ctx: Context, object: Value, dots: Dots = NO_DOTS) -> Value:
+    """Intervals from the normal distribution."""
+    return ctx.forward("confint.default", object, dots=dots)
 
 
 @builtin("sigma", method="rlm")

@@ -10,10 +10,12 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
+from rlite.library.stats.modelling.intervals import tail_probabilities
 from rlite.library.stats.nonlinear.nls import nonlinear_in
 from rlite.library.tibble.columns import make_tibble, stack_frames, take
 from rlite.numerics.arrays import Floats
-from rlite.values import NULL, Character, Double, Environment, List, Logical, Value
+from rlite.stats.bootstrap import order_statistics
+from rlite.values import NULL, Atomic, Character, Double, Environment, List, Logical, Value
 from rlite.values.coercion import as_character, as_list, doubles
 from rlite.values.frames import height
 from rlite.values.indexing import member
@@ -75,19 +77,23 @@ def glance_robust(ctx: Context, x: Value) -> List:
 
 
 @builtin("tidy", method="boot")
-def tidy_bootstrap(x: List) -> List:
-    """A row for each statistic, with its bias and standard error."""
+def tidy_bootstrap(x: List, conf_int: bool = False, conf_level: float = 0.95) -> List:
+    """A row for each statistic, with its bias, standard error and percentile interval."""
     original, replicates = member(x, "t0"), _grid(member(x, "t"))
     columns = {
         "statistic": doubles(original),
         "bias": np.nanmean(replicates, axis=0) - doubles(original),
         "std.error": np.nanstd(replicates, axis=0, ddof=1),
     }
+    if conf_int:
+        tails = tail_probabilities(conf_level)
+        bounds = [order_statistics(t[np.isfinite(t)], tails)[1] for t in replicates.T]
+        columns |= dict(zip(("conf.low", "conf.high"), np.transpose(bounds), strict=True))
     return tibble_of({**({"term": original.names} if original.names else {}), **columns})
 
 
 @builtin("tidy", method="numeric")
-def tidy_numbers(x: Value) -> List:
+def tidy_numbers(x: Atomic) -> List:
     """A row for each number, with its name."""
     labels = {"names": x.names} if x.names else {}
     return make_tibble({**labels, "x": x if len(x.dim or ()) == 2 else x.bare()})

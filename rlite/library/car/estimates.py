@@ -180,7 +180,7 @@ def _cells(ctx: Context, table: Floats, kinds: list[str], digits: int) -> NDArra
 
     cells, joint = np.full(table.shape, "", dtype=object), 1 + ("SE" in kinds)
     for at, numbers in enumerate(table):
-        cells[at, :joint] = texts("format", numbers[:joint], digits=digits, trim=True)
+        cells[at, :joint] = texts("format", numbers[:joint], digits=digits)
     if "z" in kinds:
         cells[:, joint] = texts(
             "format", table[:, joint].round(digits - 1), digits=digits, trim=True

@@ -81,6 +81,9 @@ def vif(mod: AnyModel, type: Literal["terms", "predictor"] = "terms") -> Value:
     > vif(lm(mpg ~ wt + hp + disp, mtcars))
     """
     refuse_aliased(mod)
+    if type == "predictor" and (not isinstance(mod.fit, LinearFit) or mod.fit.is_weighted):
+        warn("type = 'predictor' is available only for unweighted linear models")
+        type = "terms"
     labels, skipped = mod.frame.terms.labels, int(mod.frame.terms.has_intercept)
     if not skipped:
         warn("No intercept: vifs may not be sensible.")

@@ -195,7 +195,7 @@ def print_linear(ctx: Context, x: List, digits: int | None = None) -> Value:
         f"on {doubles(member(x, 'df'))[1]:.0f} degrees of freedom\n{_omitted(x)}"
     )
     if len(overall := doubles(member(x, "fstatistic"))):
-        adjusted = f",\tAdjusted R-squared:  {text(field_number(x, 'adj.r.squared'))}"
+        adjusted = f",\tAdjusted R-squared: {text(field_number(x, 'adj.r.squared'))}"
         p_value = format_p_value(float(fisher.cdf(*overall, lower_tail=False)), settings)
         ctx.write(
             f"Multiple R-squared: {text(field_number(x, 'r.squared'))}"

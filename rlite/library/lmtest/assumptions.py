@@ -260,6 +260,7 @@ def gqtest(
     change = {"greater": "increases", "less": "decreases", "two.sided": "changes"}[alternative]
     test = _f_result("Goldfeld-Quandt test", "GQ", ratio)._replace(
         p_value=tail_p_value(float(fisher.cdf(*ratio)), ratio.p_value, alternative),
+        parameter={"df1": float(ratio.numerator_df), "df2": float(ratio.denominator_df)},
         alternative=f"variance {change} from segment 1 to 2",
     )
     fields = "statistic parameter method alternative p.value data.name"

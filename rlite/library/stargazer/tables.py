@@ -39,6 +39,11 @@ Format: TypeAlias = Literal["latex", "html", "text"]
 
 _MOST_PLACES = 15
 _FORMATS: dict[str, Format] = {".tex": "latex", ".txt": "text", ".htm": "html", ".html": "html"}
+_WRAPPERS = {
+    "text": ("", ""),
+    "html": ("<!DOCTYPE html>\n<html>\n<body>\n", "</body>\n</html>\n\n"),
+    "latex": ("\\documentclass{article}\n\n\\begin{document}\n", "\\end{document}\n\n"),
+}
 _SIDES: dict[str, Side] = {"l": "left", "c": "centre", "r": "right"}
 _CREDIT = "% Table created by rlite, in the layout of Marek Hlavac's stargazer\n"
 
@@ -52,6 +57,7 @@ def stargazer(
     style: str = "default",
     summary: bool | None = None,
     out: Strings | None = None,
+    out_header: bool = False,
     column_labels: Character | None = None,
     column_separate: Integers | None = None,
     covariate_labels: Character | None = None,
@@ -79,6 +85,7 @@ def stargazer(
     column_sep_width: str = "5pt",
     decimal_mark: str = ".",
     df: bool = True,
+    digit_separate: int = 3,
     digit_separator: str = ",",
     digits: int = 3,
     digits_extra: int = 2,
@@ -145,6 +152,9 @@ def stargazer(
         raise RError("'report' must be made of v, c, s, t, p and *")
     if not re.fullmatch(r"[-=!ldmc#btoasn]*", (table_layout or "") + omit_table_layout):
         raise RError("a layout must be made of the characters -=!ldmc#btoasn")
+    if digit_separate not in (0, 3):
+        raise RError("rlite groups digits in threes, or with 0 not at all")
+    digit_separator *= digit_separate > 0
     kept_digits = print_settings(ctx).digits
     figures = Figures(
         digits, digits_extra, decimal_mark, digit_separator, initial_zero, kept_digits
@@ -220,7 +230,7 @@ def stargazer(
     alignment = (decimal_mark, digits) if align else None
     environment = float_env if float_ else None
     page = Page(environment, table_placement, label, font_size, column_sep_width, alignment)
-    return _published(ctx, ordered, type.lower(), out or (), page, header)
+    return _published(ctx, ordered, type.lower(), out or (), page, header, out_header)
 
 
 def _flattened(objects: Dots) -> Iterator[tuple[str, Value]]:
@@ -292,6 +302,7 @@ def _published(
     paths: Sequence[str],
     page: Page,
     header: bool,
+    stands_alone: bool,
 ) -> Value:
     def source(kind: str) -> str:
         if kind == "latex":
@@ -300,7 +311,8 @@ def _published(
 
     for path in paths:
         chosen = _FORMATS.get(os.path.splitext(path)[1].lower(), kind)
-        write_atomically(ctx.interpreter.resolve(path), source(chosen))
+        before, after = _WRAPPERS[chosen if stands_alone else "text"]
+        write_atomically(ctx.interpreter.resolve(path), before + source(chosen) + after)
     if kind == "text" or ctx.state(ChunkDefaults).is_rendering:
         for table in tables:
             ctx.show(table)

@@ -23,6 +23,7 @@ from rlite.library.stats.linear.anova import (
 from rlite.stats.comparisons import chi_squared_tests, f_tests, mallows_cp
 from rlite.stats.generalized_model import GeneralizedFit
 from rlite.values import NULL, List, Logical, Value
+from rlite.values.coercion import as_integer
 
 _TITLE = "Analysis of Deviance Table\n"
 
@@ -71,7 +72,9 @@ def anova(
     if len(models) > 1:
         numbers = [str(number + 1) for number in range(len(models))]
         return anova_frame(columns, numbers, [_TITLE, models_heading(models)])
-    return anova_frame(columns, ["NULL", *object.frame.terms.labels], [_heading(object)])
+    table = anova_frame(columns, ["NULL", *object.frame.terms.labels], [_heading(object)])
+    counts = [as_integer(x) if name.endswith("Df") else x for name, x in table.pairs()]
+    return List(counts, table.attrs)
 
 
 def _chosen_test(test: Value, scale_df: float) -> str:
