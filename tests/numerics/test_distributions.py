@@ -18,6 +18,7 @@ from rlite.numerics.distributions import (
     logistic,
     lognormal,
     negative_binomial,
+    noncentral_beta,
     noncentral_chi_squared,
     noncentral_fisher,
     noncentral_student,
@@ -137,3 +138,23 @@ def test_single_numbers_give_what_arrays_give(family, parameters, log):
     for function in (family.density, family.cdf, family.quantile):
         singly = [function(x, *map(np.float64, parameters), log=log) for x in points]
         np.testing.assert_allclose(singly, function(points, *parameters, log=log), rtol=1e-14)
+
+
+@both_tails
+@pytest.mark.parametrize(
+    ("family", "parameters"),
+    [
+        (noncentral_student, (7.0, -2.5)),
+        (noncentral_chi_squared, (3.0, 40.0)),
+        (noncentral_fisher, (4.0, 11.0, 6.0)),
+        (noncentral_beta, (2.0, 3.5, 6.0)),
+    ],
+)
+def test_noncentral_bulk_and_far_tails_agree(family, parameters, lower_tail, monkeypatch):
+    p = np.array([1e-6, 2e-4, 0.01, 0.5, 0.99, 1 - 2e-4])
+    x = family.quantile(p, *parameters, lower_tail=lower_tail)
+    heights = family.density(x, *parameters)
+    assert family.cdf(x, *parameters, lower_tail=lower_tail) == close(p, 1e-10)
+    monkeypatch.setattr(family, "is_moderate", lambda *_: np.False_)
+    assert family.cdf(x, *parameters, lower_tail=lower_tail) == close(p, 1e-10)
+    assert family.density(x, *parameters) == close(heights, 1e-10)

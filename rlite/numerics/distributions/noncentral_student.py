@@ -18,8 +18,15 @@ from rlite.numerics.cases import (
     patch,
     quietly,
 )
-from rlite.numerics.distributions import normal
-from rlite.numerics.distributions.search import continuous_quantile
+from rlite.numerics.distributions import normal, student
+from rlite.numerics.distributions.bulk import (
+    EDGE,
+    bulk_cdf,
+    bulk_quantile,
+    is_moderate,
+    mended,
+    where_usable,
+)
 from rlite.numerics.distributions.studentizing import log_density_of_log
 from rlite.numerics.distributions.tails import from_log, log_complement, with_ends
 
@@ -66,26 +73,50 @@ def _needs_integral(t: Reals, df: Reals, ncp: Reals) -> Condition:
     return np.isfinite(t) & np.isfinite(df + ncp) & (df > 0)
 
 
+def _bulk_log_density(x: Floats, df: Floats, ncp: Floats) -> Floats:
+    """The central density times a series in `pull`, whose even and odd parts may cancel."""
+    pull = ncp * x / np.sqrt(2 * (df + x * x))
+    even = floats(special.hyp1f1((df + 1) / 2, 0.5, pull * pull))
+    odd = 2 * pull * special.poch((df + 1) / 2, 0.5) * special.hyp1f1(df / 2 + 1, 1.5, pull * pull)
+    series = only_if(even + odd > 10 * EDGE * even, even + odd)
+    return student.density(x, df, log=True) - ncp * ncp / 2 + np.log(series)
+
+
+def _far_log_density(x: Floats, df: Floats, ncp: Floats) -> Floats:
+    limit = normal.density(x, ncp, log=True)
+    return patch(limit, _needs_integral(x, df, ncp), _log_density, x, df, ncp)
+
+
+def _far_cdf(q: Floats, df: Floats, ncp: Floats, *, lower_tail: bool, log: bool) -> Floats:
+    limit = normal.cdf(q, ncp, log=True)
+    return from_log(patch(limit, _needs_integral(q, df, ncp), _log_lower_tail, q, df, ncp), log)
+
+
+def _bulk_inverse(lower: Floats, df: Floats, ncp: Floats) -> Floats:
+    return floats(special.nctdtrit(df, ncp, lower))
+
+
 @quietly
 def density(x: Reals, df: Reals, ncp: Reals, *, log: bool = False) -> Floats:
-    limit = normal.density(x, ncp, log=True)
-    height = patch(limit, _needs_integral(x, df, ncp), _log_density, x, df, ncp)
-    return only_if(df > 0, from_log(height, log))
+    usable = is_moderate(ncp * ncp, df) & (np.abs(x) < 1e100)
+    height = where_usable(usable, _bulk_log_density, x, df, ncp)
+    return only_if(df > 0, from_log(mended(height, _far_log_density, x, df, ncp), log))
 
 
 @quietly
 def cdf(q: Reals, df: Reals, ncp: Reals, *, lower_tail: bool = True, log: bool = False) -> Floats:
     if not lower_tail:
         q, ncp = -q, -ncp
-    tail = patch(
-        normal.cdf(q, ncp, log=True), _needs_integral(q, df, ncp), _log_lower_tail, q, df, ncp
-    )
-    return only_if(df > 0, from_log(tail, log))
+    usable = is_moderate(ncp * ncp, df) & (np.abs(q) < 1e100)
+    lower = where_usable(usable, special.nctdtr, df, ncp, q)
+    p = bulk_cdf(lower, _far_cdf, q, df, ncp, edge=EDGE, lower_tail=True, log=log)
+    return only_if(df > 0, p)
 
 
 @quietly
 def quantile(
     p: Reals, df: Reals, ncp: Reals, *, lower_tail: bool = True, log: bool = False
 ) -> Floats:
-    x = continuous_quantile(cdf, p, df, ncp, lower_tail=lower_tail, log=log)
+    usable = is_moderate(ncp * ncp, df)
+    x = bulk_quantile(_bulk_inverse, usable, cdf, p, df, ncp, lower_tail=lower_tail, log=log)
     return only_if(df > 0, with_ends(x, p, -np.inf, np.inf, lower_tail, log))
