@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
@@ -13,7 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Indices, Mask, Real
-from rlite.numerics.random.rejection import ChainSampler, EvenSampler, Forecast, Window, normal_bins
+from rlite.numerics.cases import only_if
+from rlite.numerics.random.by_row import RowForecast, draw_rows
+from rlite.numerics.random.rejection import (
+    ChainSampler,
+    EvenSampler,
+    Forecast,
+    Window,
+    draw_each,
+    is_constant,
+    normal_bins,
+)
 from rlite.numerics.random.stream import RandomStream
 
 _LOG_TWO = math.log(2)
@@ -31,14 +40,19 @@ class Exponential:
 
     @staticmethod
     def draw(stream: RandomStream) -> float:
-        whole, rest = 0.0, 2 * stream.uniform()
-        while rest <= 1:
-            whole, rest = whole + _LOG_TWO, 2 * rest
-        rest -= 1
+        whole, rest = 0.0, 2.0 * stream.uniform()
+        while rest <= 1.0:
+            whole, rest = whole + _LOG_TWO, rest + rest
+        rest -= 1.0
         if rest <= _LOG_TWO:
             return whole + rest
-        more = bisect_left(_LOG_TWO_SERIES, rest) + 1
-        return whole + min([stream.uniform() for _ in range(more)]) * _LOG_TWO
+        least = stream.uniform()
+        for bound in _LOG_TWO_SERIES:
+            if rest <= bound:
+                break
+            if (u := stream.uniform()) < least:
+                least = u
+        return whole + least * _LOG_TWO
 
     @staticmethod
     def forecast(window: Window) -> Forecast:
@@ -114,6 +128,7 @@ class SmallShapeGamma:
 
 # The paper's series in 1 / shape for the log of the quotient of densities at t = 0.
 _QUOTIENT_SERIES = (0.04166669, 0.02083148, 0.00801191, 0.00144121, -7.388e-5, 2.4511e-4, 2.424e-4)
+_SQUEEZE_AT_ZERO, _SQUEEZE_SLOPE = 5.656854, 12
 _LOWEST_UNDER_HAT = -0.71874483771719
 
 
@@ -129,7 +144,7 @@ class LargeShapeGamma:
     def __init__(self, shape: float) -> None:
         self.shape = shape
         self.root = math.sqrt(shape - 0.5)
-        self.squeeze = 5.656854 - 12 * self.root
+        self.squeeze = _SQUEEZE_AT_ZERO - _SQUEEZE_SLOPE * self.root
 
     def draw(self, stream: RandomStream) -> float:
         t = stream.normal()
@@ -161,10 +176,11 @@ class LargeShapeGamma:
         return Forecast(values_at, lengths)
 
     def _draw_under_hat(self, stream: RandomStream) -> float:
+        centre, spread, height = self._hat
         while True:
-            jump, u = Exponential.draw(stream), 2 * stream.uniform() - 1
-            t = self._hat.centre + math.copysign(self._hat.spread * jump, u)
-            if t >= _LOWEST_UNDER_HAT and self._hat.height * abs(u) <= self._excess(t, jump, math):
+            jump, u = Exponential.draw(stream), 2.0 * stream.uniform() - 1.0
+            t = centre + math.copysign(spread * jump, u)
+            if t >= _LOWEST_UNDER_HAT and height * abs(u) <= self._excess(t, jump, math):
                 return t
 
     def _attempts_under_hat(self, _: Indices, jump: Floats, u: Floats) -> tuple[Floats, Mask]:
@@ -191,7 +207,7 @@ class LargeShapeGamma:
             total = (total + coefficient) / self.shape
         return total
 
-    @cached_property
+    @property
     def _hat(self) -> _LaplaceHat:
         root = self.root
         if self.shape <= 3.686:
@@ -206,13 +222,41 @@ def gamma_sampler(shape: float) -> ChainSampler:
     return SmallShapeGamma(shape) if shape < 1 else LargeShapeGamma(shape)
 
 
+def gamma_forecast_by_row(window: Window) -> RowForecast:
+    """The level of a row is its shape, of 1 or more. The larger it is, the more is squeezed in."""
+    lowest, bins, bounds = normal_bins()[:-1], window.bins(), np.zeros((3, window.size))
+    np.where(lowest < 0, 0, np.inf).take(bins, out=bounds[1])
+    roots = (_SQUEEZE_AT_ZERO - (lowest**3).take(bins) / window.uniforms(2)) / _SQUEEZE_SLOPE
+    bounds[2] = roots * roots + 0.5
+
+    def values_at(starts: Indices, shapes: Floats) -> Floats:
+        return np.square(np.sqrt(shapes - 0.5) + 0.5 * window.normals_at(starts))
+
+    return RowForecast(values_at, np.ones(window.size, np.intp), bounds)
+
+
+def _gamma_levels(shapes: Floats) -> Floats:
+    return only_if((shapes >= 1) & (shapes < np.inf), shapes)
+
+
+def draw_gamma(stream: RandomStream, count: int, shape: Floats) -> Floats:
+    """Draws for positive, finite shapes."""
+    if is_constant(shape):
+        return draw_each(stream, gamma_sampler, count, shape)
+
+    def draw(shape: float) -> float:
+        return gamma_sampler(shape).draw(stream)
+
+    return draw_rows(stream, gamma_forecast_by_row, draw, _gamma_levels(shape), shape)
+
+
 class Beta(EvenSampler):
     """Algorithms BB and BC of Cheng (1978): rejection from a log-logistic distribution."""
 
     width = 2
 
     def __init__(self, a: float, b: float) -> None:
-        small, large = min(a, b), max(a, b)
+        small, large = (a, b) if a < b else (b, a)
         if small > 1:
             self.first, self.second = small, large
             self.spread = math.sqrt((a + b - 2) / (2 * a * b - a - b))
@@ -221,24 +265,25 @@ class Beta(EvenSampler):
             self.first, self.second, self.spread = large, small, 1 / small
             self.mirrored = a <= b
 
-    def _attempt(self, u: Real, v: Real) -> tuple[Real, Real]:
+    def _attempt(self, u: Real, v: Real, maths: ModuleType) -> tuple[Real, Real]:
         """A candidate, and a margin that is negative if it is rejected."""
-        total = self.first + self.second
-        logit = self.spread * np.log(u / (1 - u))
+        total, log_second = self.first + self.second, math.log(self.second)
+        logit = self.spread * maths.log(u / (1 - u))
         log_w = math.log(self.first) + logit
-        log_sum = np.logaddexp(math.log(self.second), log_w)
+        larger = np.maximum(log_w, log_second) if maths is np else max(log_w, log_second)
+        log_sum = larger + maths.log1p(maths.exp(-abs(log_w - log_second)))
         bound = (self.first + 1 / self.spread) * logit + total * (math.log(total) - log_sum)
-        x = np.exp((math.log(self.second) if self.mirrored else log_w) - log_sum)
-        return x, bound - np.log(4 * u * u * v)
+        x = maths.exp((log_second if self.mirrored else log_w) - log_sum)
+        return x, bound - maths.log(4 * u * u * v)
 
     def draw(self, stream: RandomStream) -> float:
         while True:
-            x, margin = self._attempt(stream.uniform(), stream.uniform())
+            x, margin = self._attempt(stream.uniform(), stream.uniform(), math)
             if not margin < 0:
                 return x
 
     def attempts(self, uniforms: Floats) -> Floats:
-        x, margin = self._attempt(uniforms[0], uniforms[1])
+        x, margin = self._attempt(uniforms[0], uniforms[1], np)
         return np.where(margin < 0, np.nan, x)
 
 
@@ -295,6 +340,38 @@ class Student:
             return window.normals_at(starts) / np.sqrt(variances)
 
         return Forecast(values_at, lengths)
+
+
+def draw_student(stream: RandomStream, count: int, df: Floats) -> Floats:
+    """Draws for positive degrees of freedom."""
+    if is_constant(df):
+        return draw_each(stream, Student, count, df)
+
+    def forecast(window: Window) -> RowForecast:
+        gamma = gamma_forecast_by_row(window)
+
+        def values_at(starts: Indices, df: Floats) -> Floats:
+            variances = gamma.values_at(starts + 2, df / 2) / (df / 2)
+            return window.normals_at(starts) / np.sqrt(variances)
+
+        return gamma.later(np.full(window.size, 2), values_at)
+
+    return draw_rows(
+        stream, forecast, lambda df: Student(df).draw(stream), _gamma_levels(df / 2), df
+    )
+
+
+class Sum:
+    """The sum of two variables, drawn in turn."""
+
+    def __init__(self, first: ChainSampler, second: ChainSampler) -> None:
+        self.first, self.second = first, second
+
+    def draw(self, stream: RandomStream) -> float:
+        return self.first.draw(stream) + self.second.draw(stream)
+
+    def forecast(self, window: Window) -> Forecast:
+        return self.first.forecast(window).then(self.second.forecast(window), np.add)
 
 
 class Fisher:

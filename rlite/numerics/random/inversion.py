@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlite.numerics.arrays import Floats, Indices, Mask
-from rlite.numerics.cases import anywhere, everywhere
+from rlite.numerics.cases import everywhere
 from rlite.numerics.random.rejection import EvenSampler, Sampler, draw_each, is_constant
 from rlite.numerics.random.stream import RandomStream, to_uniforms
 
 # With a mean below 30, no uniform of 32 bits reaches this count.
 _MOST = 110
 _BLOCK = 16384
+_RARE = 12
 
 
 class SmallCount(EvenSampler):
@@ -74,15 +75,21 @@ def draw_counts(
     small: Mask,
     by_inversion: Callable[..., Floats],
     make_sampler: Callable[..., Sampler],
+    by_row: Callable[..., Floats],
     *parameters: Floats,
 ) -> Floats:
-    """Draws in order. Those whose mean is `small` take one uniform each, and are made together."""
-    if all(map(is_constant, parameters)) or not anywhere(small):
+    """Draws in order. Those whose mean is `small` take one uniform each, and are made together.
+
+    Where the others are many, all are left to `by_row(stream, *parameters)`.
+    """
+    if all(map(is_constant, parameters)):
         return draw_each(stream, make_sampler, count, *parameters)
     columns = [np.broadcast_to(parameter, count) for parameter in parameters]
     if everywhere(small):
         return by_inversion(stream.uniforms(count), *columns)
     large = np.flatnonzero(~small)
+    if large.size * _RARE > count:
+        return by_row(stream, *columns)
     samplers = map(make_sampler, *(column[large].tolist() for column in columns))
     *gaps, last = (np.diff(large, prepend=-1, append=count) - 1).tolist()
     words, others = [], []

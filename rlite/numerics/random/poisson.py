@@ -6,25 +6,37 @@ The second way is algorithm PD of Ahrens and Dieter (1982).
 from __future__ import annotations
 
 import math
+from functools import partial
 from types import ModuleType
 
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Indices, Mask, Real
-from rlite.numerics.cases import floats
-from rlite.numerics.random.continuous import Exponential, draws_under_hat
+from rlite.numerics.cases import floats, only_if
+from rlite.numerics.random.by_row import RowForecast, draw_rows
+from rlite.numerics.random.continuous import (
+    Exponential,
+    draws_under_hat,
+    gamma_forecast_by_row,
+    gamma_sampler,
+)
 from rlite.numerics.random.inversion import SmallCount, draw_counts, invert
 from rlite.numerics.random.rejection import (
     ChainSampler,
+    EvenSampler,
     Forecast,
     Sampler,
     Window,
+    draw_many,
+    is_constant,
     normal_bins,
     tabulate,
 )
 from rlite.numerics.random.stream import RandomStream
 
 _LARGE_MEAN = 10
+# Beyond this mean, rounding could carry a count across the bounds of a forecast by row.
+_LARGEST_FORESEEN = 1e12
 # From this far below the mean up, the Poisson probabilities exceed those of the rounded normal.
 _SAFE_SHORTFALL = 1.1484
 _HAT_CENTRE, _HAT_HEIGHT, _LOWEST_UNDER_HAT = 1.8, 0.1069, -0.6744
@@ -139,6 +151,30 @@ def _large_draws_at(window: Window, starts: Indices, means: Floats) -> tuple[Flo
     return counts, lengths, is_redrawn
 
 
+def _forecast_by_row(window: Window) -> RowForecast:
+    """The level of a row is its mean. The bin of a normal bounds how far below that it lands."""
+    nearest, furthest = np.maximum(-normal_bins()[1:], 0), np.maximum(-normal_bins()[:-1], 0)
+    bins, bounds = window.bins(), np.full((3, window.size), float(_LARGE_MEAN))
+    np.maximum((_SAFE_SHORTFALL / furthest) ** 2, _LARGE_MEAN).take(bins, out=bounds[1])
+    # Rounding down adds less than 1 to the shortfall, which must leave the count at 0 or more.
+    is_low_from = np.maximum((_SAFE_SHORTFALL + 1) / nearest, furthest) ** 2
+    reach = _squeeze(1 - furthest - _LARGE_MEAN**-0.5, floats(1))
+    np.maximum(is_low_from.take(bins), (reach.take(bins) / window.uniforms(2)) ** 2, out=bounds[2])
+
+    def values_at(starts: Indices, means: Floats) -> Floats:
+        counts = np.floor(means + np.sqrt(means) * window.normals_at(starts))
+        small = np.flatnonzero(means < _LARGE_MEAN)
+        counts[small] = _by_inversion(window.uniforms_at(starts[small]), means[small])
+        return counts
+
+    return RowForecast(values_at, np.ones(window.size, np.intp), bounds)
+
+
+def _draw_by_row(stream: RandomStream, means: Floats) -> Floats:
+    levels = only_if(means < _LARGEST_FORESEEN, means)
+    return draw_rows(stream, _forecast_by_row, partial(draw_one_poisson, stream), levels, means)
+
+
 class MixedPoisson:
     """A Poisson count whose mean is first drawn, and multiplied by `scale`."""
 
@@ -165,6 +201,49 @@ class MixedPoisson:
         return Forecast(values_at, lengths)
 
 
+def draw_mixed_poisson(
+    stream: RandomStream, mixing: ChainSampler, count: int, scale: Floats
+) -> Floats:
+    """Draws of `MixedPoisson`, with one scale for all of them or one for each."""
+    if is_constant(scale):
+        return draw_many(stream, MixedPoisson(mixing, scale.item(0)), count)
+
+    def forecast(window: Window) -> RowForecast:
+        first, second = mixing.forecast(window).retried(), _forecast_by_row(window)
+        mixed = first.values_at(np.arange(window.size))
+        # Keep to means that neither underflow nor grow too large.
+        skipped = first.lengths * ((mixed > 1e-100) & (mixed < _LARGEST_FORESEEN**0.5))
+        both = second.later(
+            skipped, lambda at, scales: second.values_at(at + skipped[at], mixed[at] * scales)
+        )
+        return both._replace(bounds=both.bounds / mixed)
+
+    def draw(scale: float) -> float:
+        return draw_one_poisson(stream, mixing.draw(stream) * scale)
+
+    levels = only_if((scale > 1e-100) & (scale < _LARGEST_FORESEEN**0.5), scale)
+    return draw_rows(stream, forecast, draw, levels, scale)
+
+
+class PoissonGamma:
+    """A gamma variable whose shape is first drawn, as a Poisson count; 0 if that is 0."""
+
+    def __init__(self, mean: float) -> None:
+        self.counts = poisson_sampler(mean)
+
+    def draw(self, stream: RandomStream) -> float:
+        shape = self.counts.draw(stream)
+        return shape and gamma_sampler(shape).draw(stream)
+
+    def forecast(self, window: Window) -> Forecast:
+        if isinstance(self.counts, EvenSampler):
+            shapes = self.counts.attempts(window.uniforms())
+            first = Forecast(shapes.take, np.ones(window.size, np.intp))
+        else:
+            first = self.counts.forecast(window)
+        return gamma_forecast_by_row(window).after(first)
+
+
 def poisson_sampler(mean: float) -> Sampler:
     return SmallCount(math.exp(-mean), mean, 0.0) if mean < _LARGE_MEAN else LargeMeanPoisson(mean)
 
@@ -175,7 +254,8 @@ def _by_inversion(uniforms: Floats, means: Floats) -> Floats:
 
 def draw_poisson(stream: RandomStream, count: int, mean: Floats) -> Floats:
     """Draws for positive, finite means."""
-    return draw_counts(stream, count, mean < _LARGE_MEAN, _by_inversion, poisson_sampler, mean)
+    small = mean < _LARGE_MEAN
+    return draw_counts(stream, count, small, _by_inversion, poisson_sampler, _draw_by_row, mean)
 
 
 def draw_one_poisson(stream: RandomStream, mean: float) -> float:

@@ -14,10 +14,21 @@ import numpy as np
 from rlite.numerics.arrays import Floats, Mask
 from rlite.numerics.cases import everywhere, floats, only_if, quietly
 from rlite.numerics.random import continuous
-from rlite.numerics.random.binomial import draw_binomial, draw_one_binomial
+from rlite.numerics.random.binomial import draw_binomial
 from rlite.numerics.random.hypergeometric import draw_hypergeometric
-from rlite.numerics.random.poisson import MixedPoisson, draw_one_poisson, draw_poisson
-from rlite.numerics.random.rejection import draw_each, draw_many, one_by_one
+from rlite.numerics.random.poisson import (
+    MixedPoisson,
+    PoissonGamma,
+    draw_mixed_poisson,
+    draw_poisson,
+)
+from rlite.numerics.random.rejection import (
+    ChainSampler,
+    draw_each,
+    draw_many,
+    is_constant,
+    one_by_one,
+)
 from rlite.numerics.random.sampling import without_replacement
 from rlite.numerics.random.stream import RandomStream
 
@@ -95,7 +106,7 @@ def exponential(stream: RandomStream, count: int, rate: Floats) -> Floats:
 @quietly
 def gamma(stream: RandomStream, count: int, shape: Floats, scale: Floats) -> Floats:
     live = _positive(shape) & _positive(scale)
-    draw = partial(draw_each, stream, continuous.gamma_sampler)
+    draw = partial(continuous.draw_gamma, stream)
     draws = scale * _where(live, draw, count, shape, otherwise=np.inf)
     if everywhere(live):
         return draws
@@ -107,20 +118,21 @@ def chi_squared(stream: RandomStream, count: int, df: Floats) -> Floats:
 
 
 def noncentral_chi_squared(stream: RandomStream, count: int, df: Floats, ncp: Floats) -> Floats:
-    sampler = lru_cache(continuous.gamma_sampler)
+    def sampler(shape: float, mean: float) -> ChainSampler:
+        if shape and mean:
+            return continuous.Sum(PoissonGamma(mean), continuous.gamma_sampler(shape))
+        return continuous.gamma_sampler(shape) if shape else PoissonGamma(mean)
 
-    def draw(df: float, ncp: float) -> float:
-        shift = draw_one_poisson(stream, ncp / 2)
-        return 2 * ((shift and sampler(shift).draw(stream)) + (df and sampler(df / 2).draw(stream)))
-
-    live = (df >= 0) & (ncp >= 0) & np.isfinite(df) & np.isfinite(ncp)
-    return _where(live, partial(one_by_one, draw), count, df, ncp, otherwise=np.nan)
+    valid = (df >= 0) & (ncp >= 0) & np.isfinite(df) & np.isfinite(ncp)
+    shape, mean = df / 2, ncp / 2
+    draw = partial(draw_each, stream, sampler)
+    return only_if(valid, 2 * _where(valid & ((shape > 0) | (mean > 0)), draw, count, shape, mean))
 
 
 def student(stream: RandomStream, count: int, df: Floats) -> Floats:
     if df.size == 1 and df.item() == np.inf:
         return stream.normals(count)
-    draw = partial(draw_each, stream, continuous.Student)
+    draw = partial(continuous.draw_student, stream)
     return _where(df / 2 > 0, draw, count, df, otherwise=np.nan)
 
 
@@ -167,42 +179,29 @@ def binomial(stream: RandomStream, count: int, size: Floats, prob: Floats) -> Fl
     return draws if everywhere(live) else only_if(valid, np.where(prob == 1, size, draws))
 
 
-def multinomial(stream: RandomStream, count: int, size: int, prob: Floats) -> Floats:
-    """A column for each draw: every class takes a binomial share of the trials that are left."""
-    chances = np.minimum(prob / np.maximum(np.cumsum(prob[::-1])[::-1], 1e-300), 1)
-    classes = [(row, chance) for row, chance in enumerate(chances.tolist()) if chance]
-    cells = [0.0] * (count * prob.size)
-    for start in range(0, len(cells), prob.size):
-        left = float(size)
-        for row, chance in classes:
-            if left == 0:
-                break
-            taken = left if chance == 1 else draw_one_binomial(stream, left, chance)
-            cells[start + row], left = taken, left - taken
-    return np.array(cells).reshape(count, prob.size).T
-
-
 def poisson(stream: RandomStream, count: int, mean: Floats) -> Floats:
     draws = _where(_positive(mean), partial(draw_poisson, stream), count, mean)
     return only_if((mean >= 0) & (mean < np.inf), draws)
 
 
+@quietly
 def geometric(stream: RandomStream, count: int, prob: Floats) -> Floats:
-    def sampler(prob: float) -> MixedPoisson:
-        return MixedPoisson(continuous.Exponential, (1 - prob) / prob)
-
-    live = (prob > 0) & (prob <= 1)
-    return _where(live, partial(draw_each, stream, sampler), count, prob, otherwise=np.nan)
+    draw = partial(draw_mixed_poisson, stream, continuous.Exponential)
+    return _where((prob > 0) & (prob <= 1), draw, count, (1 - prob) / prob, otherwise=np.nan)
 
 
+@quietly
 def negative_binomial(stream: RandomStream, count: int, size: Floats, mean: Floats) -> Floats:
     mixing = lru_cache(continuous.gamma_sampler)
 
-    def sampler(size: float, mean: float) -> MixedPoisson:
-        return MixedPoisson(mixing(size), mean / size)
+    def draw(count: int, size: Floats, mean: Floats) -> Floats:
+        if is_constant(size):
+            return draw_mixed_poisson(stream, mixing(size.item(0)), count, mean / size.item(0))
+        return draw_each(
+            stream, lambda own, scale: MixedPoisson(mixing(own), scale), count, size, mean / size
+        )
 
     valid = (size > 0) & (mean >= 0) & (mean < np.inf)
-    draw = partial(draw_each, stream, sampler)
     return only_if(valid, _where(valid & (mean > 0), draw, count, np.minimum(size, 1e300), mean))
 
 

@@ -20,6 +20,7 @@ from rlite.library.stats.distributions.distribution_calls import (
     negative_binomial_mean,
 )
 from rlite.numerics.random import variates
+from rlite.numerics.random.multinomial import draw_multinomial
 from rlite.values import Atomic, Double, check_length
 from rlite.values.conversion import matrix
 
@@ -237,5 +238,5 @@ def rmultinom(ctx: Context, n: int, size: int, prob: Parameter) -> Atomic:
     if not 0 <= size < 2**31:
         raise RError("invalid second argument 'size'", "It must be an integer, 0 or more.")
     check_length(n * len(prob))
-    counts = variates.multinomial(random_stream(ctx), n, size, normalized(prob.data))
+    counts = draw_multinomial(random_stream(ctx), n, size, normalized(prob.data))
     return matrix(counts.astype(np.int32), prob.names)
