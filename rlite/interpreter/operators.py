@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +13,7 @@ from rlite.interpreter.machine import Interpreter
 from rlite.interpreter.modes import Mode
 from rlite.syntax.deparse import deparse_line
 from rlite.values import Atomic, Call, Character, Environment, Promise, Symbol, Value
-from rlite.values.arithmetic import binary, unary
+from rlite.values.arithmetic import binary, scalar_power, unary
 from rlite.values.attributes import describe
 from rlite.values.environments import Argument, Operand, box, unbox
 from rlite.values.language import is_dots
@@ -25,7 +24,7 @@ _SCALAR: dict[str, Callable[[Any, Any], Any]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
-    "^": math.pow,
+    "^": scalar_power,
     "%%": operator.mod,
     "%/%": operator.floordiv,
     "==": operator.eq,

@@ -11,6 +11,7 @@ away and the ordinary evaluator runs the loop instead. So R's rules are still wr
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, NoReturn
 
@@ -18,11 +19,13 @@ from rlite.interpreter.builtins import Builtin
 from rlite.interpreter.drafts import Draft
 from rlite.interpreter.machine import find_function
 from rlite.values import Call, Double, Environment, Integer, Promise, Symbol, Value
+from rlite.values.arithmetic import scalar_power
 from rlite.values.environments import Deferred, Operand, box, unbox
 from rlite.values.vectors import MAX_INTEGER
 
 # Copying this many elements takes about as long as one step of the ordinary evaluator.
 _COPIES_PER_STEP = 1000
+_WHOLE_CONSTANT = re.compile(r"\(\d+(\.0)?\)")
 _ORDERINGS = {"<": ">=", ">": "<=", "<=": ">", ">=": "<"}
 
 
@@ -196,7 +199,9 @@ class _Translation:
     def _arithmetic(self, operator: str, left: _Term, right: _Term) -> _Term:
         kind, t = float if float in (left.kind, right.kind) else None, self._temporary()
         if operator == "^":
-            return _Term(f"power({left.text}, {right.text})", float)
+            # A whole exponent, the usual kind, needs none of R's rules for a negative base.
+            power = "whole_power" if _WHOLE_CONSTANT.fullmatch(right.text) else "power"
+            return _Term(f"{power}({left.text}, {right.text})", float)
         text = f"({left.text} {_PYTHON.get(operator, operator)} {right.text})"
         if operator == "%/%":
             return _Term(f"({t} if ({t} := {text}) == {t} else give_up())", kind)
@@ -294,5 +299,6 @@ _SUPPORT = {
     "offset": _offset,
     "between": _between,
     "up_to": _up_to,
-    "power": math.pow,
+    "power": scalar_power,
+    "whole_power": math.pow,
 }

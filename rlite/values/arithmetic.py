@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
@@ -40,8 +41,20 @@ overflow_to_double: ContextVar[bool] = ContextVar("overflow_to_double", default=
 
 
 def _power(x: Floats, y: Floats) -> Floats:
+    if len(y) == 1 and y.item() == 2:
+        return x * x
     # `np.power` may miss the last bit, and is many times slower on a negative base.
-    return x * x if len(y) == 1 and y.item() == 2 else np.float_power(x, y)
+    result: Floats = np.float_power(x, y)
+    if np.count_nonzero(np.isinf(x)) or np.count_nonzero(np.isinf(y)):
+        result[(x < 0) & (np.isinf(y) | (np.floor(y) < y))] = np.nan
+    return result
+
+
+def scalar_power(x: float, y: float) -> float:
+    """`x^y` for bare numbers. Like `math.pow`, it raises where the rules for vectors must apply."""
+    if x < 0 and y % 1 != 0:
+        raise ValueError
+    return math.pow(x, y)
 
 
 def _floor_divide(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
