@@ -70,19 +70,21 @@ def column_means(x: Floats, counts: Floats | None = None) -> Floats:
 
 
 def running_totals(x: Floats) -> Floats:
-    """Cumulative sums, each corrected for the roundings before it."""
-    totals = np.empty(len(x))
-    carried = drift = 0.0
-    for start in range(0, len(x), _BLOCK):
-        block = x[start : start + _BLOCK]
+    """Cumulative sums along the last axis, each corrected for the roundings before it."""
+    totals = np.empty(x.shape)
+    carried = drift = np.zeros((*x.shape[:-1], 1))
+    for start in range(0, x.shape[-1], _BLOCK):
+        block = x[..., start : start + _BLOCK]
         with np.errstate(all="ignore"):
-            sums = np.concatenate(([carried], block)).cumsum()
-            _, errors = two_sum(sums[:-1], block)
-        if not math.isfinite(sums[-1]):
+            sums = np.concatenate((carried, block), axis=-1).cumsum(axis=-1)
+            _, errors = two_sum(sums[..., :-1], block)
+        if start:
+            errors[..., :1] += drift
+        carried, drift = sums[..., -1:], errors[..., -1:]
+        if np.count_nonzero(np.isfinite(carried)) < carried.size:
             errors[~np.isfinite(errors)] = 0
-        errors[0] += drift
-        np.add(sums[1:], errors.cumsum(out=errors), out=totals[start : start + _BLOCK])
-        carried, drift = sums[-1], errors[-1]
+        errors.cumsum(axis=-1, out=errors)
+        np.add(sums[..., 1:], errors, out=totals[..., start : start + _BLOCK])
     return totals
 
 

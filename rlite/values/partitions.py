@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -84,6 +84,11 @@ class Partition:
         first = np.full(self.count + 1, NA_POSITION, dtype=np.intp)
         first[self.codes[::-1]] = np.arange(len(self.codes) - 1, -1, -1)
         return first[:-1]
+
+    def tables(self) -> Iterator[Indices]:
+        """The rows of the groups as matrices: one for each size, with a line for each group."""
+        for alike in by_appearance([Integer.of(self.sizes)]).members:
+            yield self.order.take(self.starts[alike, np.newaxis] + np.arange(self.sizes[alike[0]]))
 
     def reordered(self, groups: Indices, in_place: bool = False) -> Partition:
         """Only these groups, numbered in this order. In place, this partition is used up."""

@@ -7,12 +7,23 @@ from functools import partial
 
 import numpy as np
 
-from rlite.numerics.arrays import Indices
+from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.group_sums import group_means, group_sums, group_variances
+from rlite.numerics.summation import running_totals
 from rlite.values.coercion import doubles
 from rlite.values.conversion import from_array
 from rlite.values.partitions import Partition
-from rlite.values.vectors import NA_REAL, Atomic, Character, Double, Value, is_na_real
+from rlite.values.vectors import (
+    MAX_INTEGER,
+    NA_REAL,
+    Atomic,
+    Character,
+    Double,
+    Integer,
+    Logical,
+    Value,
+    is_na_real,
+)
 
 
 def reduce_groups(name: str, x: Value, groups: Partition, na_rm: bool = False) -> Atomic | None:
@@ -27,6 +38,8 @@ def reduce_groups(name: str, x: Value, groups: Partition, na_rm: bool = False) -
         return None
     if name == "length":
         return None if na_rm else from_array(groups.sizes)
+    if name in ("any", "all") and not isinstance(x, Logical):
+        return None
     absent = x.is_na() if x.has_na() else None
     codes, known = groups.codes, x
     if groups.has_strays or absent is not None:
@@ -42,8 +55,25 @@ def reduce_groups(name: str, x: Value, groups: Partition, na_rm: bool = False) -
     if absent is not None and not na_rm:
         if isinstance(x, Double) and not is_na_real(x.data[absent]).all():
             return None
-        result.data[sizes < groups.sizes] = result.na
+        unknown = sizes < groups.sizes
+        if name in ("any", "all"):
+            unknown &= result.data == (name == "all")
+        result.data[unknown] = result.na
     return result
+
+
+def accumulate_groups(name: str, x: Value, groups: Partition) -> Atomic | None:
+    """The running values within each group, in the rows' order; `None` as for `reduce_groups`."""
+    if not isinstance(x, Atomic) or isinstance(x, Character) or x.attrs or x.has_na():
+        return None
+    is_whole = not isinstance(x, Double)
+    if is_whole and name == "cumsum" and np.abs(x.data).sum() > MAX_INTEGER:
+        return None
+    data = doubles(x)
+    result = np.empty_like(data)
+    for rows in groups.tables():
+        result[rows] = ACCUMULATIONS[name](data.take(rows))
+    return Integer.of(result) if is_whole else Double(result)
 
 
 def sum_groups(x: Atomic, codes: Indices, count: int) -> Atomic:
@@ -80,6 +110,14 @@ def _extremes(pick: np.ufunc, x: Atomic, codes: Indices, sizes: Indices) -> Atom
     return from_array(extremes)
 
 
+def _any_true(x: Atomic, codes: Indices, sizes: Indices) -> Atomic:
+    return Logical.from_mask(np.bincount(codes, x.data, len(sizes)) > 0)
+
+
+def _all_true(x: Atomic, codes: Indices, sizes: Indices) -> Atomic:
+    return Logical.from_mask(np.bincount(codes, x.data, len(sizes)) == sizes)
+
+
 # Each summary, with the fewest values that it needs.
 REDUCTIONS: dict[str, tuple[Callable[[Atomic, Indices, Indices], Atomic], int]] = {
     "length": (lambda x, codes, sizes: from_array(sizes), 0),
@@ -89,4 +127,11 @@ REDUCTIONS: dict[str, tuple[Callable[[Atomic, Indices, Indices], Atomic], int]] 
     "sd": (_deviations, 1),
     "min": (partial(_extremes, np.minimum), 1),
     "max": (partial(_extremes, np.maximum), 1),
+    "any": (_any_true, 0),
+    "all": (_all_true, 0),
+}
+ACCUMULATIONS: dict[str, Callable[[Floats], Floats]] = {
+    "cumsum": running_totals,
+    "cummin": partial(np.minimum.accumulate, axis=-1),
+    "cummax": partial(np.maximum.accumulate, axis=-1),
 }

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, LazyDots
 from rlite.library.base.time.time_conversion import as_column_of_times
-from rlite.library.dplyr.masks import current_mask
+from rlite.library.dplyr.masks import DataMask, Step, current_mask
+from rlite.library.dplyr.shortcuts import builtin_name
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import capture, filled_in
+from rlite.library.rlang.quosures import Quosure, capture, filled_in, unwrapped
 from rlite.library.tibble.columns import (
     combine_pieces,
     common_size,
@@ -17,9 +21,12 @@ from rlite.library.tibble.columns import (
     repaired,
 )
 from rlite.library.tidyselect.selection import select_columns, select_dots
-from rlite.values import Atomic, Character, List, Logical, Promise, Value
+from rlite.values import Atomic, Call, Character, Environment, List, Logical, Promise, Symbol, Value
 from rlite.values.arithmetic import logic
 from rlite.values.frames import is_frame
+from rlite.values.language import is_dots
+
+T = TypeVar("T")
 
 
 def _chosen(ctx: Context, columns: Promise | None) -> list[tuple[str, str]]:
@@ -62,12 +69,54 @@ def across(
             name = f"{own}_{label}" if isinstance(_fns, List) else own
             if _names is not None:
                 name = _new_name(ctx, _names, {".col": own, "col": own, ".fn": label, "fn": label})
+            if mask.plan is not None:
+                call = Call(".fn", [Symbol(column), *dots.values], ["", *dots.names])
+                mask.plan.append(
+                    Step(name, column, Quosure(call, ctx.env.child({".fn": function})))
+                )
+                continue
             value = as_column_of_times(ctx, ctx.forward(function, mask.slice_of(column), dots=dots))
             results += _unpacked(ctx, name, value, _unpack)
     mask.current_column = None
     size = common_size(value for _, value in results)
     repaired([name for name, _ in results])
     return make_tibble([(name, recycled(value, size, name)) for name, value in results], size)
+
+
+def computed(
+    mask: DataMask, name: str, quosure: Quosure, compute: Callable[[str, Quosure], T]
+) -> list[tuple[str, str, T]]:
+    """An argument of a verb as its name, its label and what `compute` makes of it.
+
+    A bare `across` counts as an argument for each of its results, so that the columns are chosen
+    only once, and a simple function can be found for all groups at once.
+    """
+    if name or mask.groups.rows.count < 2 or not _is_plain_across(*unwrapped(*quosure)):
+        label = name or quosure.label
+        return [(name, label, compute(label, quosure))]
+    plan: list[Step] = []
+    mask.plan = plan
+    mask.each_group(quosure, only_first=True)
+    mask.plan = None
+    repaired([step.name for step in plan])
+    results = []
+    for step in plan:
+        mask.current_column = step.column
+        results.append((step.name, step.name, compute(step.name, step.quosure)))
+    mask.current_column = None
+    return results
+
+
+def _is_plain_across(code: Value, env: Environment) -> bool:
+    """Whether code calls `across` with no further argument that could differ between groups."""
+    if not isinstance(code, Call) or builtin_name(code.head, env) != "across":
+        return False
+    return all(
+        name in (".cols", ".fns", ".names")
+        or (not name and at < 2 and not is_dots(arg))
+        or (isinstance(arg, Atomic) and name != ".unpack")
+        for at, (name, arg) in enumerate(code.arguments())
+    )
 
 
 def _unpacked(ctx: Context, name: str, x: Value, unpack: Atomic | None) -> list[tuple[str, Value]]:

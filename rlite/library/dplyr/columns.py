@@ -8,6 +8,7 @@ from typing import Literal
 from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, LazyDots
+from rlite.library.dplyr.across import computed
 from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import Quosure, capture_dots
@@ -152,11 +153,10 @@ def compute_columns(mask: DataMask, arguments: Sequence[tuple[str, Quosure]]) ->
     """
     made = []
     for name, quosure in arguments:
-        label = name or quosure.label
-        value = mask.for_rows(label, quosure)
-        for own, column in spliced(name, label, value):
-            mask.assign(own, column)
-            made.append(own)
+        for given, label, value in computed(mask, name, quosure, mask.for_rows):
+            for own, column in spliced(given, label, value):
+                mask.assign(own, column)
+                made.append(own)
     return [name for name in dict.fromkeys(made) if name in mask.columns]
 
 

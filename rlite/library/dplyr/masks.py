@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rlite.errors import RError
@@ -19,6 +21,14 @@ from rlite.values.frames import height
 from rlite.values.partitions import Partition
 
 
+class Step(NamedTuple):
+    """One result of `across`: its name, the column that it comes from, and its code."""
+
+    name: str
+    column: str
+    quosure: Quosure
+
+
 class DataMask:
     """The columns as a verb has left them so far, and the group that is being worked on."""
 
@@ -30,6 +40,8 @@ class DataMask:
         self.used: set[str] = set()
         # The column that `across` is at.
         self.current_column: str | None = None
+        # While this is a list, `across` only notes there what it would compute.
+        self.plan: list[Step] | None = None
         self._is_rowwise = frame.inherits("rowwise_df")
         # The groups of the rows of the summaries, which are not those of the data.
         self._summaries: dict[str, Partition] = {}
@@ -73,12 +85,12 @@ class DataMask:
         keys = self.key_names
         return make_tibble([pair for pair in self.columns.items() if pair[0] not in keys])
 
-    def each_group(self, quosure: Quosure) -> list[Value]:
+    def each_group(self, quosure: Quosure, only_first: bool = False) -> list[Value]:
         """The value of some code in each group. With no groups it runs once, to show its type."""
         masks, values = self.ctx.state(_ActiveMasks), []
         masks.append(self)
         try:
-            for group in range(max(self.groups.rows.count, 1)):
+            for group in range(1 if only_first else max(self.groups.rows.count, 1)):
                 self.group, self._slices = group, {}
                 value = self.ctx.evaluate(quosure.code, mask_of(self._scope, quosure.env))
                 values.append(as_column_of_times(self.ctx, value))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots, Unsupported
+from rlite.library.dplyr.across import computed
 from rlite.library.dplyr.columns import with_columns
 from rlite.library.dplyr.grouping import by_rows, grouped_by
 from rlite.library.dplyr.masks import DataMask, mask_for
@@ -32,9 +34,11 @@ def _summaries(
 ) -> List:
     """The keys of the groups beside the value of each argument, with no grouping."""
     results: dict[str, tuple[Value, Partition]] = {}
-    for name, quosure in arguments:
-        label = name or quosure.label
-        value, rows = mask.for_groups(label, quosure)
+    # Lazily, since each argument may use the results of those before it.
+    parts = chain.from_iterable(
+        computed(mask, *argument, mask.for_groups) for argument in arguments
+    )
+    for name, label, (value, rows) in parts:
         if value is NULL:
             continue
         if one_row and len(odd := rows.sizes[rows.sizes != 1]):
