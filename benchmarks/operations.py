@@ -18,6 +18,7 @@ INPUTS = {
     "g": 'paste0("group", 1:50)[sample(50, n, TRUE)]',
     "words": 'paste0("item ", id, "_a")',
     "digits": "as.character(id)",
+    "money": 'sprintf("$%.4f", x)',
     "f": "factor(g)",
     "sex": 'factor(c("f", "m"))[sample(2, n, TRUE)]',
     "m": "matrix(x, ncol = 10)",
@@ -25,6 +26,8 @@ INPUTS = {
     "iso": "format(day)",
     "d": "data.frame(id, x, y, k, g, f)",
     "many": "sample(n / 10, n, TRUE)",
+    "some": "sample(1000, n, TRUE)",
+    "panel": "data.frame(some, many, x, y, k, f, day)",
     "wide": "as.data.frame(matrix(x, ncol = 100))",
     "items": "as.list(x[few])",
     "moment": 'as.POSIXct("2020-01-01", tz = "UTC") + id * 37',
@@ -56,6 +59,7 @@ FAMILIES = {
         x > 0 & y < 1
         g == "group7"
         f == "group7"
+        words != g
         is.na(gaps)
         any(x > 10)
         all(p > 0)
@@ -97,6 +101,7 @@ FAMILIES = {
         round(x, 2)
         signif(x, 3)
         cumsum(x)
+        cummean(x)
         diff(x)
         pmax(x, 0)
     """,
@@ -107,6 +112,7 @@ FAMILIES = {
         mean(gaps, na.rm = TRUE)
         sd(x)
         max(x)
+        max(words)
         range(x)
         which.max(x)
         median(x)
@@ -121,6 +127,7 @@ FAMILIES = {
         rep(0, n)
         rep(c("a", "b"), each = n / 2)
         numeric(n)
+        character(n)
     """,
     "sorting": """
         sort(x)
@@ -140,6 +147,7 @@ FAMILIES = {
         unique(g)
         unique(x)
         unique(words)
+        n_distinct(words)
         duplicated(id)
         setdiff(id, k)
         intersect(words, g)
@@ -156,12 +164,20 @@ FAMILIES = {
         regmatches(words, regexpr("[0-9]+", words))
         gsub("[^0-9]", "", words)
         strsplit(words[few], " ")
+        strsplit(words[few], "")
+        startsWith(words, "item 1")
+        endsWith(words, "1_a")
+        abbreviate(words[few], 6)
+        stringr::str_extract_all(words[few], "[0-9]+")
         as.numeric(digits)
+        strtoi(digits, 10)
+        readr::parse_number(money)
     """,
     "formatting": """
         paste(g, k)
         paste(g, collapse = ",")
         paste(x[few])
+        nchar(as.character(x[few]))
         sprintf("%.2f", x)
         sprintf("%s: %d", g, k)
         format(x[few], digits = 3)
@@ -187,6 +203,7 @@ FAMILIES = {
     "matrices": """
         matrix(x, ncol = 10)
         t(m)
+        row(m)
         t(m) %*% m
         cbind(1, x, y)
         rowMeans(m)
@@ -223,6 +240,16 @@ FAMILIES = {
         dbinom(k, 100, 0.5)
         dbinom(3, 10, 0.5)
         qt(0.975, 10)
+        pt(x, 10, 1)
+        dt(x, 10, 1)
+        qt(p[fewer], 10, 1)
+        pchisq(10 * p[few], 3, 2)
+        dchisq(10 * p, 3, 2)
+        qchisq(p[fewer], 3, 2)
+        pf(5 * p, 3, 20, 2)
+        qf(p[fewer], 3, 20, 2)
+        pbeta(p, 2, 3, 2)
+        dbeta(p, 2, 3, 2)
     """,
     "random": """
         runif(n)
@@ -235,6 +262,14 @@ FAMILIES = {
         rpois(n, exp(x))
         rpois(n, exp(4 + p))
         rnbinom(n, 2, mu = 5)
+        rnbinom(n, 2, mu = exp(x))
+        rbinom(n, 200 + k, 0.2 + p / 2)
+        rgamma(n, 1 + 5 * p)
+        rbeta(n, 1 + p, 2)
+        rt(n, k)
+        rchisq(n, 3, 2)
+        rmultinom(n, 10, c(0.2, 0.3, 0.5))
+        rmultinom(n / 10, 200, c(0.2, 0.3, 0.5))
         sample(n, 100, prob = p)
         rbinom(n, 1, p)
         sample(x)
@@ -269,6 +304,16 @@ FAMILIES = {
         case_when(x > 1 ~ "high", x < -1 ~ "low", TRUE ~ "mid")
         bind_rows(d, d)
         summarise(group_by(d[few, ], many[few]), mean(x[k > 50]))
+        summarise(group_by(panel, many), across(c(x, y), mean))
+        summarise(group_by(panel, many), any(x > 0), sum(k %in% c(1, 5)), mean(f == "group7"))
+        summarise(group_by(panel, some), n_distinct(k), x[1], max(day))
+        summarise(group_by(panel, some), weighted.mean(x, k))
+        summarise(group_by(panel, some), f[which.max(x)])
+        mutate(group_by(panel, many), z = cumsum(x))
+        mutate(group_by(panel, some), z = cummax(x))
+        mutate(group_by(panel, some), z = min_rank(x))
+        mutate(group_by(panel, some), z = if_else(x > mean(x), "high", "low"))
+        tidyr::nest(panel, .by = many)
         tidyr::pivot_longer(wide, everything())
     """,
     "tests": """

@@ -84,7 +84,7 @@ def _type_name(x: Value) -> str:
     if x.inherits("haven_labelled"):
         return f"{_ABBREVIATIONS[x.typeof]}+lbl"
     if x.classes and not x.inherits("ts"):
-        return _ABBREVIATIONS.get(x.classes[0]) or abbreviated(x.classes[0], _LONGEST_CLASS)
+        return _ABBREVIATIONS.get(x.classes[0]) or abbreviated(x.classes[:1], _LONGEST_CLASS)[0]
     if isinstance(x, Function | Environment):
         return "fn" if isinstance(x, Function) else "env"
     named = "named " if isinstance(x, List) and x.names else ""

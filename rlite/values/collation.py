@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
+from itertools import compress, repeat
+from operator import eq
 
 import numpy as np
 
@@ -43,15 +45,25 @@ def collation_ranks(x: Character) -> Indices:
 def extreme_text(x: Character, last: bool) -> str:
     """The string that sorts first, or last, of some that include no NA."""
     texts = without_repeats(x)[1].tolist()
+    pick = max if last else min
+    letters = _letters("\0".join(texts))[0].split("\0")
+    # Accents and case only break ties. A NUL within a string would spoil the split.
+    if len(letters) == len(texts):
+        texts = list(compress(texts, map(eq, letters, repeat(pick(letters)))))
     keys = collation_keys(texts)
-    found: str = texts[keys.index(max(keys) if last else min(keys))]
+    found: str = texts[keys.index(pick(keys))]
     return found
 
 
 def _levels(text: str) -> tuple[str, str, str]:
+    return *_letters(text), text.swapcase()
+
+
+def _letters(text: str) -> tuple[str, str]:
+    """The weights of the bare letters, and the letters with their accents."""
     letters = accented = text.casefold()
     if not text.isascii():
         accented = unicodedata.normalize("NFD", letters)
         marks = dict.fromkeys(map(ord, filter(unicodedata.combining, set(accented))))
         letters = accented.translate(marks | _UNDECOMPOSED)
-    return letters.translate(_PRIMARY), accented, text.swapcase()
+    return letters.translate(_PRIMARY), accented

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Unsupported
-from rlite.library.base.text.text_arguments import map_text
+from rlite.library.base.text.text_arguments import map_all_text
+from rlite.numerics.arrays import Floats
 from rlite.syntax.deparse import deparse_line
 from rlite.syntax.literals import quoted
 from rlite.values import NA_REAL, NULL, Character, Double, List, Logical, Value
@@ -28,7 +31,10 @@ _LETTERS = {
     "_": "skip",
     "-": "skip",
 }
-_FIRST_NUMBER = re.compile(r"[^-.\d]*(-?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
+# One match for each of many texts that end in NUL. Its group is empty if the text has no number.
+_FIRST_NUMBER = re.compile(
+    r"[^-.0-9\0]*+(-?(?:[0-9][0-9,]*+\.?|\.[0-9])[0-9,]*+(?:[eE][-+]?[0-9]+|)|)[^\0]*+\0"
+)
 
 
 class Collector(NamedTuple):
@@ -150,9 +156,14 @@ def factor_collector(
 
 def first_numbers(x: Character) -> Double:
     """The number in each text that starts at its first digit, minus sign or point."""
-    return map_text(Double, _first_number, x)
+    return map_all_text(Double, _first_numbers, x)
 
 
-def _first_number(text: str) -> float:
-    match = _FIRST_NUMBER.match(text)
-    return float(match[1].replace(",", "")) if match else NA_REAL
+def _first_numbers(x: Character) -> Floats:
+    joined = "\0".join([*x.data.tolist(), ""])
+    if joined.count("\0") > len(x):
+        joined = "".join(text.replace("\0", " ") + "\0" for text in x.data)
+    found = _FIRST_NUMBER.findall(joined)
+    if "," in joined:
+        found = [number.replace(",", "") for number in found]
+    return np.array([float(number) if number else NA_REAL for number in found])

@@ -21,9 +21,9 @@ def _parsed(
     ctx: Context, x: Character, collector: Collector, na: list[str] | None, locale: List | None
 ) -> Value:
     """The values, with a table of the texts that could not be read as an attribute."""
-    missing = ("", "NA") if na is None else na
-    texts = map_text(Character, lambda text: None if text.strip() in missing else text.strip(), x)
-    texts = texts.bare()
+    texts = map_text(Character, str.strip, x)
+    for missing in ("", "NA") if na is None else na:
+        texts.data[texts.data == missing] = None
     if collector.kind == "guess":
         guessed = ctx.apply("type.convert", texts, as_is=True)
         return collected(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, compress, cycle, islice
 from typing import Literal, TypeAlias, TypeVar
@@ -17,7 +17,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.text.patterns import Pattern, has_match
 from rlite.library.base.text.regex_syntax import UNICODE_CLASSES, compile_pattern, plain_text
-from rlite.library.base.text.text_arguments import as_text, map_text
+from rlite.library.base.text.text_arguments import as_text, map_text, text_vectors
 from rlite.library.rlang.functions import as_function
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.values import (
@@ -213,14 +213,11 @@ def str_extract_all(
 
     > str_extract_all("3 by 4", "[0-9]")
     """
-    rows: list[list[str | None]] = [
+    rows: Iterable[list[str | None]] = (
         [None] if text is None else _all_matches(own, text)
         for own, text in _paired(ctx, string, pattern)
-    ]
-    return named_like(
-        _table(rows) if simplify else List([Character(np.array(row, object)) for row in rows]),
-        string,
     )
+    return named_like(_table(list(rows)) if simplify else text_vectors(rows), string)
 
 
 def _table(rows: list[list[str | None]], width: int | None = None) -> Vector:
@@ -330,9 +327,7 @@ def str_split(
     else:
         pairs = _paired(ctx, string, pattern)
         rows = [split_texts(Character.of([text]), own, most)[0] for own, text in pairs]
-    parts = (
-        _table(rows, most) if simplify else List([Character(np.array(row, object)) for row in rows])
-    )
+    parts = _table(rows, most) if simplify else text_vectors(rows)
     return named_like(parts, string)
 
 
@@ -385,7 +380,7 @@ def str_match_all(ctx: Context, string: Value, pattern: Character) -> Value:
 
     > str_locate_all("banana", "an")
     """
-    tables = [
+    tables: list[Value] = [
         _described(ctx, own, [None] if text is None else list(own.finditer(text)))
         for own, text in _paired(ctx, string, pattern)
     ]

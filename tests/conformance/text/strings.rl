@@ -27,3 +27,11 @@ utf8ToInt("é1"); intToUtf8(c(72, 105)); intToUtf8(c(72, NA), multiple = TRUE); 
 iconv(c("é", "a"), "UTF-8", "ASCII"); iconv("é", "UTF-8", "ASCII", sub = "byte"); iconv("né", "UTF-8", "ASCII", sub = "")
 tools::file_ext(c("a.tar.gz", "a/b.c/d")); tools::file_path_sans_ext(c("a.tar.gz", ".rc", "a.csv"), compression = TRUE)
 tools::toTitleCase(c("the quick brown fox of the lazy-dog and a cat", "miles per gallon (in town)", "an iPhone vs. all", NA))
+
+startsWith(c("", "a", NA), "")
+endsWith(c("ab", "a", NA, "a"), c("", "a", "a", "ba"))
+c(strtoi(c("010", "12")), strtoi(c("10", "", NA)), strtoi(c("10", "12"), 2))
+strtoi(c("2147483647", "2147483648", "99999999999999999999999"), 10)
+unname(abbreviate(c(state.name[c(21, 28:34)], NA, "", " a b "), 2))
+unname(abbreviate(state.name[18:26], 2, method = "both.sides", dot = TRUE))
+readr::parse_number(c("$1,250.50", " 12% ", "NA", "", NA, "a-3e2b", "1.5,3", ".5"))

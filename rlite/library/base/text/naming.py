@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import Literal
+
+import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.text.text_arguments import as_text
+from rlite.library.base.text.text_arguments import as_text, map_text
 from rlite.render.abbreviation import abbreviated
 from rlite.values import Character, Integer, Value
 from rlite.values.attributes import describe
+from rlite.values.grouping import distinct, groups_of
 from rlite.values.names import make_name, make_names, make_unique
 
 _NA = Integer.missing(1)
@@ -42,24 +44,22 @@ def make_unique_(names: Value, sep: str = ".") -> Character:
 
 
 def _abbreviations(
-    texts: list[str], length: int, use_classes: bool, strict: bool, both_sides: bool
-) -> dict[str, str]:
-    short: dict[str, str] = {}
-
-    def clashing() -> list[str]:
-        counts = Counter(short.values())
-        return [text for text in texts if counts[short[text]] > 1]
-
-    pending, longest = texts, max(map(len, texts), default=0)
-    while pending:
-        short.update((text, abbreviated(text, length, use_classes)) for text in pending)
+    texts: Character, length: int, use_classes: bool, strict: bool, both_sides: bool
+) -> Character:
+    """Of distinct strings. Those that clash are done again, one letter longer."""
+    short, pending = Character.missing(len(texts)), np.flatnonzero(~texts.is_na())
+    longest = max(map(len, texts.data[pending]), default=0)
+    while len(pending):
+        short.data[pending] = abbreviated(texts.data[pending].tolist(), length, use_classes)
         if both_sides:
-            first_owners = {short[text]: text for text in reversed(texts)}
-            later = [text for text in pending if first_owners[short[text]] != text]
-            short.update(
-                (text, abbreviated(text[::-1], length, use_classes)[::-1]) for text in later
-            )
-        pending, length = [] if strict or length >= longest else clashing(), length + 1
+            codes, first = groups_of(short)
+            later = pending[first[codes[pending]] != pending]
+            backwards = abbreviated([text[::-1] for text in texts.data[later]], length, use_classes)
+            short.data[later] = [text[::-1] for text in backwards]
+        if strict or length >= longest:
+            break
+        codes = groups_of(short).codes
+        pending, length = np.flatnonzero(np.bincount(codes)[codes] > 1), length + 1
     return short
 
 
@@ -81,11 +81,11 @@ def abbreviate(
     > abbreviate(c("Statistics", "Mathematics"), 5)
     """
     texts = as_text(ctx, names_arg).bare()
-    distinct = [text for text in dict.fromkeys(texts.tolist()) if text is not None]
-    short = _abbreviations(distinct, max(minlength, 0), use_classes, strict, method == "both.sides")
+    codes, each = distinct(texts)
+    short = _abbreviations(each, max(minlength, 0), use_classes, strict, method == "both.sides")
     if dot:
-        short = {text: cut + "." * (cut != text.strip()) for text, cut in short.items()}
-    return Character.of(map(short.get, texts.tolist()), texts if named else None)
+        short.data[short.data != map_text(Character, str.strip, each).data] += "."
+    return short.take(codes).with_names(texts if named else None)
 
 
 def _starting_with(prefix: str, table: list[str]) -> list[int]:

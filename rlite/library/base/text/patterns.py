@@ -16,7 +16,13 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.text.regex_syntax import compile_pattern, plain_text
-from rlite.library.base.text.text_arguments import as_text, lower_case, map_text, upper_case
+from rlite.library.base.text.text_arguments import (
+    as_text,
+    lower_case,
+    map_text,
+    text_vectors,
+    upper_case,
+)
 from rlite.values import Atomic, Character, Integer, List, Logical, Value
 from rlite.values.attributes import describe
 from rlite.values.indexing import select
@@ -255,8 +261,8 @@ def strsplit(
     if not isinstance(x, Character):
         raise RError("non-character argument", f"'x' is {describe(x)}. Use as.character(x).")
     splitters = [_splitter(separator, perl, fixed) for separator in split.tolist() or [""]]
-    pieces: list[Value] = [
-        Character(np.array([None] if text is None else splitter(text), dtype=object))
+    pieces = (
+        [None] if text is None else splitter(text)
         for text, splitter in zip(subject(ctx, x, useBytes).tolist(), cycle(splitters))
-    ]
-    return List.of(pieces, x.names)
+    )
+    return text_vectors(pieces).with_names(x.names)

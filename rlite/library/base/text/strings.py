@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from operator import itemgetter
+from contextlib import suppress
+from itertools import repeat
+from operator import itemgetter, ne
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
@@ -15,6 +18,7 @@ from rlite.interpreter.parameters import Context
 from rlite.library.base.text.text_arguments import (
     as_text,
     lower_case,
+    map_all_text,
     map_rows,
     map_text,
     upper_case,
@@ -231,12 +235,19 @@ def trimws(
     return x if which == "left" else ctx.apply("sub", f"{whitespace}+$", "", x, perl=True)
 
 
-def _test_ends(test: Callable[[str, str], bool], x: Value, end: Value) -> Logical:
+def _test_ends(remove: Callable[[str, str], str], x: Value, end: Value) -> Logical:
+    """A string has an end if removing it changes the string, which is the quicker thing to ask."""
     if not (isinstance(x, Character) and isinstance(end, Character)):
         raise RError("non-character object(s)", f"They are {describe(x)} and {describe(end)}.")
-    if len(end) == 1 and (only := end.data[0]) is not None:
-        return map_text(Logical, test, x, only)
-    return map_rows(Logical, test, common_length(x, end), x, end)
+    if len(end) == 1 and (only := end.data[0]):
+
+        def have_end(texts: Character) -> NDArray[np.int8]:
+            rests = map(remove, texts.data.flat, repeat(only))
+            return np.fromiter(map(ne, rests, texts.data.flat), bool, len(texts)).view(np.int8)
+
+        return map_all_text(Logical, have_end, x)
+    length = common_length(x, end)
+    return map_rows(Logical, lambda text, own: not own or remove(text, own) != text, length, x, end)
 
 
 @builtin("startsWith")
@@ -245,7 +256,7 @@ def starts_with(x: Value, prefix: Value) -> Logical:
 
     > startsWith(names(iris), "Petal")
     """
-    return _test_ends(str.startswith, x, prefix)
+    return _test_ends(str.removeprefix, x, prefix)
 
 
 @builtin("endsWith")
@@ -254,7 +265,7 @@ def ends_with(x: Value, suffix: Value) -> Logical:
 
     > endsWith("heights.csv", ".csv")
     """
-    return _test_ends(str.endswith, x, suffix)
+    return _test_ends(str.removesuffix, x, suffix)
 
 
 @builtin("strrep")
@@ -300,6 +311,16 @@ def _read_integer(text: str, base: int) -> int:
     return number if abs(number) <= MAX_INTEGER else NA_INTEGER
 
 
+def _read_integers(texts: Character, base: int) -> NDArray[np.int32]:
+    strings = texts.data.tolist()
+    joined = "".join(strings)
+    # Python reads bare digits as R does, once the base is settled.
+    if joined.isascii() and joined.isdigit() and (base or min(strings) >= "1"):
+        with suppress(ValueError, OverflowError):
+            return np.fromiter(map(int, strings, repeat(base or 10)), np.int32, len(strings))
+    return np.fromiter(map(_read_integer, strings, repeat(base)), np.int32, len(strings))
+
+
 @builtin("strtoi")
 def strtoi(ctx: Context, x: Value, base: int = 0) -> Integer:
     """Integers from their digits in a base. By default, a leading 0x means 16 and a 0 means 8.
@@ -308,4 +329,4 @@ def strtoi(ctx: Context, x: Value, base: int = 0) -> Integer:
     """
     if base != 0 and not 2 <= base <= 36:
         raise RError("invalid 'base' argument", "The base must be from 2 to 36.")
-    return map_text(Integer, _read_integer, as_text(ctx, x), base)
+    return map_all_text(Integer, lambda texts: _read_integers(texts, base), as_text(ctx, x))
