@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 
 import numpy as np
@@ -18,6 +19,7 @@ from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.library.stats.nonlinear.derivatives import derivative
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
+from rlite.numerics.rounding import round_to
 from rlite.stats.inference.result import normal_p_value
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NA_REAL, Character, Double, List, Value
@@ -171,6 +173,13 @@ def compare_coefficients(
     return matrix(with_na(table.reshape(len(labels), count)), labels, headers)
 
 
+def _rounded(numbers: Floats, digits: int) -> Floats:
+    """To as many places as give the smallest number its digits."""
+    sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
+    whole_digits = 1 + math.floor(math.log10(sizes.min())) if len(sizes) else 0
+    return round_to(numbers, max(1, digits - whole_digits))
+
+
 def _cells(ctx: Context, table: Floats, kinds: list[str], digits: int) -> NDArray[np.object_]:
     """Each estimate is formatted with its errors, and the other statistics all together."""
 
@@ -180,7 +189,7 @@ def _cells(ctx: Context, table: Floats, kinds: list[str], digits: int) -> NDArra
 
     cells, joint = np.full(table.shape, "", dtype=object), 1 + ("SE" in kinds)
     for at, numbers in enumerate(table):
-        cells[at, :joint] = texts("format", numbers[:joint], digits=digits)
+        cells[at, :joint] = texts("format", _rounded(numbers[:joint], digits), digits=digits)
     if "z" in kinds:
         cells[:, joint] = texts(
             "format", table[:, joint].round(digits - 1), digits=digits, trim=True

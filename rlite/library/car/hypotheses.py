@@ -192,8 +192,12 @@ def linear_hypothesis(
     formula = "\n".join(deparse(ctx.apply("formula", model)))
     remark = "" if vcov is None else "\nNote: Coefficient covariance matrix supplied.\n"
     models = f"Model 1: restricted model\nModel 2: {formula}"
-    heading = ["\nLinear hypothesis test:", *equations, "", models, remark]
     labels = hypothesis_matrix if isinstance(hypothesis_matrix, Character) else None
+    # Names that hold arithmetic would make an equation ambiguous, so car shows what it was given.
+    is_plain = not any(set(names[at]) & set("+-*/") for at in np.flatnonzero(weights.any(axis=0)))
+    shown = equations if is_plain else labels.strings() if labels else [""]
+    heading = ["\nLinear hypothesis test:", *shown, "", models, remark]
     table = anova_frame(columns, ["1", "2"], heading)
+    table = table.with_attr("equations", None if is_plain else to_r(equations))
     table = table.with_attr("value", matrix(departures[:, None], labels))
     return table.with_attr("vcov", matrix(spread, labels, labels))

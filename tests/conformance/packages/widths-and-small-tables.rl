@@ -1,4 +1,4 @@
-# stargazer's widths, successive differences, and the types in small tables.
+# stargazer's widths, successive differences, and the types and headings of small tables.
 suppressMessages({library(stargazer); library(MASS); library(car); library(broom)}); a <- lm(mpg~wt,mtcars); l <- list(a,a,a)
 w <- function(ws,n) { al <- list(c("L",strrep(c("a","b","c"),ws))); nt <- strrep("n",n); writeLines(capture.output(stargazer(l,type="text",add.lines=al,notes=nt,notes.append=FALSE,notes.label="N",omit.table.layout="ld#ts"))[3:4]) }
 for (ws in list(c(3,13,8),c(7,9,9),c(9,3,6),c(9,12,3),c(5,2,12))) for (n in c(27,30,41)) w(ws,n)
@@ -7,3 +7,5 @@ f <- log(salary)~yrs.since.phd+rank; compareCoefs(lm(f,Salaries,sex=="Male"),lm(
 tidy(anova(glm(am~wt,binomial,mtcars))); tidy(lmtest::gqtest(a)); confint(rlm(mpg~wt,mtcars))
 set.seed(1); tidy(boot::boot(cars,function(x,i) coef(lm(dist~speed,x[i,])),50),conf.int=TRUE)
 stargazer(a,type="text",digit.separate=0,out=z <- tempfile(fileext=".html"),out.header=TRUE); tail(readLines(z),3); head(readLines(z),4)
+m <- lm(education~income+young+urban,Anscombe); compareCoefs(m,update(m,subset=-50))
+f <- lm(mpg~am+I(wt*hp)+I(wt/hp),mtcars); linearHypothesis(f,rbind(c(0,1,0,0),c(0,0,1,0))); linearHypothesis(f,c("am=1","I(wt/hp)")); linearHypothesis(f,"am=1")
