@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 
 import numpy as np
 
-from rlite.numerics.arrays import Floats, Indices, Mask, Real
+from rlite.numerics.arrays import Floats, Mask, Real
 from rlite.numerics.cases import Reals
-from rlite.numerics.random.by_row import RowForecast, draw_rows
 from rlite.numerics.random.inversion import SmallCount, draw_counts, invert
-from rlite.numerics.random.rejection import EvenSampler, Window, tabulate
+from rlite.numerics.random.rejection import EvenSampler, in_turn, tabulate
 from rlite.numerics.random.stream import RandomStream
 
 _LARGE_MEAN = 30
@@ -20,7 +20,8 @@ _LARGE_MEAN = 30
 
 def _stirling_correction(x: float) -> float:
     square = x * x
-    return (13860 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320
+    series = 13860.0 - (462.0 - (132.0 - (99.0 - 140.0 / square) / square) / square) / square
+    return series / x / 166320.0
 
 
 def _hat(size: Real, p: Real) -> tuple[Real, ...]:
@@ -45,84 +46,99 @@ def _hat(size: Real, p: Real) -> tuple[Real, ...]:
     )
 
 
+def _draw_large(
+    stream: RandomStream,
+    size: float,
+    p: float,
+    middle: float,
+    height: float,
+    left_rate: float,
+    right_rate: float,
+    triangle: float,
+    body: float,
+    with_left: float,
+    total: float,
+) -> float:
+    """One draw under a `_hat`, which comes unpacked since a loop over rows calls this."""
+    while True:
+        u, v = total * stream.uniform(), stream.uniform()
+        if u <= triangle:
+            return int(middle - triangle * v + u)
+        if u <= body:
+            x = middle - triangle + (u - triangle) / height
+            v = v * height + 1.0 - abs(middle - x) / triangle
+        elif u <= with_left:
+            x = middle - triangle + math.log(v) / left_rate
+            v *= (u - body) * left_rate
+        else:
+            x = middle + triangle - math.log(v) / right_rate
+            v *= (u - with_left) * right_rate
+        count, mode = float(int(x)), middle - 0.5
+        low, high = _mass_bounds(abs(count - mode), size * p * (1.0 - p))
+        if v <= low or (v <= high and v <= _relative_mass(size, p, mode, count)):
+            return count
+
+
+def _mass_bounds(distance: float, variance: float) -> tuple[float, float]:
+    """The paper's quick bounds on `_relative_mass`, at a distance from the mode."""
+    if distance >= variance / 2.0 - 1.0:
+        return 0.0, math.inf
+    normal = -distance * distance / (2.0 * variance)
+    slack = distance / variance * ((distance * (distance / 3.0 + 0.625) + 1 / 6) / variance + 0.5)
+    high = normal + slack
+    return math.exp(normal - slack), math.exp(high) if high < 1.0 else math.e
+
+
+def _relative_mass(size: float, p: float, mode: float, count: float) -> float:
+    """P(count) / P(mode), with the paper's approximation and bounds away from the mode."""
+    if not 0.0 <= count <= size:
+        return 0.0
+    distance, variance = abs(count - mode), size * p * (1.0 - p)
+    x, f, z, w = count + 1.0, mode + 1.0, size + 1.0 - mode, size + 1.0 - count
+    estimate = (
+        (mode + 0.5) * math.log(f / x)
+        + (z - 0.5) * math.log(z / w)
+        + (count - mode) * math.log(w * p / (x * (1.0 - p)))
+    )
+    at_mode = _stirling_correction(f) + _stirling_correction(z)
+    at_count = _stirling_correction(x) + _stirling_correction(w)
+    if distance <= 20.0 or distance >= variance / 2.0 - 1.0:
+        return math.exp(estimate + at_mode - at_count)
+    low, high = _mass_bounds(distance, variance)
+    # The paper adds all four corrections here, and the stream depends on doing the same.
+    return min(max(math.exp(estimate + at_mode + at_count), low), high)
+
+
 class LargeMeanBinomial(EvenSampler):
     """Algorithm BTPE of Kachitvichyanukul and Schmeiser (1988), for a chance of at most 1/2.
 
     The hat is a triangle, two parallelograms over its sides, and an exponential in each tail.
-    `areas` holds their cumulative areas, in that order.
     """
 
     width = 2
 
     def __init__(self, size: float, p: float) -> None:
-        self.size, self.p, self.q = size, p, 1 - p
-        self.variance = size * p * self.q
-        self.middle, self.height, self.left_rate, self.right_rate, *self.areas = _hat(size, p)
-        self.mode = self.middle - 0.5
-        self.left, self.right = self.middle - self.areas[0], self.middle + self.areas[0]
+        self.constants = size, p, *_hat(size, p)
 
     def draw(self, stream: RandomStream) -> float:
-        triangle, body, with_left, total = self.areas
-        while True:
-            u, v = total * stream.uniform(), stream.uniform()
-            if u <= triangle:
-                return int(self.middle - triangle * v + u)
-            if u <= body:
-                x = self.left + (u - triangle) / self.height
-                v = v * self.height + 1 - abs(self.middle - x) / triangle
-            elif u <= with_left:
-                x = self.left + math.log(v) / self.left_rate
-                v *= (u - body) * self.left_rate
-            else:
-                x = self.right - math.log(v) / self.right_rate
-                v *= (u - with_left) * self.right_rate
-            low, high = self._bounds(count := int(x))
-            if v <= low or (v <= high and v <= self._relative_mass(count)):
-                return count
+        return _draw_large(stream, *self.constants)
 
     def attempts(self, uniforms: Floats) -> Floats:
-        triangle, body, with_left, total = self.areas
+        size, p, middle, height, left_rate, right_rate, *areas = self.constants
+        triangle, body, with_left, total = areas
         u, v = total * uniforms[0], uniforms[1]
-        counts: Floats = np.floor(self.middle - triangle * v + u)
+        counts: Floats = np.floor(middle - triangle * v + u)
         outer = np.flatnonzero(u > triangle)
         u, v = u[outer], v[outer]
-        x = self.left + (u - triangle) / self.height
-        side = x, v * self.height + 1 - np.abs(self.middle - x) / triangle
-        left = self.left + np.log(v) / self.left_rate, v * (u - body) * self.left_rate
-        right = self.right - np.log(v) / self.right_rate, v * (u - with_left) * self.right_rate
+        x = middle - triangle + (u - triangle) / height
+        side = x, v * height + 1 - np.abs(middle - x) / triangle
+        left = middle - triangle + np.log(v) / left_rate, v * (u - body) * left_rate
+        right = middle + triangle - np.log(v) / right_rate, v * (u - with_left) * right_rate
         x, v = np.where(u <= body, side, np.where(u <= with_left, left, right))
         x = np.trunc(x)
-        counts[outer] = np.where(v <= tabulate(self._relative_mass, x), x, np.nan)
+        masses = tabulate(partial(_relative_mass, size, p, middle - 0.5), x)
+        counts[outer] = np.where(v <= masses, x, np.nan)
         return counts
-
-    def _bounds(self, count: int) -> tuple[float, float]:
-        """The paper's quick bounds on `_relative_mass`."""
-        distance, variance = abs(count - self.mode), self.variance
-        if distance >= variance / 2 - 1:
-            return 0.0, math.inf
-        normal = -distance * distance / (2 * variance)
-        slack = distance / variance * ((distance * (distance / 3 + 0.625) + 1 / 6) / variance + 0.5)
-        return math.exp(normal - slack), math.exp(min(normal + slack, 1))
-
-    def _relative_mass(self, count: int) -> float:
-        """P(count) / P(mode), with the paper's approximation and bounds away from the mode."""
-        size, mode, variance = self.size, self.mode, self.variance
-        if not 0 <= count <= size:
-            return 0.0
-        distance = abs(count - mode)
-        x, f, z, w = count + 1, mode + 1, size + 1 - mode, size + 1 - count
-        estimate = (
-            self.middle * math.log(f / x)
-            + (z - 0.5) * math.log(z / w)
-            + (count - mode) * math.log(w * self.p / (x * self.q))
-        )
-        at_mode = _stirling_correction(f) + _stirling_correction(z)
-        at_count = _stirling_correction(x) + _stirling_correction(w)
-        if distance <= 20 or distance >= variance / 2 - 1:
-            return math.exp(estimate + at_mode - at_count)
-        low, high = self._bounds(count)
-        # The paper adds all four corrections here, and the stream depends on doing the same.
-        return min(max(math.exp(estimate + at_mode + at_count), low), high)
 
 
 class _Trial(EvenSampler):
@@ -154,28 +170,17 @@ def _by_inversion(uniforms: Floats, size: Floats, p: Floats) -> Floats:
     return invert(uniforms, *_recurrence(size, p, np))
 
 
-def _forecast_by_row(window: Window) -> RowForecast:
-    """The level of a row is the area of its hat over that of the triangle; 0 for a small mean."""
-    bounds = np.full((3, window.size), np.nan)
-    bounds[0], bounds[1] = 1, 1 / window.uniforms()
-
-    def values_at(starts: Indices, size: Floats, p: Floats) -> Floats:
-        middle, *_, triangle, _, _, total = _hat(size, p)
-        u, small = window.uniforms_at(starts), np.flatnonzero(size * p < _LARGE_MEAN)
-        counts = np.floor(middle - triangle * window.uniforms_at(starts, 1) + total * u)
-        counts[small] = _by_inversion(u[small], size[small], p[small])
-        return counts
-
-    return RowForecast(values_at, np.ones(window.size, np.intp), bounds)
-
-
 def _draw_by_row(stream: RandomStream, size: Floats, p: Floats) -> Floats:
-    def draw(size: float, p: float) -> float:
-        return _sampler(size, p).draw(stream)
+    """A small mean only sets its uniform aside, for all of them to be inverted together."""
 
-    *_, triangle, _, _, total = _hat(size, p)
-    levels = np.where(size * p < _LARGE_MEAN, 0, total / triangle)
-    return draw_rows(stream, _forecast_by_row, draw, levels, size, p)
+    def draw(size: float, p: float, *hat: float) -> float:
+        return stream.uniform() if size * p < _LARGE_MEAN else _draw_large(stream, size, p, *hat)
+
+    small = np.flatnonzero(size * p < _LARGE_MEAN)
+    each = draw if small.size else partial(_draw_large, stream)
+    counts = in_turn(stream, each, size.size, size, p, *_hat(size, p))
+    counts[small] = _by_inversion(counts[small], size[small], p[small])
+    return counts
 
 
 def is_small(size: Reals, prob: Floats) -> Mask:

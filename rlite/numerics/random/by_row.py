@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlite.numerics.arrays import Floats, Indices
-from rlite.numerics.random.rejection import Forecast, Window, one_by_one
+from rlite.numerics.random.rejection import Forecast, Window, in_turn
 from rlite.numerics.random.stream import RandomStream
 
 _WINDOW = 2**16
@@ -67,7 +67,7 @@ def draw_rows(
     """The values, and the final place in the stream, of `draw(*parameters)` for each row."""
     columns = [np.broadcast_to(parameter, levels.size) for parameter in parameters]
     if levels.size <= _FEW or 2 * np.count_nonzero(np.isnan(levels)) > levels.size:
-        return one_by_one(draw, levels.size, *columns)
+        return in_turn(stream, draw, levels.size, *columns)
     values, done = np.empty(levels.size), 0
     while done < levels.size:
         rest = [column[done:] for column in columns]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from functools import lru_cache, partial
 
 import numpy as np
@@ -35,11 +36,12 @@ def draw_multinomial(stream: RandomStream, count: int, size: int, prob: Floats) 
 def _step_by_step(stream: RandomStream, count: int, size: int, chances: list[float]) -> Floats:
     drawers = [lru_cache(1024)(partial(binomial_drawer, prob=chance)) for chance in chances]
     cells: list[float] = []
-    for _ in range(count):
-        left = float(size)
-        for drawer in drawers:
-            cells.append(taken := left and drawer(left)(stream))
-            left -= taken
+    with stream.read_in_turn() if count > _FEW else nullcontext():
+        for _ in range(count):
+            left = float(size)
+            for drawer in drawers:
+                cells.append(taken := left and drawer(left)(stream))
+                left -= taken
     return np.array(cells).reshape(count, len(chances))
 
 

@@ -12,6 +12,7 @@ A method whose attempts all use the same number of uniforms needs no chain: see 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from typing import NamedTuple, Protocol
 
@@ -184,11 +185,19 @@ def draw_each(
     if all(map(is_constant, parameters)):
         sampler = make_sampler(*[parameter.item(0) for parameter in parameters])
         return draw_many(stream, sampler, count)
-    return one_by_one(lambda *own: make_sampler(*own).draw(stream), count, *parameters)
+    return in_turn(stream, lambda *own: make_sampler(*own).draw(stream), count, *parameters)
+
+
+def in_turn(
+    stream: RandomStream, draw: Callable[..., float], count: int, *parameters: Floats
+) -> Floats:
+    """`one_by_one`, for draws that take their numbers from the stream singly."""
+    with stream.read_in_turn() if count > _FEW else nullcontext():
+        return one_by_one(draw, count, *parameters)
 
 
 def one_by_one(draw: Callable[..., float], count: int, *parameters: Floats) -> Floats:
-    columns = (np.broadcast_to(parameter, count).tolist() for parameter in parameters)
+    columns = (np.broadcast_to(parameter, count).data for parameter in parameters)
     return np.fromiter(map(draw, *columns), np.float64, count)
 
 

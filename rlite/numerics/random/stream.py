@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
+from itertools import chain
+from operator import length_hint
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +19,7 @@ STATE_WORDS = 624
 # The state is filled from the congruential generator x -> 69069 x + 1, after these many steps.
 _WARM_UP_STEPS = 51
 _READ_AHEAD = 4096
+_BLOCK = 1024
 _WORD_SCALE = 2.0**-32
 # A word of zero stands for this, since a uniform number is never 0.
 _SMALLEST = 0.5 / (2**32 - 1)
@@ -124,6 +128,28 @@ class RandomStream:
             word = self.peek(1).item(0)
         self.used += 1
         return word * _WORD_SCALE or _SMALLEST
+
+    @contextmanager
+    def read_in_turn(self) -> Iterator[None]:
+        """For a long loop of calls of `uniform` or `normal`, and of nothing else.
+
+        Meanwhile `uniform` reads from lists, with no step of Python code, and `used` runs ahead.
+        """
+        block: Iterator[float] = iter(())
+
+        def blocks() -> Iterator[Iterator[float]]:
+            nonlocal block
+            while True:
+                block = iter(to_uniforms(self.peek(_BLOCK)).tolist())
+                self.skip(_BLOCK)
+                yield block
+
+        self.uniform = chain.from_iterable(blocks()).__next__  # type: ignore[method-assign]
+        try:
+            yield
+        finally:
+            del self.uniform
+            self.used -= length_hint(block)
 
     def normals(self, count: int) -> Floats:
         uniforms = self.uniforms(2 * count)
