@@ -123,6 +123,8 @@ class Outline(NamedTuple):
         shown = first_elements(x.bare(), count)
         if isinstance(shown, Character):
             texts = [self._cut(text) for text in printed_cells(shown, self.settings)]
+        elif x.inherits("hms"):
+            texts = [str(text).strip() for text in self.format_times(x, count)[0]]
         else:
             texts = format_atomic(shown, self.settings, trim=not x.inherits("AsIs"))
             texts = Marks(drop_trailing_zeros=True).apply(texts)

@@ -12,7 +12,7 @@ from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
 from rlite.library.stats.modelling.coefficient_tables import four_columns
 from rlite.values import NULL, Atomic, Double, List, Value
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import as_character, as_list, doubles
 from rlite.values.frames import height, row_labels
 from rlite.values.indexing import member
 from rlite.values.names import make_names
@@ -151,3 +151,29 @@ def tidy_durbin_watson(x: List) -> List:
     if alternative := x.get("alternative"):
         columns["alternative"] = as_character(alternative).recycled(lags)
     return tibble_of(columns)
+
+
+@builtin("augment", method="htest")
+def augment_counts(ctx: Context, x: List) -> List:
+    """A row for each cell of a chi-squared test, with its share, expectation and residuals."""
+    observed = x.get("observed")
+    if observed is None or x.get("stdres") is None:
+        raise RError("augment() is only defined for chi-squared hypothesis tests.")
+    table = ctx.apply("as.table", observed)
+    *keys, (_, counts) = as_list(ctx.apply("as.data.frame", table)).pairs()
+    margins: dict[str, int | None] = {".prop": None}
+    if len(table.dim or ()) == 2:
+        margins |= {".row.prop": 1, ".col.prop": 2}
+    shares = {name: doubles(ctx.apply("prop.table", table, at)) for name, at in margins.items()}
+    fields = {".expected": "expected", ".resid": "residuals", ".std.resid": "stdres"}
+    figures = {name: doubles(member(x, field)) for name, field in fields.items()}
+    return tibble_of({**dict(keys), ".observed": counts, **shares, **figures})
+
+
+@builtin("glance", method="anova")
+def glance_table(x: DataFrame) -> List:
+    """The deviance and residual degrees of freedom of the last of some linear models."""
+    tidied = tidy_table(x)
+    found = {"deviance": tidied.get("rss"), "df.residual": tidied.get("df.residual")}
+    known = {name: doubles(own)[-1:] for name, own in found.items() if own is not None}
+    return tibble_of(known if len(known) == len(found) else {})

@@ -241,7 +241,7 @@ def consecutive_id(dots: Dots) -> Integer:
 
     > consecutive_id(c("a", "a", "b", "a"))
     """
-    if len({height(x) for x in dots.values}) != 1:
+    if len({height(x) for x in dots.values}) != 1 or NULL in dots.values:
         raise RError("`...` must be one or more vectors of the same size.")
     codes = by_appearance(row_keys(dots.values)).codes
     return Integer.of(np.cumsum(np.diff(codes, prepend=-1) != 0))

@@ -110,7 +110,7 @@ def _named(x: Vector, at: Atomic) -> Mask:
     if isinstance(at, Character):
         return np.isin(x.name_list(), at.strings())
     places = doubles(at)
-    return np.isin(np.arange(1, len(x) + 1), np.abs(places)) != np.any(places < 0)
+    return np.isin(np.arange(1, len(x) + 1), np.abs(places), invert=bool(np.any(places < 0)))
 
 
 @builtin("map_at")

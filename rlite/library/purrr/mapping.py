@@ -47,8 +47,8 @@ def results_of(
     """What a function gives for the elements in each position of some lists."""
     if ".progress" in dots.names:
         # A progress bar is for the console, and never part of the output.
-        given = [pair for pair in dots.items() if pair[0] != ".progress"]
-        dots = Dots([value for _, value in given], [name for name, _ in given])
+        passed = [pair for pair in dots.items() if pair[0] != ".progress"]
+        dots = Dots([value for _, value in passed], [name for name, _ in passed])
     columns = [as_list(x).bare() for _, x in lists]
     size = common_size(columns) if columns else 0
     if odd := [len(items) for items in columns if len(items) not in (1, size)]:

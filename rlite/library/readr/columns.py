@@ -99,7 +99,7 @@ def spec_of(columns: Iterable[tuple[str, Collector]]) -> List:
 
 def spec_lines(spec: Value) -> list[str]:
     calls = []
-    for name, value in as_list(spec).pairs():
+    for name, value in sorted(as_list(spec).pairs(), key=lambda pair: pair[0] != ".default"):
         kind, pattern, levels, ordered = _collector(value)
         argument = f"format = {quoted(pattern)}" if kind in ("date", "datetime", "time") else ""
         if kind == "factor":

@@ -92,19 +92,22 @@ def parse_time(
     return _parsed(ctx, x, Collector(ctx.generic.removeprefix("parse_"), format_), na, locale)
 
 
-@builtin("parse_factor")
+@builtin("parse_factor", snake_case=("include_na",))
 def parse_factor(
     ctx: Context,
     x: Character,
     levels: Value = NULL,
     ordered: bool = False,
     na: Strings | None = None,
+    *,
+    include_na: bool = True,
 ) -> Value:
-    """Text as a factor. Without `levels`, they come in the order of first appearance.
+    """Text as a factor. Without `levels`, they come in the order of first appearance, then NA.
 
     > readr::parse_factor(c("low", "high"))
     """
-    return _parsed(ctx, x, Collector("factor", "", levels, ordered), na, None)
+    factor = _parsed(ctx, x, Collector("factor", "", levels, ordered), na, None)
+    return ctx.apply("addNA", factor, ifany=True) if include_na and levels is NULL else factor
 
 
 @builtin("type_convert", snake_case=("col_types",))

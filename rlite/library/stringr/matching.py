@@ -337,6 +337,8 @@ def str_split_1(ctx: Context, string: str, pattern: Character) -> Value:
 
     > str_split_1("a,b", ",")
     """
+    if len(pattern) != 1:
+        raise RError("`pattern` must be one string")
     return as_list(str_split(ctx, Character.of(string), pattern)).at(0)
 
 

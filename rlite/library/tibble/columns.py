@@ -156,7 +156,7 @@ def _in_seconds(spans: Value) -> Value:
 
 def list_of(items: Sequence[Value], model: Value) -> List:
     """A list that prints as one whose elements are all of a model's type."""
-    typed = List(items).with_attr("ptype", take(model, np.arange(0)))
+    typed = List(list(items)).with_attr("ptype", take(model, np.arange(0)))
     return typed.with_class("vctrs_list_of", "vctrs_vctr", "list")
 
 

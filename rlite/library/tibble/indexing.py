@@ -5,10 +5,11 @@ from __future__ import annotations
 from rlite.errors import RError, did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots
-from rlite.library.tibble.columns import cast_like
+from rlite.library.tibble.columns import cast_like, recycled
 from rlite.library.tibble.groups import shaped_like, with_keys_renamed, without_spec
-from rlite.values import MISSING, NULL, Character, List, Logical, Promise, Value
+from rlite.values import MISSING, NULL, Atomic, Character, List, Logical, Promise, Value
 from rlite.values.attributes import set_attribute
+from rlite.values.frame_indexing import column_positions
 from rlite.values.frames import height, is_frame, make_frame, row_names_of
 
 
@@ -56,6 +57,25 @@ def replace_cells(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> V
     return List(items, result.attrs)
 
 
+@builtin("$<-", method="tbl_df")
+@builtin("[[<-", method="tbl_df")
+def replace_column(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> Value:
+    """Replace a column of a tibble. Unlike that of a data frame, it keeps its names.
+
+    > fitted <- tibble(id = 1:2); fitted$y <- c(a = 1, b = 2); fitted$y
+    """
+    result = ctx.next_method()
+    if not is_frame(result):
+        return result
+    if len(dots) != 1 or not isinstance(value, Atomic) or "names" not in value.attrs:
+        return result if len(result) >= len(x) else shaped_like(x, result.pairs(), height(x))
+    key = dots.promises[0].force()
+    (at,) = column_positions(result, key)
+    items = list(result.items)
+    items[at] = recycled(value, height(result), result.name_list()[at])
+    return List(items, result.attrs)
+
+
 @builtin("cbind", method="grouped_df")
 def cbind_grouped(ctx: Context, dots: LazyDots) -> Value:
     """`bind_cols`, so that the groups are kept.
@@ -67,12 +87,15 @@ def cbind_grouped(ctx: Context, dots: LazyDots) -> Value:
 
 @builtin("as.data.frame", method="tbl_df")
 def as_plain_frame(ctx: Context, x: DataFrame, dots: Dots) -> Value:
-    """A tibble as a plain data frame, without its groups.
+    """A tibble as a plain data frame, without its groups or the names within its columns.
 
     > as.data.frame(tibble(x = 1:2))
     """
     labels = row_names_of(x)
-    frame = make_frame(x.pairs(), labels if isinstance(labels, Character) else len(labels))
+    columns = [
+        (n, c.with_attr("names", None) if isinstance(c, Atomic) else c) for n, c in x.pairs()
+    ]
+    frame = make_frame(columns, labels if isinstance(labels, Character) else len(labels))
     return ctx.forward("as.data.frame", frame, dots=dots)
 
 

@@ -199,7 +199,7 @@ def unnest_longer(
     """
     chosen = _positions(ctx, data, col)
     columns: list[tuple[str, Value]] = []
-    lists = []
+    lists: list[int] = []
     for at, (name, column) in enumerate(data.pairs()):
         if at not in chosen:
             columns.append((name, column))

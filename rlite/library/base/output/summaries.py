@@ -166,7 +166,7 @@ def _summary_column(ctx: Context, name: str, summary: Value, digits: int) -> Sum
         return nested_column(name, summary)
     texts = call_on_part(ctx, "format", summary, given(digits=digits))
     figures = as_character(texts).strings()
-    if units := _units(summary):
+    if (units := _units(summary)) and not _is_of_times(summary):
         figures[: len(summary)] = [f"{figure} {units}" for figure in figures[: len(summary)]]
     return labelled_column(name, texts.name_list(), figures)
 
@@ -205,7 +205,7 @@ def format_summary(
 
 
 def _is_of_times(summary: Value) -> bool:
-    return summary.inherits("Date") or summary.inherits("POSIXct")
+    return any(map(summary.inherits, ("Date", "POSIXct", "hms")))
 
 
 @builtin("print", method="summaryDefault", visible=False)
