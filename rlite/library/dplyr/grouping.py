@@ -22,6 +22,7 @@ from rlite.library.tibble.groups import (
     is_grouped,
     keeps_empty_groups,
     shaped_like,
+    tibbles_of,
 )
 from rlite.library.tidyselect.selection import select_dots, select_names, selecting_from
 from rlite.numerics.arrays import Indices
@@ -231,7 +232,7 @@ def group_tables(frame: List, groups: Groups, with_keys: bool) -> list[Value]:
     """A tibble of each group's rows."""
     keys = [] if with_keys else groups.keys.name_list()
     table = make_tibble([pair for pair in frame.pairs() if pair[0] not in keys], height(frame))
-    return [take(table, rows) for rows in groups.rows.members]
+    return tibbles_of(table, groups.rows)
 
 
 @builtin("group_split")

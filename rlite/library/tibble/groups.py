@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from rlite.library.base.frames.splitting import pieces_of
 from rlite.library.tibble.columns import (
     TIBBLE,
     NameRepair,
@@ -22,7 +23,7 @@ from rlite.library.tibble.columns import (
 from rlite.values import NULL, Atomic, Character, List, Logical, Value
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frame_indexing import take_rows
-from rlite.values.frames import height, make_frame
+from rlite.values.frames import height, is_frame, make_frame
 from rlite.values.lazy import RowNumbers
 from rlite.values.partitions import Partition, by_appearance, by_sorted_keys
 from rlite.values.rows import row_keys
@@ -114,6 +115,16 @@ def groups_by(frame: List, names: Sequence[str], sort: bool) -> Groups:
     return Groups(
         rows, make_tibble([(name, take(x, rows.first)) for name, x in columns], rows.count)
     )
+
+
+def tibbles_of(table: List, rows: Partition) -> list[Value]:
+    """The rows of a tibble that are in each group, cut a column at a time."""
+    if not len(table) or any(x.dim or is_frame(x) for x in table.items):
+        return [take(table, members) for members in rows.members]
+    sizes = rows.sizes.tolist()
+    shapes = {size: take(table, np.arange(size)).attrs for size in set(sizes)}
+    columns = zip(*(pieces_of(x, rows) for x in table.items), strict=True)
+    return [List(list(own), shapes[size]) for own, size in zip(columns, sizes, strict=True)]
 
 
 def groups_of_frame(frame: List) -> Groups:

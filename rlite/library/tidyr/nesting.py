@@ -33,6 +33,7 @@ from rlite.library.tibble.groups import (
     grouped_like,
     groups_by,
     shaped_like,
+    tibbles_of,
 )
 from rlite.library.tidyselect.selection import select_columns, select_name, select_names
 from rlite.values import (
@@ -81,7 +82,7 @@ def nest(
         table = make_tibble(columns_named(_data, own), height(_data))
         if _names_sep is not None:
             table = table.with_names([label.removeprefix(name + _names_sep) for label in own])
-        columns.append((name, List([take(table, members) for members in rows.members])))
+        columns.append((name, List(tibbles_of(table, rows))))
     return grouped_like(_data, columns, rows.count)
 
 

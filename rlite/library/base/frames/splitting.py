@@ -51,10 +51,13 @@ def pieces_of(x: Value, groups: Partition) -> list[Value]:
     """The rows of a data frame, or the elements of a vector, that are in each group."""
     if len(x.dim or ()) > 1:
         x = x.without_attrs("dim", "dimnames")
-    if isinstance(x, Atomic) and not x.attrs and groups.count:
-        in_order = x.data.take(groups.order)
-        bounds = zip(groups.starts.tolist(), groups.sizes.tolist(), strict=True)
-        return [x.kind(in_order[start : start + size]) for start, size in bounds]
+    if isinstance(x, Atomic) and groups.count:
+        in_order = rows_of(x, groups.order)
+        # Unlike names, a factor's levels and a date's class are the same for every piece.
+        if isinstance(in_order, Atomic) and in_order.attrs.keys() <= {"class", "levels", "tzone"}:
+            kind, data, attrs = x.kind, in_order.data, in_order.attrs
+            bounds = zip(groups.starts.tolist(), groups.sizes.tolist(), strict=True)
+            return [kind(data[start : start + size], attrs) for start, size in bounds]
     return [rows_of(x, rows) for rows in groups.members]
 
 
