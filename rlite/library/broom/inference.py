@@ -87,7 +87,8 @@ def tidy_table(x: DataFrame) -> List:
 
 def _tidy_restrictions(x: List, heading: list[str], columns: dict[str, Atomic]) -> List:
     departures = doubles(x.attrs["value"])
-    equations = [line.rpartition(" = ") for line in heading[1 : len(departures) + 1]]
+    lines = as_character(x.attrs.get("equations", NULL)).strings() or heading[1:]
+    equations = [line.rpartition(" = ") for line in lines[: len(departures)]]
     order = ("statistic", "p.value", "df.residual", "rss", "df", "sumsq")
     second = np.ones(len(departures), dtype=np.intp)
     return tibble_of(

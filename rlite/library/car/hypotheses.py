@@ -194,10 +194,11 @@ def linear_hypothesis(
     models = f"Model 1: restricted model\nModel 2: {formula}"
     labels = hypothesis_matrix if isinstance(hypothesis_matrix, Character) else None
     # Names that hold arithmetic would make an equation ambiguous, so car shows what it was given.
-    is_plain = not any(set(names[at]) & set("+-*/") for at in np.flatnonzero(weights.any(axis=0)))
-    shown = equations if is_plain else labels.strings() if labels else [""]
+    is_unclear = (weights != 0) @ np.array([not set(name).isdisjoint("+-*/") for name in names])
+    shown = np.where(is_unclear, labels.strings(), equations).tolist() if labels else equations
+    shown = [""] if is_unclear.any() and not labels else shown
     heading = ["\nLinear hypothesis test:", *shown, "", models, remark]
     table = anova_frame(columns, ["1", "2"], heading)
-    table = table.with_attr("equations", None if is_plain else to_r(equations))
+    table = table.with_attr("equations", to_r(equations) if is_unclear.any() else None)
     table = table.with_attr("value", matrix(departures[:, None], labels))
     return table.with_attr("vcov", matrix(spread, labels, labels))
