@@ -182,7 +182,8 @@ def encode(
     encoding: Encoding | None = terms.cache.get("encoding") if is_plain else None
     if encoding is None:
         encoding = Encoding(terms, variables, contrasts)
-        if is_plain and [0] not in terms.members[: len(terms.members) * terms.has_response]:
+        # A response that is also a term is warned of in every fit.
+        if is_plain and not (terms.has_response and [0] in terms.members):
             terms.cache["encoding"] = encoding
     return encoding, encoding.design(frame, variables)
 

@@ -30,8 +30,8 @@ from rlite.values.arithmetic import overflow_to_double
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character
 from rlite.values.frame_indexing import rows_of, take_row_names
-from rlite.values.frames import height, is_frame, make_frame, row_names_of
-from rlite.values.lazy import LazyText, NumberLabels, RowNumbers
+from rlite.values.frames import as_labels, height, is_frame, make_frame, row_names_of
+from rlite.values.lazy import LazyText, RowNumbers
 from rlite.values.names import make_unique
 from rlite.values.subscripts import positions_of
 
@@ -85,11 +85,11 @@ class ModelFrame:
     @cached_property
     def labels(self) -> Character:
         """The row names as text, which label residuals and fitted values."""
-        return _as_labels(self.row_names)
+        return as_labels(self.row_names)
 
     @property
     def labels_with_omitted(self) -> Character:
-        return _as_labels(self._subset_names)
+        return as_labels(self._subset_names)
 
     def omission_record(self) -> Value:
         """The dropped rows as R records them in an `na.action` attribute, or NULL."""
@@ -214,7 +214,3 @@ def caution_about_arithmetic(terms: Terms, variables: Sequence[Value]) -> None:
                 f"in a formula, {name}^{power} means just {name}",
                 f"For the power itself, write I({name}^{power}).",
             )
-
-
-def _as_labels(row_names: Atomic) -> Character:
-    return NumberLabels(row_names) if isinstance(row_names, Integer) else as_character(row_names)

@@ -77,7 +77,7 @@ def target_positions(x: Vector, indices: Sequence[Value]) -> tuple[Indices, list
     if not indices:
         return np.arange(len(x)), []
     if is_matrix_index(indices[0], x) and isinstance(indices[0], Atomic):
-        return matrix_positions(indices[0], x), []
+        return matrix_positions(indices[0], x.dim or (), x.dimnames), []
     return positions_to_fill(indices[0], len(x), x.names)
 
 

@@ -31,12 +31,10 @@ def concatenate(values: Sequence[Value]) -> Vector:
 
 def combine(values: Sequence[Value], tags: Sequence[str] = (), recursive: bool = False) -> Value:
     """`c(...)`: the elements, named after their own names and the tags of the arguments."""
-    if recursive and not _has_lists(values):
-        recursive = False
+    recursive = recursive and _has_lists(values)
     leaves = list(_leaves(values)) if recursive else values
     if _all_null(leaves):
-        has_list = not recursive and any(isinstance(value, List) for value in values)
-        return List([]) if has_list else NULL
+        return NULL
     combined = concatenate(leaves)
     candidates = values if recursive else [value for value in values if value.attrs]
     if not any(tags) and not any(_has_names(value, recursive) for value in candidates):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -11,15 +12,17 @@ from rlite.errors import RError, caution, warn
 from rlite.numerics.arrays import Indices
 from rlite.values.assignment import put, without_positions
 from rlite.values.attributes import SHAPE, describe
-from rlite.values.coercion import as_character, as_list
+from rlite.values.coercion import as_character
 from rlite.values.combining import concatenate
+from rlite.values.equality import identical
 from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import has_automatic_row_names, height, is_frame, row_labels, row_names_of
 from rlite.values.indexing import select
 from rlite.values.language import MISSING
 from rlite.values.lazy import NumberLabels, RowNumbers
+from rlite.values.matching import groups_of_elements, match_positions
 from rlite.values.names import make_unique
-from rlite.values.subscripts import largest, positions_to_fill
+from rlite.values.subscripts import largest, matrix_positions, positions_to_fill
 from rlite.values.vectors import (
     NA_POSITION,
     NULL,
@@ -52,6 +55,8 @@ def assign_column(frame: List, index: Value, value: Value) -> List:
 def assign_cells(frame: List, rows: Value, columns: Value, value: Value, rescale: Rescale) -> List:
     """`frame[rows, columns] <- value`. New rows and columns are added."""
     positions, new_names = _columns_to_fill(frame, columns)
+    if new_names and isinstance(value, List) and value.names and not isinstance(columns, Character):
+        new_names = _names_from(value, frame, positions)
     if rows is MISSING:
         if value is NULL or (isinstance(value, List) and value.items == [NULL]):
             return without_positions(frame, positions)
@@ -61,7 +66,7 @@ def assign_cells(frame: List, rows: Value, columns: Value, value: Value, rescale
         parts = _split_by_column(value, height(frame), len(positions), frame)
         whole = [as_column(part, frame) for part in parts]
         return _with_columns(frame, positions, whole, new_names)
-    frame, row_positions = _with_rows_for(frame, rows)
+    frame, row_positions = _with_rows_for(frame, rows, value)
     filled: list[Value] = []
     parts = _split_by_column(value, len(row_positions), len(positions), frame)
     for position, part in zip(positions.tolist(), parts, strict=True):
@@ -72,20 +77,32 @@ def assign_cells(frame: List, rows: Value, columns: Value, value: Value, rescale
     return _with_columns(frame, positions, filled, new_names)
 
 
-def assign_where(frame: List, mask: Logical, value: Value, rescale: Rescale) -> List:
-    """`frame[mask] <- value`, for a logical matrix of the frame's shape."""
-    if mask.dim != (height(frame), len(frame)) or not isinstance(value, Vector):
+def assign_where(frame: List, index: Atomic, value: Value, rescale: Rescale) -> List:
+    """`frame[index] <- value`, for a logical matrix of the frame's shape, or one of cells."""
+    cells, rows = _chosen_cells(frame, index), height(frame)
+    if not isinstance(value, Vector):
         raise RError("unsupported matrix index in replacement")
-    chosen = mask.array() == 1
-    if len(value) != 1 and len(value) != chosen.sum():
+    if len(cells) and (not len(value) or len(cells) % len(value)):
         raise RError("'value' is the wrong length")
-    columns, used = list(frame.items), 0
-    for at, flags in enumerate(chosen.T):
-        if len(rows := np.flatnonzero(flags)):
-            part = value if len(value) == 1 else select(value, used + np.arange(len(rows)))
-            columns[at] = _put_rows(columns[at], rows, rescale(columns[at], part))
-            used += len(rows)
+    order = np.argsort(cells, kind="stable")
+    bounds = np.searchsorted(cells[order], np.arange(len(frame) + 1) * rows)
+    columns = list(frame.items)
+    for at, (start, stop) in enumerate(pairwise(bounds.tolist())):
+        if len(own := order[start:stop]):
+            part = value if len(value) == 1 else select(value, own % len(value))
+            columns[at] = _put_rows(columns[at], cells[own] - at * rows, rescale(columns[at], part))
     return List(columns, frame.attrs)
+
+
+def _chosen_cells(frame: List, index: Atomic) -> Indices:
+    """The cells that a matrix picks, counted down the columns."""
+    shape = height(frame), len(frame)
+    if isinstance(index, Logical) and index.dim == shape:
+        return np.flatnonzero(index.is_true())
+    if not isinstance(index, Integer | Double) or (index.dim or ())[1:] != (2,):
+        raise RError("unsupported matrix index in replacement")
+    cells = matrix_positions(index, shape, (None, None))
+    return np.compress(cells != NA_POSITION, cells)
 
 
 def as_column(value: Value, frame: List) -> Value:
@@ -144,6 +161,15 @@ def _columns_to_fill(frame: List, index: Value) -> tuple[Indices, list[str]]:
     return positions, new_names
 
 
+def _names_from(value: List, frame: List, positions: Indices) -> list[str]:
+    """Columns that are added by number are named as in the list that fills them."""
+    offered = value.name_list()
+    added = np.flatnonzero(positions >= len(frame))
+    sources = added[np.unique(positions[added], return_index=True)[1]] % len(offered)
+    names = [*frame.name_list(), *(offered[at] for at in sources.tolist())]
+    return make_unique(names)[len(frame) :]
+
+
 def _with_columns(
     frame: List, positions: Indices, columns: list[Value], new_names: Sequence[str]
 ) -> List:
@@ -156,7 +182,7 @@ def _with_columns(
     return List(list(changed.elements()), {**frame.attrs, **changed.attrs})
 
 
-def _with_rows_for(frame: List, index: Value) -> tuple[List, Indices]:
+def _with_rows_for(frame: List, index: Value, value: Value) -> tuple[List, Indices]:
     """The frame, grown to have every row that a subscript names, and the positions of those."""
     rows = height(frame)
     labels = row_labels(frame) if isinstance(index, Character) else None
@@ -170,15 +196,28 @@ def _with_rows_for(frame: List, index: Value) -> tuple[List, Indices]:
     if last < rows:
         return frame, positions
     everything = np.arange(check_length(last + 1))
-    row_names: Value = RowNumbers(last + 1)
-    if new_labels or not has_automatic_row_names(frame):
-        added = Character.of(new_labels) if new_labels else Integer.of(everything[rows:] + 1)
+    row_names: Vector = RowNumbers(last + 1)
+    numbers = Integer.of(everything[rows:] + 1)
+    added = Character.of(new_labels) if new_labels else _names_of_new_rows(frame, value, numbers)
+    if added is not numbers or not has_automatic_row_names(frame):
         row_names = concatenate([row_names_of(frame), added])
-        texts = as_character(row_names).strings()
-        if len(set(texts)) < len(texts):
-            row_names = Character.of(make_unique(texts))
+        if len(groups_of_elements(row_names).first) < len(row_names):
+            row_names = Character.of(make_unique(as_character(row_names).strings()))
     columns = [rows_of(column, everything) for column in frame.items]
     return List(columns, {**frame.attrs, "row.names": row_names}), positions
+
+
+def _names_of_new_rows(frame: List, value: Value, numbers: Integer) -> Atomic:
+    """Rows from another data frame keep their names, unless those are taken."""
+    if not is_frame(value) or height(value) < len(numbers) or frame.inherits("tbl_df"):
+        return numbers
+    offered = row_names_of(value).take(np.arange(len(numbers)))
+    taken = match_positions(offered, row_names_of(frame)) >= 0
+    if taken.all() or identical(offered, numbers):
+        return numbers
+    names = concatenate([offered, numbers])
+    assert isinstance(names, Atomic)
+    return names.take(np.arange(len(numbers)) + taken * len(numbers))
 
 
 def _split_by_column(value: Value, rows: int, count: int, frame: List) -> list[Value]:
@@ -188,7 +227,7 @@ def _split_by_column(value: Value, rows: int, count: int, frame: List) -> list[V
             warn(f"provided {len(value)} variables to replace {count} variables")
         if count and not len(value):
             raise RError("replacement has length zero")
-        return list(as_list(value).recycled(count).items)
+        return value.recycled(count).items
     if not isinstance(value, Atomic):
         raise RError(f"replacement has 0 items, need {rows * count}")
     if count == 1:

@@ -55,7 +55,11 @@ def row_names_of(frame: Value) -> Atomic:
 
 def row_labels(frame: Value) -> Character:
     """The row names as text."""
-    row_names = row_names_of(frame)
+    return as_labels(row_names_of(frame))
+
+
+def as_labels(row_names: Atomic) -> Character:
+    """Row names as text, which for numbers is built only if it is read."""
     return NumberLabels(row_names) if isinstance(row_names, Integer) else as_character(row_names)
 
 

@@ -37,9 +37,9 @@ from rlite.values.vectors import (
 
 V = TypeVar("V", bound=Vector)
 
-# Classes that mark a vector as a whole, and stay on any part of it.
 # The attribute for vectors that run parallel to a vector, as the months of periods do.
 FIELDS = ".fields"
+# Classes that mark a vector as a whole, and stay on any part of it.
 _MARKS = frozenset({"AsIs", "noquote", "listof"})
 
 
@@ -60,7 +60,7 @@ def subset(x: Value, indices: Sequence[Value], drop: bool = True) -> Value:
     if not x.attrs:
         return x.take(positions_of(index, len(x)))
     if is_matrix_index(index, x) and isinstance(index, Atomic):
-        return _with_meaning(x.take(matrix_positions(index, x)), x)
+        return _with_meaning(x.take(matrix_positions(index, x.dim or (), x.dimnames)), x)
     return select(x, positions_of(index, len(x), x.names), drop)
 
 
@@ -75,7 +75,9 @@ def select(x: V, positions: Indices, drop: bool = True) -> V:
         else:
             part = part.with_names(names.take(positions))
     if isinstance(fields := x.attrs.get(FIELDS), List):
-        parts = [item.take(positions) for item in fields.items if isinstance(item, Vector)]
+        parts: list[Value] = [
+            item.take(positions) for item in fields.items if isinstance(item, Vector)
+        ]
         part = part.with_attr(FIELDS, List(parts))
     return _with_meaning(part, x)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
@@ -49,7 +48,7 @@ def groups_of_elements(x: Vector) -> Groups:
 
 def _match_atomic(x: Atomic, table: Atomic) -> Indices:
     if len(x) + len(table) <= _SHORT and not table.has_na():
-        return _look_up(x.data, table.data, range(len(table)))
+        return _look_up(x.data, table.data)
     if len(table) <= _FEW and not isinstance(x, Character) and not table.has_na():
         positions = np.full(len(x), -1, dtype=np.intp)
         for at in reversed(range(len(table))):
@@ -60,16 +59,16 @@ def _match_atomic(x: Atomic, table: Atomic) -> Indices:
         return np.array([equal.argmax() if equal.any() else -1], dtype=np.intp)
     codes, x = without_repeats(x) if isinstance(x, Character) else (None, x)
     if isinstance(x, Character) and len(table) <= _CACHED:
-        positions = _look_up(x.data, table.data, range(len(table)))
+        positions = _look_up(x.data, table.data)
     else:
         both = x.kind(np.concatenate([table.data, x.data]))
         positions = _positions_in_table(groups_of(both), len(table))
     return positions if codes is None else positions.take(codes)
 
 
-def _look_up(sought: NDArray[Any], keys: NDArray[Any], places: Sequence[int]) -> Indices:
-    """The place that goes with the first key equal to each element, or -1."""
-    first = dict(zip(keys[::-1].tolist(), reversed(places), strict=True))
+def _look_up(sought: NDArray[Any], keys: NDArray[Any]) -> Indices:
+    """The position of the first key equal to each element, or -1."""
+    first = dict(zip(keys[::-1].tolist(), reversed(range(len(keys))), strict=True))
     return np.fromiter(map(first.get, sought.tolist(), repeat(-1)), np.intp, len(sought))
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from rlite.values.coercion import as_character
 from rlite.values.combining import concatenate, unlist
 from rlite.values.conversion import shaped
+from rlite.values.factors import is_factor
 from rlite.values.vectors import List, Value
 
 
@@ -17,10 +19,12 @@ def simplify(results: List, higher: bool = False) -> Value:
     if len(lengths) != 1 or lengths == {0}:
         return results
     first = items[0]
+    if first.inherits("POSIXlt"):  # Its items are the fields of times, and no row of results.
+        return results
     if lengths == {1}:
         flat = unlist(results, recursive=False)
         return flat if len(flat) == len(items) else results
-    elements = concatenate(items)
+    elements = concatenate(list(map(as_character, items)) if all(map(is_factor, items)) else items)
     if len(elements) != len(first) * len(items):
         return results
     if higher and first.dim and all(item.dim == first.dim for item in items):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rlite.errors import RError, did_you_mean
@@ -31,12 +33,16 @@ def positions_to_fill(
 ) -> tuple[Indices, list[str]]:
     """The same for assignment, where unknown names are new elements. Gives those names too."""
     positions = positions_of(index, length, names)
-    new: dict[str, int] = {}
+    new: list[str] = []
+    places: dict[str | int, int] = {}
     if isinstance(index, Character):
         labels = index.strings()
         for at in np.flatnonzero(positions == NA_POSITION).tolist():
-            positions[at] = new.setdefault(labels[at], length + len(new))
-    return positions, list(new)
+            # Neither "" nor NA names anything, so each is an element of its own.
+            positions[at] = places.setdefault(index.data[at] or at, length + len(new))
+            if len(places) > len(new):
+                new.append(labels[at])
+    return positions, new
 
 
 def bounded_positions(index: Value, extent: int, names: Character | None) -> Indices:
@@ -60,11 +66,7 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
     """The one position that `[[` asks for; it may be past the end."""
     if index is MISSING:
         raise RError("invalid subscript type 'symbol'")
-    positions = positions_of(
-        index.kind.of(1) if isinstance(index, Logical) and index.tolist() == [True] else index,
-        1 if isinstance(index, Logical) else length,
-        names,
-    )
+    positions = positions_of(index, 1 if isinstance(index, Logical) else length, names)
     if len(positions) != 1:
         many = "more" if len(positions) else "less"
         raise RError(
@@ -74,15 +76,20 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
     return int(positions.item())
 
 
-def matrix_positions(index: Atomic, x: Value) -> Indices:
-    """The positions that a matrix with one column for each dimension of `x` selects."""
-    positions = np.zeros(len(index.array()), dtype=np.intp)
+def matrix_positions(
+    index: Atomic, dim: Sequence[int], dimnames: Sequence[Character | None]
+) -> Indices:
+    """The positions that a matrix with one column for each dimension of an array selects."""
+    cells = index.array()
+    if not isinstance(index, Character) and (cells < 1).any():
+        if (doubles(index) <= -1).any():
+            raise RError("negative values are not allowed in a matrix subscript")
+        cells = cells[~(np.abs(doubles(index)) < 1).reshape(cells.shape, order="F").any(axis=1)]
+    positions = np.zeros(len(cells), dtype=np.intp)
     unknown = np.zeros(len(positions), dtype=bool)
     stride = 1
-    for column, extent, names in zip(index.array().T, x.dim or (), x.dimnames, strict=True):
+    for column, extent, names in zip(cells.T, dim, dimnames, strict=True):
         along = bounded_positions(index.kind(column), extent, names)
-        if len(along) != len(positions):
-            raise RError("zero and negative values are not allowed in a matrix subscript")
         unknown |= along == NA_POSITION
         positions += along * stride
         stride *= extent

@@ -8,6 +8,7 @@ from typing import Literal
 from rlite.errors import RError, note
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots, LazyDots
+from rlite.library.base.time.time_conversion import spelled_if_time
 from rlite.library.dplyr.across import computed
 from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.rlang.functions import as_function
@@ -135,7 +136,9 @@ def pull(
     if not len(_data):
         raise RError("Can't extract a column from a data frame that has none.")
     column = _data.items[-1] if var is None else _pulled(ctx, _data, var)
-    return column if name is None else set_attribute(column, "names", _pulled(ctx, _data, name))
+    if name is None:
+        return column
+    return set_attribute(column, "names", spelled_if_time(ctx, _pulled(ctx, _data, name)))
 
 
 def _pulled(ctx: Context, frame: List, choice: Promise) -> Value:

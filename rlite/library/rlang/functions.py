@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
+from rlite.library.base.time.time_conversion import spelled_if_time
 from rlite.values import (
     MISSING,
     NULL,
@@ -59,7 +60,9 @@ def set_names(ctx: Context, x: Value, nm: Value | None = None, dots: Dots = NO_D
         raise RError(
             f"The size of `nm` ({len(nm)}) must be compatible with the size of `x` ({len(x)})."
         )
-    return set_attribute(x, "names", (nm or NULL) if ctx.supplied("nm") else x)
+    return set_attribute(
+        x, "names", spelled_if_time(ctx, (nm or NULL) if ctx.supplied("nm") else x)
+    )
 
 
 @builtin("is_empty")

@@ -8,7 +8,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots, Strings
 from rlite.library.base.frames.data_frames import to_frame
-from rlite.library.base.time.time_conversion import as_column_of_times
+from rlite.library.base.time.time_conversion import as_column_of_times, spelled_if_time
 from rlite.library.rlang.quosures import as_name, capture_dots, mask_of
 from rlite.library.tibble.columns import (
     NameRepair,
@@ -262,14 +262,16 @@ def enframe(x: Vector, name: str | None = "name", value: str = "value") -> List:
 
 
 @builtin("deframe")
-def deframe(x: DataFrame) -> Value:
+def deframe(ctx: Context, x: DataFrame) -> Value:
     """The second column of a data frame, named by the first.
 
     > deframe(tibble(name = c("a", "b"), value = 1:2))
     """
     if not len(x):
         raise RError("`x` must be a one- or two-column data frame in `deframe()`.")
-    return x.at(0) if len(x) == 1 else set_attribute(x.at(1), "names", x.at(0))
+    if len(x) == 1:
+        return x.at(0)
+    return set_attribute(x.at(1), "names", spelled_if_time(ctx, x.at(0)))
 
 
 @builtin("lst")

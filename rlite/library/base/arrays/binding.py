@@ -33,11 +33,12 @@ def _dispatch_or_bind(ctx: Context, generic: str, parts: LazyDots, level: int, a
     for value in values:
         if "class" in value.attrs and (method := ctx.find_method(generic, value)):
             return ctx.invoke(method, parts.promises, parts.names)
-    labels = [name or _label(promise.expression, level) for name, promise in parts.items()]
+    labels = [name or label_of_code(promise.expression, level) for name, promise in parts.items()]
     return bind(values, labels, along)
 
 
-def _label(code: Value, deparse_level: int) -> str:
+def label_of_code(code: Value, deparse_level: int) -> str:
+    """What names an untagged argument: at level 1 a variable, and at level 2 any code."""
     if isinstance(code, Symbol) and deparse_level > 0:
         return code.name
     return deparse_line(code) if deparse_level == 2 else ""

@@ -89,16 +89,13 @@ def _terminal(ctx: Context, number: int) -> Connection:
         return _file(ctx, "stdin", "terminal")
     console = ctx.interpreter.console
     name, write = ("stdout", console.write) if number == STDOUT else ("stderr", console.message)
-    connection = _writing_text(name, "terminal", write)
-    connection.open("a")
-    return connection
 
-
-def _writing_text(description: str, kind: str, write: Callable[[str], object]) -> Connection:
     def save(data: bytes, _append: bool) -> None:
         write(data.decode(errors="replace"))
 
-    return Connection(description, kind, save=save)
+    connection = Connection(name, "terminal", save=save)
+    connection.open("a")
+    return connection
 
 
 def connection_for(ctx: Context, file: Value, encoding: str | None = None) -> Connection:

@@ -8,8 +8,9 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Doubles
+from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.base.frames.factors import relabelled
+from rlite.library.base.time.time_conversion import spelled_if_time
 from rlite.numerics.arrays import Floats
 from rlite.numerics.intervals import even_edges, interval_codes
 from rlite.values import Atomic, Character, Integer, Logical, Value, check_length
@@ -22,6 +23,7 @@ _MOST_DIGITS = 12
 
 @builtin("cut", method="default", snake_case=("ordered_result",))
 def cut(
+    ctx: Context,
     x: Value,
     breaks: Doubles,
     labels: Atomic | None = None,
@@ -52,7 +54,7 @@ def cut(
     if labels is None:
         names = Character.of(_interval_labels(edges, dig_lab, right, include_lowest))
     elif len(labels) == len(edges) - 1:
-        names = as_character(labels)
+        names = as_character(spelled_if_time(ctx, labels))
     else:
         raise RError(
             "number of intervals and length of 'labels' differ",

@@ -11,6 +11,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Promise
+from rlite.library.base.time.time_conversion import spelled_if_time
 from rlite.library.base.vectors.stray_options import caution_about_strays
 from rlite.numerics.arrays import recycle
 from rlite.syntax.deparse import deparse_line
@@ -68,7 +69,7 @@ def data_frame(
         _check_rows(parts)
     frame = _side_by_side(parts, inherit_row_names=not ctx.supplied("row_names"))
     if row_names is not None:
-        frame = _with_given_row_names(frame, row_names)
+        frame = _with_given_row_names(ctx, frame, row_names)
     return frame.with_names(make_names(frame.name_list(), unique=True)) if check_names else frame
 
 
@@ -224,7 +225,7 @@ def _check_rows(parts: Sequence[List]) -> None:
         raise RError("mismatch of row names in arguments of 'data.frame'")
 
 
-def _with_given_row_names(frame: List, given: Value) -> List:
+def _with_given_row_names(ctx: Context, frame: List, given: Value) -> List:
     """Row names given as labels, or as the name or number of the column that holds them."""
     if not isinstance(given, Atomic):
         raise RError("invalid 'row.names'", f"It is {describe(given)}.")
@@ -236,7 +237,7 @@ def _with_given_row_names(frame: List, given: Value) -> List:
         pairs = frame.pairs()
         given = pairs.pop(int(number) - 1)[1]
         frame = make_frame(pairs, height(frame))
-    labels: Atomic = as_character(given)
+    labels: Atomic = as_character(spelled_if_time(ctx, given))
     if isinstance(given, Integer) and not given.classes:
         labels = given.bare()
     if labels.has_na():
@@ -281,7 +282,7 @@ def as_data_frame(
         is_matrix = len(x.dim or ()) > 1
         names = [f"V{at + 1}" if is_matrix else ctx.label("x") for at in range(len(names))]
     frame = frame.with_names(names)
-    return frame if row_names is None else _with_given_row_names(frame, row_names)
+    return frame if row_names is None else _with_given_row_names(ctx, frame, row_names)
 
 
 @builtin("as.data.frame.matrix")
@@ -305,7 +306,11 @@ def matrix_as_data_frame(
 
 @builtin("as.data.frame", method="data.frame")
 def as_plain_data_frame(
-    x: List, row_names: Value | None = None, optional: bool = False, stringsAsFactors: bool = False
+    ctx: Context,
+    x: List,
+    row_names: Value | None = None,
+    optional: bool = False,
+    stringsAsFactors: bool = False,
 ) -> List:
     """A data frame without any class that comes before "data.frame". Its columns do not change.
 
@@ -317,7 +322,7 @@ def as_plain_data_frame(
         frame = frame.with_attr("row.names", RowNumbers(height(x)))
     if "data.frame" in classes:
         frame = frame.with_class(*classes[classes.index("data.frame") :])
-    return frame if row_names is None else _with_given_row_names(frame, row_names)
+    return frame if row_names is None else _with_given_row_names(ctx, frame, row_names)
 
 
 def to_frame(ctx: Context, x: Value, label: str = "x") -> List:

@@ -10,10 +10,21 @@ from rlite.errors import RError, did_you_mean
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, Integers
 from rlite.library.base.frames.data_frames import joined_labels
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.numerics.arrays import Indices
-from rlite.values import NULL, Atomic, Character, Integer, List, Logical, Value, check_length
+from rlite.values import (
+    NULL,
+    Atomic,
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Value,
+    check_length,
+)
 from rlite.values.attributes import SHAPE, describe
-from rlite.values.coercion import as_character
+from rlite.values.coercion import as_character, coerce
 from rlite.values.factors import (
     as_factor,
     codes_in_levels,
@@ -41,7 +52,7 @@ def categories(x: Value, role: str = "x") -> Atomic:
 
 def factor_of(ctx: Context, value: Value, role: str = "x") -> Integer:
     """`as.factor`. The levels of dates and the like are what `as.character` makes of them."""
-    x = categories(value, role)
+    x = categories(as_column_of_times(ctx, value), role)
     if is_factor(x) or "class" not in x.attrs:
         return as_factor(x)
     codes, values = sorted_groups(x)
@@ -101,6 +112,9 @@ def factor(
     > factor(c(0, 1, 1), labels = c("auto", "manual"))
     """
     excluded = (exclude or NULL) if ctx.supplied("exclude") else Logical.missing(1)
+    x = as_column_of_times(ctx, x)
+    if isinstance(x, Integer) and isinstance(levels, Double) and not x.classes:
+        x = coerce(x, Double)  # As text, 100000L is not 1e+05.
     result = factor_of(ctx, x)
     if levels is not None or ctx.supplied("levels"):
         result = with_levels(result, _distinct_levels(_labels(ctx, levels or NULL), labels))
@@ -212,7 +226,7 @@ def nlevels(x: Value) -> int:
 
 
 @builtin("levels<-", generic=True)
-def set_levels(x: Value, value: Value) -> Value:
+def set_levels(ctx: Context, x: Value, value: Value) -> Value:
     """Rename the levels. Levels given one name merge; a list gives the old levels of each new one.
 
     > size <- factor(c("s", "m", "l"))
@@ -229,7 +243,7 @@ def set_levels(x: Value, value: Value) -> Value:
         raise RError(
             "number of levels differs", f"There are {len(value)} names for {len(old)} levels."
         )
-    return relabelled(x, as_character(value))
+    return relabelled(x, _labels(ctx, value))
 
 
 @builtin("droplevels", method="factor")
@@ -269,13 +283,18 @@ def add_na(ctx: Context, x: Value, ifany: bool = False) -> Integer:
 
 @builtin("gl")
 def gl(
-    n: int, k: int, length: int | None = None, labels: Atomic | None = None, ordered: bool = False
+    ctx: Context,
+    n: int,
+    k: int,
+    length: int | None = None,
+    labels: Atomic | None = None,
+    ordered: bool = False,
 ) -> Integer:
     """A factor of `n` levels, each repeated `k` times, for a balanced design.
 
     > gl(2, 3, labels = c("control", "treated"))
     """
-    names = as_character(labels or Integer.of(np.arange(1, check_length(n) + 1)))
+    names = _labels(ctx, labels or Integer.of(np.arange(1, check_length(n) + 1)))
     if n < 1 or k < 1 or len(names) < n:
         raise RError("'n' and 'k' must be positive, with a label for each of the 'n' levels")
     positions = np.arange(check_length(n * k if length is None else length))

@@ -112,7 +112,9 @@ def _columns_of(piece: Value, names: list[str], number: int) -> Sequence[Value]:
     if sorted(own) != sorted(names):
         odd = ", ".join(sorted(set(own) ^ set(names)))
         raise RError("names do not match previous names", f"Not in both: {odd}.")
-    return [piece.items[own.index(name)] for name in names]
+    # Columns that share a name pair off in order.
+    by_name = dict(zip(make_unique(own), piece.items, strict=True))
+    return [by_name[name] for name in make_unique(names)]
 
 
 def _stacked(ctx: Context, template: Value, pieces: Sequence[Value]) -> Value:

@@ -12,9 +12,11 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Strings
 from rlite.library.base.frames.data_frames import to_frame
 from rlite.library.base.frames.factors import categories
+from rlite.library.base.time.time_conversion import on_scale_of, spelled_if_time
 from rlite.numerics.arrays import Indices
 from rlite.numerics.ranks import shell_order
-from rlite.values import Atomic, Character, List, Logical, Value
+from rlite.numerics.rounding import signif
+from rlite.values import Atomic, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.factors import is_factor
 from rlite.values.frame_indexing import rows_of
@@ -64,9 +66,10 @@ def merge(
     if left_keys:
         ours, theirs = ([categories(key, "by") for _, key in k] for k in (left_keys, right_keys))
         keep = (all if all_x is None else all_x, all if all_y is None else all_y)
-        left_rows, right_rows = _joined_rows(_matching(ours, theirs, incomparables), *keep)
+        left_rows, right_rows = _joined_rows(_matching(ctx, ours, theirs, incomparables), *keep)
         merged = [
-            _merged_key(*pair, left_rows, right_rows) for pair in zip(ours, theirs, strict=True)
+            _merged_key(ctx, *pair, left_rows, right_rows)
+            for pair in zip(ours, theirs, strict=True)
         ]
         if sort:
             is_outer = bool(np.any(np.maximum(left_rows, right_rows) >= NA_POSITION))
@@ -116,8 +119,26 @@ def _key_places(names: list[str], by: Atomic) -> list[int]:
     return [int(number) - 1 for number in numbers]
 
 
-def _matching(ours: list[Atomic], theirs: list[Atomic], incomparables: Atomic | None) -> Keys:
-    keys = shared_keys(ours, theirs)
+def _comparable(ctx: Context, key: Atomic, other: Atomic, is_only_key: bool) -> Atomic:
+    """R compares dates with text as text, and so too the parts of a key of several columns."""
+    if isinstance(other, Character) or is_factor(other):
+        return categories(spelled_if_time(ctx, key))
+    if is_only_key or not isinstance(key, Double) or key.classes:
+        return key
+    has_fraction = np.abs(key.data - np.rint(key.data)) > 0
+    if not has_fraction.any():
+        return key
+    return Double(np.where(has_fraction, signif(key.data, 15), key.data))
+
+
+def _matching(
+    ctx: Context, ours: list[Atomic], theirs: list[Atomic], incomparables: Atomic | None
+) -> Keys:
+    pairs = list(zip(ours, theirs, strict=True))
+    keys = shared_keys(
+        [_comparable(ctx, left, right, len(pairs) == 1) for left, right in pairs],
+        [_comparable(ctx, right, left, len(pairs) == 1) for left, right in pairs],
+    )
     if incomparables is None:
         return keys
     if len(ours) > 1:
@@ -150,11 +171,16 @@ def _by_key(keys: Keys) -> tuple[Indices, Indices]:
     return order[:alone], order[alone:]
 
 
-def _merged_key(ours: Atomic, theirs: Atomic, left_rows: Indices, right_rows: Indices) -> Atomic:
+def _merged_key(
+    ctx: Context, ours: Atomic, theirs: Atomic, left_rows: Indices, right_rows: Indices
+) -> Atomic:
     from_left = np.count_nonzero(left_rows < NA_POSITION)
     key = rows_of(ours, left_rows[:from_left])
     if from_left < len(left_rows):
-        key = stack_columns([key, rows_of(theirs, right_rows[from_left:])])
+        rest = rows_of(theirs, right_rows[from_left:])
+        is_text = isinstance(ours, Character) or is_factor(ours)
+        rest = spelled_if_time(ctx, rest) if is_text else on_scale_of(ctx, ours, rest)
+        key = stack_columns([key, rest])
     return categories(key)
 
 

@@ -13,11 +13,12 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Numeric, Strings
 from rlite.library.base.arrays.axes import axes_of, axis_names
+from rlite.library.base.arrays.binding import label_of_code
 from rlite.library.base.frames.factors import factor_of, with_na_level, without_levels
 from rlite.library.base.frames.grids import grid_of
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.numerics.arrays import Indices
-from rlite.syntax.deparse import deparse_line
-from rlite.values import NULL, Atomic, Character, Double, Integer, List, Symbol, Value, Vector
+from rlite.values import NULL, Atomic, Character, Double, Integer, List, Value, Vector
 from rlite.values.attributes import describe, set_attribute
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import from_array, shaped
@@ -42,9 +43,9 @@ def table(
     > table(mtcars$cyl)
     > table(cyl = mtcars$cyl, manual = mtcars$am == 1)
     """
-    variables = dots.values
+    variables = [as_column_of_times(ctx, x) for x in dots.values]
     names = [
-        name or _axis_name(code, deparse_level)
+        name or label_of_code(code, deparse_level)
         for name, code in zip(dots.names, dots.expressions, strict=True)
     ]
     if len(variables) == 1 and isinstance(whole := variables[0], List):
@@ -66,12 +67,6 @@ def table(
         raise RError(f"'dnn' has {len(dnn)} names for {len(factors)} variables")
     axes = names if dnn is None else [*dnn, *[""] * (len(factors) - len(dnn))]
     return make_table(from_array(crossed(factors).sizes), list(map(levels_of, factors)), axes)
-
-
-def _axis_name(code: Value, level: int) -> str:
-    if isinstance(code, Symbol):
-        return code.name if level > 0 else ""
-    return deparse_line(code) if level > 1 else ""
 
 
 def _counted_levels(ctx: Context, x: Value, excluded: Value | None, use_na: str) -> Integer:

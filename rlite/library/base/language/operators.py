@@ -73,7 +73,8 @@ def operate_on_factors(ctx: Context, e1: Atomic, e2: Value = MISSING) -> Value:
         )
         return Logical.missing(max(len(e1), len(e2)))
     both = is_factor(e1) and is_factor(e2)
-    if both and set(levels_of(e1).tolist()) != set(levels_of(e2).tolist()):
+    arranged = set if operator in ("==", "!=") else list
+    if both and arranged(levels_of(e1).tolist()) != arranged(levels_of(e2).tolist()):
         raise RError("level sets of factors are different")
     left, right = (_places(operand, factor, operator in ("==", "!=")) for operand in (e1, e2))
     return compare(operator, left, right)

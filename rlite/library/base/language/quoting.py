@@ -165,7 +165,9 @@ def as_expression(x: Value) -> Value:
 
     > as.expression(list(quote(a), 1))
     """
-    return Expression(x.items).with_names(x.names) if isinstance(x, List) else Expression([x])
+    if isinstance(x, List):
+        return Expression(x.items).with_names(x.names)
+    return Expression(list(x.elements()) if isinstance(x, Atomic) else [x])
 
 
 @builtin("all.names")

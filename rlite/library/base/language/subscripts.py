@@ -8,7 +8,7 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.base.time.time_conversion import as_column_of_times, on_scale_of
-from rlite.values import MISSING, Call, List, Logical, Symbol, Value
+from rlite.values import MISSING, Atomic, Call, List, Symbol, Value
 from rlite.values.assignment import assign_element, assign_member, assign_subset
 from rlite.values.environments import MissingArgument, box
 from rlite.values.factors import drop_unused_levels, is_factor
@@ -60,13 +60,21 @@ def double_bracket(x: Value, dots: LazyDots, exact: bool = True) -> Value:
 
 
 @builtin("$", generic=True)
-@builtin("getElement")
 def dollar(x: Value, name: str) -> Value:
     """Select an element of a list or a column of a data frame by its name, or a prefix of it.
 
     > cars$speed[1:3]
     """
     return member(x, name)
+
+
+@builtin("getElement")
+def get_element(ctx: Context, object_: Value, name: Value) -> Value:
+    """The element with exactly this name, as `[[` gives it.
+
+    > getElement(c(a = 1, b = 2), "b")
+    """
+    return ctx.apply("[[", object_, name)
 
 
 @builtin("[<-", generic=True)
@@ -141,13 +149,13 @@ def frame_double_bracket(x: DataFrame, dots: LazyDots, exact: bool = True) -> Va
 def replace_frame_bracket(
     ctx: Context, x: DataFrame, dots: LazyDots, value: Value = MISSING
 ) -> List:
-    """Replace columns, or cells by row and column or by a logical matrix."""
+    """Replace columns, or cells by row and column or by a matrix of flags or of cells."""
     keys, value = _keys_and_value(dots, value)
     value, rescale = as_column_of_times(ctx, value), partial(on_scale_of, ctx)
     if len(keys) == 2:
         return assign_cells(x, keys[0], keys[1], value, rescale)
     key = _require_one(keys or [MISSING])
-    if isinstance(key, Logical) and len(key.dim or ()) == 2:
+    if isinstance(key, Atomic) and len(key.dim or ()) == 2:
         return assign_where(x, key, value, rescale)
     return assign_cells(x, MISSING, key, value, rescale)
 

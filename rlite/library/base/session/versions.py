@@ -61,7 +61,8 @@ def compare_versions(ctx: Context, e1: Value, e2: Value) -> Logical:
     if ctx.generic not in _COMPARISONS:
         raise RError(f'{ctx.generic} not defined for "numeric_version" objects')
     compare, left, right = _COMPARISONS[ctx.generic], _numbers(e1), _numbers(e2)
-    count = common_length(left, right)
+    count, width = common_length(left, right), max(map(len, left + right), default=0)
+    left, right = ([parts + [0] * (width - len(parts)) for parts in side] for side in (left, right))
     return Logical.of(
         [compare(left[at % len(left)], right[at % len(right)]) for at in range(count)]
     )

@@ -21,8 +21,6 @@ from rlite.values.coercion import coerce, doubles, element_attributes
 from rlite.values.combining import combine
 from rlite.values.frames import is_frame
 
-_SUMMARY_NAMES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
-
 
 def _family(x: Value) -> str:
     return next((name for name in ("Date", "POSIXt", "difftime") if x.inherits(name)), "")
@@ -223,9 +221,7 @@ def summarise_times(ctx: Context, object_: Value, digits: int = 15, maxsum: int 
     """
     x = _stored(ctx, object_)
     present = doubles(x)[~np.isnan(doubles(x))]
-    numbers = np.insert(
-        doubles(ctx.apply("quantile", present)), 3, doubles(ctx.apply("mean", present))
-    )
-    summary = _like(Double.of(numbers, _SUMMARY_NAMES), x).with_class("summaryDefault", *x.classes)
+    figures = ctx.apply("summary", present).with_class()
+    summary = _like(figures, x).with_class("summaryDefault", *x.classes)
     absent = len(x) - len(present)
     return summary.with_attr("NAs", Integer.of(absent) if absent else None)

@@ -20,6 +20,7 @@ from rlite.library.base.time.dates import (
     zone_name_of,
 )
 from rlite.library.base.time.time_spans import SECONDS_IN, in_units
+from rlite.library.base.vectors.selection import length_of
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, Zone, clock_at, days_since_epoch, moment_of
 from rlite.values import NA_REAL, Character, Double, Value, check_length
@@ -101,7 +102,7 @@ def seq_time(
     if template is None:
         raise RError("'from' or 'to' must be specified")
     start, end = (_end(ctx, x, name, template) for x, name in ((from_, "from"), (to, "to")))
-    length = len(along_with) if along_with else length_out
+    length = length_of(ctx, along_with) if along_with else length_out
     if (
         by is None
         and (start is None or end is None or length is None)

@@ -1,5 +1,7 @@
 """Dates and times as text, and the parts of them that have names."""
 
+import re
+
 import numpy as np
 
 from rlite.errors import RError
@@ -27,7 +29,7 @@ from rlite.values.vectors import common_length
 _DATE, _DATE_TIME = "%Y-%m-%d", "%Y-%m-%d %H:%M:%S"
 # What `format` passes to every column of a data frame, and which means nothing for a date.
 _LAYOUT_ARGUMENTS = frozenset(
-    {"digits", "nsmall", "justify", "na.encode", "trim", "width", "scientific", "big.mark"}
+    {"nsmall", "justify", "na.encode", "trim", "width", "scientific", "big.mark"}
 )
 
 
@@ -40,11 +42,12 @@ def format_time(
     format_: Strings | None = None,
     tz: str | None = None,
     usetz: bool = False,
+    digits: int | None = None,
     layout: Dots = NO_DOTS,
 ) -> Character:
     """Dates or times as text, by the codes of `strptime` and also %V %G %Z %C and %OS3.
 
-    Names of months and days are English.
+    `digits` is the most decimals of a second. Names of months and days are English.
 
     > format(as.Date("2024-03-01"), "%A %d %B %Y")
     """
@@ -53,6 +56,9 @@ def format_time(
     codes, moments = distinct(Double(seconds_of(ctx, x)))
     clock = clock_at(moments.data, session_zone(ctx, zone_name_of(x) if tz is None else tz))
     patterns = [pattern or _shortest(clock) for pattern in format_ or [""]]
+    if digits and (places := _places_of_seconds(clock, digits)):
+        precise = format_ or [f"{_DATE} %H:%M:%OS"]
+        patterns = [re.sub(r"%OS(?!\d)", f"%OS{places}", pattern) for pattern in precise]
     length = common_length(codes, patterns)
     codes, text = recycle(codes, length), Character.missing(length)
     for at, pattern in enumerate(patterns):
@@ -61,6 +67,13 @@ def format_time(
         text.data[at :: len(patterns)] = spelled[codes[at :: len(patterns)]]
     names = names_of(x)
     return text.with_names(names if names and len(names) == length else None)
+
+
+def _places_of_seconds(clock: Clock, most: int) -> int:
+    """The fewest decimals that show every second to within a millionth."""
+    seconds, most = clock.second[clock.known], min(max(most, 0), 6)
+    enough = (n for n in range(most) if (np.abs(seconds - np.round(seconds, n)) < 1e-6).all())
+    return next(enough, most)
 
 
 def _shortest(clock: Clock) -> str:
@@ -99,14 +112,19 @@ def time_as_character(ctx: Context, x: Value, format_: Strings | None = None) ->
 @builtin("print", method="POSIXct", visible=False)
 @builtin("print", method="POSIXlt", visible=False)
 def print_time(
-    ctx: Context, x: Value, tz: str = "", usetz: bool = True, others: Dots = NO_DOTS
+    ctx: Context,
+    x: Value,
+    tz: str = "",
+    usetz: bool = True,
+    digits: int | None = None,
+    others: Dots = NO_DOTS,
 ) -> Value:
     """Print dates, or times with their zone.
 
     > print(as.POSIXct("2024-03-01 14:30", tz = "UTC"))
     """
     is_date = x.inherits("Date")
-    text = format_time(ctx, x, tz=tz or None, usetz=usetz and not is_date)
+    text = format_time(ctx, x, tz=tz or None, usetz=usetz and not is_date, digits=digits)
     if len(text):
         ctx.forward("print", text, dots=others)
     else:

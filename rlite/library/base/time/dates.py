@@ -28,6 +28,7 @@ from rlite.numerics.calendar import (
     moment_of,
 )
 from rlite.values import NA_INTEGER, NA_REAL, NULL, Character, Double, Integer, List, Logical, Value
+from rlite.values.arithmetic import arithmetic
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, doubles
 from rlite.values.grouping import distinct
@@ -109,22 +110,27 @@ def as_date(
     """Dates from text, from times, or from counts of days since `origin`.
 
     Without a `format`, text is read as year-month-day. Day-first and month-first dates are read
-    too when the values allow only one order; when they allow both, that is an error.
+    too when the values allow only one order; when they allow both, that is an error. A time gives
+    its date in its own zone, or in `tz`.
 
     > as.Date("2024-03-01") + 0:2
     > as.Date("03/04/2024", format = "%d/%m/%Y")
     """
     if x.inherits("Date"):
         return x
+    # The second argument, unless it is a format, is the zone of a time or the origin of a number.
+    second = (
+        next((text for text in format_.strings()[:1] if "%" not in text), None) if format_ else None
+    )
     if x.inherits("POSIXt"):
-        zone = tz if format_ is None else format_.strings()[0]  # The second argument is the zone.
+        zone = tz if second is None else second
         zone = zone_name_of(x) if zone is None else zone
         days = with_na(days_at(seconds_of(ctx, x), session_zone(ctx, zone)))
     elif is_numeric(x) or _is_blank(x):
-        origin = origin or (format_ if format_ and "%" not in format_.strings()[0] else None)
+        origin = origin or (None if second is None else format_)
         if format_ and origin is None and not _is_blank(x):
             raise RError("a format applies only to text", "Use as.Date(as.character(x), format).")
-        days = doubles(x) + (doubles(as_date(ctx, origin))[:1] if origin else 0)
+        days = _counted_from(origin and as_date(ctx, origin), x)
         if origin is None:
             _point_out_serials(days)
     else:
@@ -157,7 +163,7 @@ def as_posixct(
     elif x.inherits("Date"):
         seconds, tz = moment_of(seconds_of(ctx, x), zone if tz else _UTC), tz or "UTC"
     elif is_numeric(x) or _is_blank(x):
-        seconds = doubles(x) + (as_posixct(ctx, origin, "UTC").data[:1] if origin else 0)
+        seconds = _counted_from(origin and as_posixct(ctx, origin, "UTC"), x)
     else:
         seconds = _read(_text_of(x, "POSIXct"), format_, tryFormats, zone, optional)
     return make_times(seconds, tz).with_names(names_of(x))
@@ -213,7 +219,12 @@ def strptime(ctx: Context, x: Value, format_: Character, tz: str = "") -> Value:
 
     > strptime("1 March 2024, 14:30", "%d %B %Y, %H:%M", tz = "UTC")
     """
-    return as_posixlt(ctx, as_character(ctx.apply("as.character", x)), tz, format_)
+    texts = x if isinstance(x, Character) else as_character(ctx.apply("as.character", x))
+    return as_posixlt(ctx, texts, tz, format_)
+
+
+def _counted_from(origin: Value | None, counts: Value) -> Floats:
+    return doubles(counts if origin is None else arithmetic("+", counts.bare(), origin.bare()))
 
 
 def _point_out_serials(days: Floats) -> None:

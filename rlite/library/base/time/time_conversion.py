@@ -30,6 +30,11 @@ def on_scale_of(ctx: Context, target: Value, value: Value) -> Value:
     return value
 
 
+def spelled_if_time(ctx: Context, x: Value) -> Value:
+    """Dates and times as their text, for use as labels or beside text. Anything else as it is."""
+    return ctx.apply("as.character", x) if is_time(x) else x
+
+
 def as_column_of_times(ctx: Context, value: Value) -> Value:
     """A `POSIXlt` as a `POSIXct`, since a list of fields has no rows. Anything else as it is."""
     return ctx.apply("as.POSIXct", value) if value.inherits("POSIXlt") else value

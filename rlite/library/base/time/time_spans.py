@@ -62,7 +62,9 @@ def difftime(
     > difftime(as.Date("2024-03-01"), as.Date("2024-01-05"), units = "weeks")
     """
     later, earlier = (
-        Double(seconds_of(ctx, as_posixct(ctx, x, tz))).with_names(names_of(x))
+        Double(seconds_of(ctx, x if x.inherits("Date") else as_posixct(ctx, x, tz))).with_names(
+            names_of(x)
+        )
         for x in (time1, time2)
     )
     return spans_of_seconds(ctx.apply("-", later, earlier), units)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, DataFrame, Dots
+from rlite.library.base.time.time_conversion import is_time, spelled_if_time
 from rlite.values import NULL, Character, Environment, Integer, List, Value
 from rlite.values.attributes import set_attribute
 from rlite.values.coercion import as_character, as_integer
@@ -98,7 +99,7 @@ def set_shape(ctx: Context, x: Value, value: Value) -> Value:
     > x <- 1:4; dim(x) <- c(2, 2); dimnames(x) <- list(c("a", "b"), NULL); x
     """
     name = ctx.generic.removesuffix("<-")
-    if name == "names" and isinstance(value, List):
+    if name == "names" and (isinstance(value, List) or is_time(value)):
         value = ctx.apply("as.character", value)
     return set_attribute(x.without_attrs("names") if name == "dim" and x.attrs else x, name, value)
 
@@ -144,7 +145,9 @@ def set_row_names(ctx: Context, x: Value, value: Value) -> Value:
 
     > d <- cars[3:4, ]; row.names(d) <- NULL; d
     """
-    return _with_row_names(x, value) if is_frame(x) else ctx.apply("rownames<-", x, value=value)
+    if is_frame(x):
+        return _with_row_names(x, spelled_if_time(ctx, value))
+    return ctx.apply("rownames<-", x, value=value)
 
 
 def _with_row_names(frame: List, value: Value) -> List:

@@ -9,16 +9,20 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Doubles
+from rlite.interpreter.parameters import Context, Doubles
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
 from rlite.numerics.summation import mean
 from rlite.syntax.deparse import deparse
 from rlite.values import NULL, Atomic, Character, Environment, List, Logical, Value
 from rlite.values.attributes import class_of, mode_of
-from rlite.values.coercion import as_character, doubles
+from rlite.values.coercion import as_character, as_list, doubles
 from rlite.values.equality import identical as are_identical
 from rlite.values.factors import is_factor
+
+_TOLERANCE = math.sqrt(sys.float_info.epsilon)
+_TIME_TOLERANCE = 1e-3
 
 
 @builtin("identical")
@@ -32,9 +36,10 @@ def identical(x: Value, y: Value) -> bool:
 
 @builtin("all.equal", method="default")
 def all_equal(
+    ctx: Context,
     target: Value,
     current: Value,
-    tolerance: float = math.sqrt(sys.float_info.epsilon),
+    tolerance: float = _TOLERANCE,
     scale: Doubles | None = None,
     countEQ: bool = False,
     *,
@@ -56,6 +61,7 @@ def all_equal(
     comparison = _Comparison(
         tolerance, scale, countEQ, check_attributes, check_names, check_class, use_names
     )
+    target, current = (as_column_of_times(ctx, x) for x in (target, current))
     return list(comparison.differences(target, current)) or True
 
 
@@ -72,6 +78,8 @@ class _Comparison(NamedTuple):
         if target is NULL:
             if current is not NULL:
                 yield f"target is NULL, current is {_data_class(current)}"
+        elif isinstance(target, Atomic) and target.inherits("POSIXct"):
+            yield from self._times(target, current)
         elif is_factor(target):
             yield from self._factors(target, current)
         elif isinstance(target, Atomic):
@@ -90,6 +98,23 @@ class _Comparison(NamedTuple):
                 if is_formula
                 else "target, current do not match when deparsed"
             )
+
+    def _times(self, target: Atomic, current: Value) -> Iterator[str]:
+        """Times are compared in seconds: relative to their size, half a minute is as nothing."""
+        if not isinstance(current, Atomic) or not current.inherits("POSIXct"):
+            yield "'current' is not a POSIXt"
+            return
+        zones = [
+            "".join(as_character(x.attrs.get("tzone", NULL)).strings()[:1])
+            for x in (target, current)
+        ]
+        if zones[0] != zones[1]:
+            yield "'tzone' attributes are inconsistent ('{}' and '{}')".format(*zones)
+        tolerance = _TIME_TOLERANCE if self.tolerance == _TOLERANCE else self.tolerance
+        in_seconds = self._replace(tolerance=tolerance, scale=np.ones(1))
+        yield from in_seconds.differences(
+            *(x.without_attrs("class", "tzone") for x in (target, current))
+        )
 
     def _factors(self, target: Value, current: Value) -> Iterator[str]:
         if not is_factor(current):
@@ -122,8 +147,9 @@ class _Comparison(NamedTuple):
             yield "names for current but not for target"
 
     def _lists(self, target: Value, current: Value) -> Iterator[str]:
+        current = as_list(current) if isinstance(current, Atomic) else current
         if not isinstance(target, List) or not isinstance(current, List):
-            if not isinstance(current, Atomic) and target is not current:
+            if target is not current:
                 yield "current is not list-like"
             return
         if len(target) != len(current):

@@ -22,8 +22,10 @@ def c(dots: Dots, recursive: bool = False, use_names: bool = True) -> Value:
     combined = combine(dots.values, dots.names, recursive)
     if isinstance(combined, Vector) and combined.attrs and not use_names:
         combined = combined.bare()
-    if dots.values and "class" in dots.values[0].attrs and all(map(is_factor, dots.values)):
-        return combine_factors(dots.values).with_names(combined.names)
+    if dots.values and "class" in dots.values[0].attrs:
+        given = [x for x in dots.values if x is not NULL]
+        if all(map(is_factor, given)):
+            return combine_factors(given).with_names(combined.names)
     return combined
 
 

@@ -61,13 +61,14 @@ def append(ctx: Context, x: Value, values: Value, after: int | None = None) -> V
 
     > append(1:4, 99, after = 2)
     """
-    if after is None or after >= len(x):
+    length = length_of(ctx, x)
+    if after is None or after >= length:
         return ctx.apply("c", x, values)
     if after < 0:
         raise RError("'after' must not be negative")
     if after == 0:
         return ctx.apply("c", values, x)
-    before, behind = pick(ctx, x, np.arange(after)), pick(ctx, x, np.arange(after, len(x)))
+    before, behind = pick(ctx, x, np.arange(after)), pick(ctx, x, np.arange(after, length))
     return ctx.apply("c", before, values, behind)
 
 

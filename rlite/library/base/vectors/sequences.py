@@ -39,13 +39,13 @@ def seq(
     """
     count = _count(length_out)
     if along_with is not None or ctx.supplied("along_with"):
-        count = 0 if along_with is None else len(along_with)
+        count = 0 if along_with is None else length_of(ctx, along_with)
     if to is None and by is None:
         if from_ is None and (count is not None or ctx.supplied("from_")):
             return _counting(count or 0)
         if from_ is not None and count is None:
             if len(from_) != 1 or not is_numeric(from_):
-                return _counting(len(from_))
+                return _counting(length_of(ctx, from_))
             return ctx.apply(":", 1, _number(from_, "from"))
     start = None if from_ is None else _number(from_, "from")
     end = None if to is None else _number(to, "to")

@@ -5,6 +5,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Unsupported
+from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.library.base.vectors.selection import check_vector
 from rlite.numerics.arrays import Indices, Mask
 from rlite.values import MISSING, NULL, Atomic, Character, Integer, List, Logical, Value, Vector
@@ -79,6 +80,7 @@ def duplicated(
     """
     if x is NULL:
         return np.zeros(0, dtype=bool)
+    x = as_column_of_times(ctx, x)
     repeats = _repeats(*groups_of_elements(check_vector(x, "duplicated")), fromLast)
     if incomparables is not None and not _is_false(incomparables):
         repeats &= _positions(ctx, x, incomparables) < 0
@@ -188,9 +190,10 @@ def _positions(ctx: Context, x: Value, table: Value) -> Indices:
 def _comparable(ctx: Context, x: Value, other: Value) -> Vector:
     if x is NULL:
         return Logical.of(())
+    x = as_column_of_times(ctx, x)
     if not isinstance(x, Vector):
         raise RError("'match' requires vector arguments", f"One is {describe(x)}.")
-    if x.inherits("Date") and isinstance(other, Character):
+    if x.inherits("Date") and (isinstance(other, Character) or is_factor(other)):
         return as_character(ctx.apply("as.character", x))
     return x
 

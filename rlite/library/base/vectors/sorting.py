@@ -18,6 +18,7 @@ from rlite.values.collation import collation_ranks
 from rlite.values.conversion import to_r
 from rlite.values.frames import is_frame
 from rlite.values.ordering import order_by
+from rlite.values.partitions import key_ranks
 
 
 def _place_of_na(value: Value) -> bool | None:
@@ -29,7 +30,7 @@ def _place_of_na(value: Value) -> bool | None:
 
 # TRUE puts missing values last, FALSE puts them first, and NA drops them.
 NaLast = Annotated[bool | None, _place_of_na]
-# All give the same stable order.
+# All are stable. Only "radix" differs: it sorts text by code point.
 Method = Literal["auto", "shell", "quick", "radix"]
 Ties = Literal["average", "first", "last", "random", "max", "min"]
 
@@ -49,7 +50,7 @@ def sort(
     """The elements in order, without NA unless `na.last` says where to put it.
 
     `index.return` gives a list of the sorted values and their old positions. A `partial` sort
-    is carried out in full.
+    is carried out in full. `method = "radix"` sorts text by code point, so capitals come first.
 
     > sort(c(b = 3, a = 1, c = 2), decreasing = TRUE)
     """
@@ -59,7 +60,7 @@ def sort(
         ordered = np.sort(without_na(x).data)
         return x.kind(ordered[::-1].copy() if decreasing else ordered)
     _check_atomic(x)
-    positions = order_by([_sort_key(ctx, x)], decreasing, na_last)
+    positions = order_by([_sort_key(ctx, x, method)], decreasing, na_last)
     result = pick(ctx, x, positions)
     if index_return:
         return to_r({"x": result, "ix": positions + 1})
@@ -81,7 +82,7 @@ def order(
     > order(c(2, 1, 2), c(9, 5, 1))
     """
     refuse_misspelt_flag(keys, ("decreasing", "na.last"))
-    columns = [_sort_key(ctx, key) for key in keys.values]
+    columns = [_sort_key(ctx, key, method) for key in keys.values]
     if not columns:
         return Integer.of(())
     if len(lengths := {len(column) for column in columns}) > 1:
@@ -202,7 +203,9 @@ def _check_atomic(x: Value) -> None:
         raise RError("'x' must be atomic", f"It is {describe(x)}.")
 
 
-def _sort_key(ctx: Context, x: Value) -> Atomic:
+def _sort_key(ctx: Context, x: Value, method: Method = "auto") -> Atomic:
+    if method == "radix" and isinstance(x, Character) and "class" not in x.attrs:
+        return Integer.of(np.where(x.is_na(), Integer.na, key_ranks(x, code_points=True)))
     if x is NULL:
         return Integer.of(())
     if isinstance(x, Atomic) and ("class" not in x.attrs or not ctx.find_method("xtfrm", x)):

@@ -16,6 +16,7 @@ from rlite.values import (
     Atomic,
     Call,
     Character,
+    Closure,
     Double,
     Environment,
     Expression,
@@ -171,7 +172,8 @@ def as_list_(x: Value) -> List:
     > as.list(c(a = 1, b = 2))
     """
     if isinstance(x, Function):
-        return List.of(x.formals().values(), x.formals())
+        formals, body = x.formals(), x.body if isinstance(x, Closure) else NULL
+        return List.of([*formals.values(), body], [*formals, ""] if formals else None)
     items = as_list(x)
     if x.inherits("data.frame") or isinstance(x, Expression):
         return List.of(items.items, items.names)
