@@ -15,7 +15,7 @@ from rlite.errors import RError, did_you_mean
 from rlite.formula.terms import names_in
 from rlite.session import Session
 from rlite.syntax.parser import parse
-from rlite.syntax.trees import fresh_copy, symbols_in
+from rlite.syntax.trees import fresh_copy, mentioned_names
 from rlite.values import Call, Logical, Symbol, Value
 from rlite.values.names import make_unique
 
@@ -44,7 +44,7 @@ class ModelCall:
         arguments = {"formula": self._formula, "data": Symbol("data"), **self._by_row, **values}
         with entering(self.session) as ctx:
             self._require_known(names_in(code))
-            used = symbols_in(code)
+            used = mentioned_names(code)
             self._env.set("data", self._table.to_frame(None if "." in used else used))
             return ctx.evaluate(as_typed(function, arguments))
 

@@ -19,7 +19,7 @@ from rlite.interpreter.running import print_value
 from rlite.library.stats.modelling.models import Model as ModelParts
 from rlite.render.views import Stack, View, render_html
 from rlite.session import Session
-from rlite.syntax.trees import symbols_in
+from rlite.syntax.trees import mentioned_names
 from rlite.values import Call, List, Value
 from rlite.values.frames import row_names_of
 from rlite.values.records import Record
@@ -211,7 +211,7 @@ class Model(Result):
             *observed.codes[observed.frame.terms.has_response :],
             *observed.extra_codes.values(),
         )
-        wanted = symbols_in(Call("list", codes))
+        wanted = mentioned_names(Call("list", codes))
         for name in observed.inputs.keys() - set(table.names):
             # A likely misspelling comes along, so that the error can point to it.
             wanted.update(other for other in table.names if did_you_mean(name, [other]))

@@ -18,6 +18,7 @@ from rlite.interpreter.console import Console
 from rlite.interpreter.context import Context
 from rlite.interpreter.machine import MAX_CALL_DEPTH, Interpreter, Library
 from rlite.values import Call, Environment, Promise, Symbol, Value
+from rlite.values.coercion import session_options
 
 _FORMS = {**control.FORMS, **operators.FORMS, **subscripting.FORMS, **assignments.FORMS}
 # One call in R is up to this many calls in Python.
@@ -36,6 +37,7 @@ def running(machine: Interpreter) -> Iterator[None]:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, MAX_CALL_DEPTH * _PYTHON_FRAMES_PER_CALL))
     token = notice_handler.set(partial(handle_notice, machine))
+    options_token = session_options.set(machine.options)
     try:
         with np.errstate(all="ignore"), exhaustion_as_errors():
             yield
@@ -46,6 +48,7 @@ def running(machine: Interpreter) -> Iterator[None]:
     except Restart as restart:
         raise RError(f"no 'restart' '{restart.name}' found") from None
     finally:
+        session_options.reset(options_token)
         notice_handler.reset(token)
         sys.setrecursionlimit(limit)
 

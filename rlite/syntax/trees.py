@@ -36,8 +36,8 @@ def walk(code: Value) -> Iterator[tuple[Value, int]]:
             pending += [(child, depth + 1) for child in reversed(part.items)]
 
 
-def symbols_in(code: Value) -> set[str]:
-    """Every name in some code, those of its functions among them."""
+def mentioned_names(code: Value) -> set[str]:
+    """Every name in some code, even in the defaults of formals, which `all.names` passes over."""
     return {part.name for part, _ in walk(code) if isinstance(part, Symbol)}
 
 

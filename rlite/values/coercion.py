@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -21,8 +22,10 @@ from rlite.values.vectors import (
     NA_LOGICAL,
     NA_POSITION,
     NA_REAL,
+    NO_ATTRIBUTES,
     NULL,
     Atomic,
+    Attributes,
     Character,
     Double,
     Integer,
@@ -46,6 +49,8 @@ VECTOR_TYPES: dict[str, type[Vector]] = {
     "list": List,
     "expression": Expression,
 }
+# The options of the running session, since `scipen` governs every change of a number to text.
+session_options: ContextVar[Attributes] = ContextVar("session_options", default=NO_ATTRIBUTES)
 _BY_RANK = {kind.rank: kind for kind in VECTOR_TYPES.values()}
 _TRUTH = {"TRUE": 1, "true": 1, "True": 1, "T": 1, "FALSE": 0, "false": 0, "False": 0, "F": 0}
 _HEXADECIMAL = re.compile(r"\s*[-+]?0[xX]")
@@ -89,11 +94,9 @@ def doubles(x: Value) -> Floats:
     return x.data if isinstance(x, Double) else _elements_as(x, Double)
 
 
-def as_character(x: Value, scipen: int = 0) -> Character:
-    """The elements as bare text. A factor gives its labels. `scipen` is R's option."""
+def as_character(x: Value) -> Character:
+    """The elements as bare text. A factor gives its labels."""
     x = _labels_if_factor(x)
-    if isinstance(x, Double):
-        return Character(_spell(x, scipen))
     if isinstance(x, Integer) and len(x) > _FEW:
         return NumberLabels(x)
     return x.bare() if isinstance(x, Character) else Character(_elements_as(x, Character))
@@ -194,9 +197,11 @@ def _renumber(x: Atomic, kind: type[Atomic]) -> NDArray[Any]:
     return cast("NDArray[Any]", data)
 
 
-def _spell(x: Atomic, scipen: int = 0) -> NDArray[Any]:
+def _spell(x: Atomic) -> NDArray[Any]:
     codes, x = distinct(x) if len(x) > _FEW else (None, x)
     if isinstance(x, Double):
+        penalty = session_options.get().get("scipen")
+        scipen = penalty.data.item(0) if isinstance(penalty, Integer) else 0
         texts = np.array(
             [number_to_text(number, 15, scipen) for number in x.tolist()], dtype=object
         )

@@ -58,7 +58,7 @@ def assign_cells(frame: List, rows: Value, columns: Value, value: Value, rescale
     if new_names and isinstance(value, List) and value.names and not isinstance(columns, Character):
         new_names = _names_from(value, frame, positions)
     if rows is MISSING:
-        if value is NULL or (isinstance(value, List) and value.items == [NULL]):
+        if value is NULL or (isinstance(value, List) and {*value.items} == {NULL}):
             return without_positions(frame, positions)
         if not len(frame) and not height(frame):
             rows_given = height(value.at(0) if isinstance(value, List) and len(value) else value)
@@ -80,9 +80,9 @@ def assign_cells(frame: List, rows: Value, columns: Value, value: Value, rescale
 def assign_where(frame: List, index: Atomic, value: Value, rescale: Rescale) -> List:
     """`frame[index] <- value`, for a logical matrix of the frame's shape, or one of cells."""
     cells, rows = _chosen_cells(frame, index), height(frame)
-    if not isinstance(value, Vector):
-        raise RError("unsupported matrix index in replacement")
-    if len(cells) and (not len(value) or len(cells) % len(value)):
+    if not len(cells):
+        return frame
+    if not isinstance(value, Vector) or not len(value) or len(cells) % len(value):
         raise RError("'value' is the wrong length")
     order = np.argsort(cells, kind="stable")
     bounds = np.searchsorted(cells[order], np.arange(len(frame) + 1) * rows)

@@ -18,7 +18,7 @@ from rlite.interpreter.parameters import (
     Unsupported,
 )
 from rlite.library.base.frames.factors import factor_of, relabelled, with_levels, with_na_level
-from rlite.library.base.frames.splitting import reorder
+from rlite.library.base.frames.group_summaries import reorder
 from rlite.library.rlang.functions import as_function
 from rlite.library.rlang.quosures import evaluate_dots
 from rlite.library.tidyr.missing import sorted_distinct

@@ -15,7 +15,7 @@ merge(d, data.frame(day = factor(c("2020-01-01", "2020-02-01")), b = 3), all = T
 # A POSIXlt is its times, not its fields.
 lt <- as.POSIXlt(c("2020-01-01", "2020-01-02", "2020-01-01"), tz = "UTC")
 duplicated(lt); lt[1] %in% lt; factor(lt)
-append(lt, lt[2], 1)
+append(lt, lt[2], 1); split(lt, c(1, 1, 2)); union(lt[1], lt[2]); pmax(lt[1], lt[2])
 seq(days[1], by = "day", along.with = lt)
 sapply(c("2020-01-01", "2020-01-02"), strptime, "%Y-%m-%d", tz = "UTC")
 strptime(c(start = "2020-01-01"), "%Y-%m-%d", tz = "UTC")

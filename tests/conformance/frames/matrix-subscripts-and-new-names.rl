@@ -19,6 +19,7 @@ for (i in 1:2) d[i, ] <- data.frame(i, i)
 as.matrix(d)
 d <- tibble::as_tibble(head(cars, 2)); d[3, ] <- cars[10, ]; rownames(d)
 x <- c(a = 1); x[c("", "")] <- 2:3; x
+d <- head(iris, 1); d[1:2] <- list(NULL, NULL); d
 
 # Columns that share a name, and keys that differ only past 15 digits.
 rbind(data.frame(a = 1, a = 2, b = 3, check.names = FALSE),

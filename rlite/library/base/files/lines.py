@@ -122,9 +122,16 @@ def scan(
         lines, source = split_lines(connection.take_lines(wanted_lines)), connection.description
     body = "\n".join([*lines[max(skip, 0) :], ""])
     if sep == "\n":
-        rows = [[line] for line in split_lines(body) if line or not blank_lines_skip]
+        lines = (
+            [line.partition(comment_char)[0] for line in split_lines(body)]
+            if comment_char
+            else split_lines(body)
+        )
+        lines = [line.strip(" \t") for line in lines] if strip_white else lines
+        rows = [[line] for line in lines if line or not blank_lines_skip]
     else:
-        dialect = Dialect(sep, "\"'" if quote is None else quote, comment_char, strip_white)
+        quotes = (quote or "") if ctx.supplied("quote") else "\"'"
+        dialect = Dialect(sep, quotes, comment_char, strip_white)
         records = Splitter(dialect, source).records(body, skip + 1, not blank_lines_skip)
         rows = [record.fields or [""] for record in records]
     kinds = what.items if isinstance(what, List) else [what or Double.of(())]

@@ -22,6 +22,7 @@ from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import shaped
 from rlite.values.factors import as_factor, codes_of, is_factor, levels_of
 from rlite.values.frames import make_frame
+from rlite.values.rows import matrix_columns
 
 _LABELS = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
 _MISSING = "NA's"
@@ -139,13 +140,8 @@ def summary_data_frame(
 
 
 def _columns_of(x: Atomic) -> List:
-    headers = x.dimnames[1]
-    columns = x.array().T
-    names = [""] * len(columns) if headers is None else headers.strings()
-    return make_frame(
-        (name or f"V{number}", x.kind(column))
-        for number, (name, column) in enumerate(zip(names, columns, strict=True), start=1)
-    )
+    numbered = enumerate(matrix_columns(x, "V"), start=1)
+    return make_frame((name or f"V{number}", column) for number, (name, column) in numbered)
 
 
 def _summarise_columns(

@@ -53,9 +53,7 @@ def texts_of(ctx: Context, x: Value) -> list[str]:
         x = ctx.apply("as.character", x)
     if not isinstance(x, Double):
         return (x if isinstance(x, Character) else as_character(x)).strings()
-    settings = print_settings(ctx)
-    texts = as_character(x, settings.scipen).strings()
-    mark = settings.decimal_mark
+    texts, mark = as_character(x).strings(), print_settings(ctx).decimal_mark
     return texts if mark == "." else [text.replace(".", mark) for text in texts]
 
 

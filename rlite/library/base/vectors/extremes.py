@@ -8,7 +8,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
-from rlite.library.base.time.time_conversion import on_scale_of
+from rlite.library.base.time.time_conversion import as_column_of_times, on_scale_of
 from rlite.library.base.vectors.totals import na_if_any, pooled, summarised
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value
 from rlite.values.coercion import as_double, coerce, common_type
@@ -119,6 +119,7 @@ def _position_of_extreme(x: Value, largest: bool) -> Integer:
 def _parallel_extreme(ctx: Context, values: Sequence[Value], na_rm: bool, largest: bool) -> Atomic:
     if not values:
         raise RError("no arguments")
+    values = [as_column_of_times(ctx, value) for value in values]
     values = [on_scale_of(ctx, values[0], value) for value in values]
     kind = common_type([*values, Integer.of(())])
     if not issubclass(kind, Atomic) or any(value.inherits("factor") for value in values):

@@ -147,7 +147,7 @@ def union(ctx: Context, x: Value, y: Value) -> Value:
 
     > union(1:3, 2:5)
     """
-    return unique(ctx, ctx.apply("c", *_as_sets(x, y)))
+    return unique(ctx, ctx.apply("c", *_as_sets(ctx, x, y)))
 
 
 @builtin("intersect")
@@ -158,7 +158,7 @@ def intersect(ctx: Context, x: Value, y: Value) -> Value:
     """
     if x is NULL or y is NULL:
         return NULL
-    x, y = _as_sets(x, y)
+    x, y = _as_sets(ctx, x, y)
     shared = _distinct_where(ctx, x, _positions(ctx, x, y) >= 0)
     return ctx.apply("c", shared, _distinct_where(ctx, y, np.zeros(len(y), dtype=bool)))
 
@@ -169,7 +169,7 @@ def setdiff(ctx: Context, x: Value, y: Value) -> Value:
 
     > setdiff(1:5, 2:3)
     """
-    x, y = _as_sets(x, y)
+    x, y = _as_sets(ctx, x, y)
     return x if x is NULL else _distinct_where(ctx, x, _positions(ctx, x, y) < 0)
 
 
@@ -222,8 +222,9 @@ def _repeated_lines(x: Atomic, margin: int, from_last: bool) -> Mask:
     return _repeats(*groups_of_rows(columns), from_last)
 
 
-def _as_sets(x: Value, y: Value) -> tuple[Value, Value]:
+def _as_sets(ctx: Context, x: Value, y: Value) -> tuple[Value, Value]:
     """Two factors or two vectors of dates keep their class; a mixed pair becomes plain."""
+    x, y = as_column_of_times(ctx, x), as_column_of_times(ctx, y)
     if x.classes == y.classes and element_attributes(x):
         return x, y
     first, second = (as_character(each) if is_factor(each) else each.bare() for each in (x, y))

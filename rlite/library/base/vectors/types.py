@@ -37,7 +37,6 @@ from rlite.values.coercion import (
     as_list,
     as_logical,
     coerce,
-    doubles,
     text_to_number,
 )
 from rlite.values.factors import is_factor, levels_of
@@ -146,13 +145,13 @@ def _caution_about_codes(x: Value) -> None:
 
 
 @builtin("as.character", generic=True)
-def as_character_(ctx: Context, x: Value = NULL) -> Character:
+def as_character_(x: Value = NULL) -> Character:
     """Convert to text. Numbers keep 15 significant digits, and a factor gives its labels.
 
     > as.character(c(1e5, 1 / 3))
     """
     if not isinstance(x, List | Call):
-        return as_character(x, int(doubles(ctx.options.get("scipen", NULL)).sum()))
+        return as_character(x)
     return Character.of([_item_text(item) for item in as_list(x).items])
 
 
@@ -190,7 +189,7 @@ def environment_as_list(x: Environment, all_names: bool = False, sorted: bool = 
 
 
 @builtin("as.vector", generic=True)
-def as_vector(ctx: Context, x: Value, mode: str = "any") -> Value:
+def as_vector(x: Value, mode: str = "any") -> Value:
     """A vector without attributes, of another type if `mode` says so. A factor gives its labels.
 
     > as.vector(diag(2))
@@ -203,7 +202,7 @@ def as_vector(ctx: Context, x: Value, mode: str = "any") -> Value:
         return as_character(x)
     if mode == "any":
         return x.bare() if isinstance(x, Atomic) else x
-    return as_character_(ctx, x) if mode == "character" else coerce(x, VECTOR_TYPES[mode]).bare()
+    return as_character_(x) if mode == "character" else coerce(x, VECTOR_TYPES[mode]).bare()
 
 
 def _shaped_like(x: Value, flags: Mask) -> Logical:

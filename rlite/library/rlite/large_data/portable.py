@@ -13,7 +13,7 @@ from rlite.files.rdata.reading import read_object
 from rlite.files.rdata.writing import object_bytes
 from rlite.interpreter.context import Context
 from rlite.interpreter.machine import Interpreter
-from rlite.syntax.trees import symbols_in, walk
+from rlite.syntax.trees import mentioned_names, walk
 from rlite.values import NULL, Atomic, Call, Character, Closure, Environment, List, Symbol, Value
 from rlite.values.language import Function
 
@@ -58,7 +58,7 @@ class _Capture:
         self, copy: Environment, code: Value, env: Environment, hidden: Collection[str]
     ) -> None:
         called = {part.head for part, _ in walk(code) if isinstance(part, Call)}
-        symbols = symbols_in(code)
+        symbols = mentioned_names(code)
         for name in dict.fromkeys(_names(code)):
             if env.where(name) in (None, self._machine.base_env):
                 continue

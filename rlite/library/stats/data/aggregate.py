@@ -14,7 +14,7 @@ from rlite.library.base.frames.factors import categories
 from rlite.library.base.frames.grids import grid_of
 from rlite.library.base.frames.splitting import apply_to_groups
 from rlite.library.stats.modelling.formulas import frame_of
-from rlite.syntax.trees import symbols_in
+from rlite.syntax.trees import mentioned_names
 from rlite.values import NULL, Atomic, Call, Function, List, Promise, Symbol, Value, Vector
 from rlite.values.attributes import SHAPE, describe
 from rlite.values.coercion import as_list
@@ -93,7 +93,7 @@ def _with_other_columns(formula: Call, data: Value | None) -> Call:
     left, right = formula.args
     if not isinstance(left, Symbol) or left.name != "." or not isinstance(data, List):
         return formula
-    used = symbols_in(right)
+    used = mentioned_names(right)
     others = [Symbol(name) for name in data.name_list() if name not in used]
     return formula.with_args([Call("cbind", others), right])
 
