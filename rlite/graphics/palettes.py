@@ -22,8 +22,10 @@ _XYZ_TO_RGB = np.array(
 
 def from_hsv(hue: ArrayLike, saturation: ArrayLike, value: ArrayLike) -> Packed:
     """Colours by hue, saturation and value, each from 0 to 1."""
-    sectors = (np.array([[5], [3], [1]]) + 6 * np.asarray(hue)) % 6
-    fading = np.clip(np.minimum(sectors, 4 - sectors), 0, 1)
+    # The fraction is kept apart, since its last bit decides how a half-way channel rounds.
+    within, sextant = np.modf(6 * np.asarray(hue))
+    sectors = (np.array([[5], [3], [1]]) + sextant) % 6
+    fading = np.select([sectors == 0, sectors < 3, sectors == 3], [within, 1, 1 - within])
     return from_channels(*np.asarray(value) * (1 - np.asarray(saturation) * fading))
 
 

@@ -35,7 +35,8 @@ class Coordinates(NamedTuple):
 
     xlim: Sequence[float] | None = None
     ylim: Sequence[float] | None = None
-    expand: bool = True
+    # Whether there is room beyond the data at the top, right, bottom and left of the panel.
+    expand: Sequence[bool] = (True,) * 4
     clip: bool = True
     flipped: bool = False
     # The length of a unit of y, in units of x.
@@ -45,7 +46,9 @@ class Coordinates(NamedTuple):
     polar: Polar | None = None
 
     def ticks(self, scale: TrainedScale) -> Ticks:
-        is_y, room = scale.spec.aesthetic == "y", USUAL_ROOM if self.expand else None
+        is_y, (top, right, bottom, left) = scale.spec.aesthetic == "y", self.expand
+        sides = (left, right) if is_y == self.flipped else (bottom, top)
+        room = USUAL_ROOM._replace(sides=sides) if any(sides) else None
         if self.polar:
             room = _ROOM_AROUND if is_y == self.flipped else None
         return scale.ticks(self.ylim if is_y else self.xlim, room, self.bends[is_y])

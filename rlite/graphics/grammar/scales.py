@@ -122,6 +122,8 @@ class Room(NamedTuple):
 
     numbers: tuple[float, ...]
     categories: tuple[float, ...]
+    # Whether it does so below and above, even if its scale asks for room of its own.
+    sides: tuple[bool, bool] = (True, True)
 
 
 USUAL_ROOM = Room((0.05, 0, 0.05, 0), (0, 0.6, 0, 0.6))
@@ -160,8 +162,11 @@ class _Trained:
         spec = self.spec
         return (spec.palette or default_palette(spec.aesthetic, Meaning(spec.kind)))(argument)
 
-    def _expanded(self, low: float, high: float, usual: Sequence[float]) -> tuple[float, float]:
-        share_below, below, share_above, above = self.spec.expand or usual
+    def _expanded(
+        self, low: float, high: float, usual: Sequence[float], room: Room
+    ) -> tuple[float, float]:
+        wanted = np.repeat(room.sides, 2) * (self.spec.expand or usual)
+        share_below, below, share_above, above = wanted.tolist()
         span = high - low or 1.0
         low, high = low - share_below * span - below, high + share_above * span + above
         return (low, high) if low != high else (low - 0.5, high + 0.5)
@@ -285,7 +290,8 @@ class Continuous(_Trained):
                 raise RError(
                     f"The {bend.name} transformation of the {spec.aesthetic} axis is infinite."
                 )
-            ends = np.array(self._expanded(ends[0], ends[1], (room or USUAL_ROOM).numbers))
+            room = room or USUAL_ROOM
+            ends = np.array(self._expanded(ends[0], ends[1], room.numbers, room))
             low, high = sorted(bend.inverse(ends).tolist())
         if self.low > self.high and spec.limits is None and zoom is None:
             return Ticks(Scale(low, high), np.empty(0), [], np.empty(0))
@@ -403,7 +409,8 @@ class Discrete(_Trained):
         if zoom is not None:
             low, high = np.where(np.isnan(zoom), (low, high), zoom).tolist()
         if room or (low == high and self.low >= self.high):
-            low, high = self._expanded(low, high, (room or USUAL_ROOM).categories)
+            room = room or USUAL_ROOM
+            low, high = self._expanded(low, high, room.categories, room)
         if zoom is None:
             low, high = min(low, self.low), max(high, self.high)
         levels, labels = self._breaks(self.levels)

@@ -11,15 +11,31 @@ from rlite.interpreter.parameters import Context
 from rlite.library.ggplot2.parts import as_part
 from rlite.library.ggplot2.scales import two_numbers
 from rlite.library.scales.transforms import transform_of
-from rlite.values import NULL, Value
+from rlite.values import NULL, Logical, Value
+
+_SIDES = ("top", "right", "bottom", "left")
+_EVERY_SIDE = Logical.of(True)
 
 
-def _coordinates(xlim: Value | None, ylim: Value | None, expand: bool, clip: str) -> Coordinates:
+def _expanded_sides(expand: Logical) -> list[bool]:
+    """Flags without names are recycled round the panel. A side that is not named expands."""
+    flags, names = expand.is_true().tolist(), expand.name_list()
+    if not 1 <= len(flags) <= 4 or expand.has_na() or (any(names) and set(names) - {*_SIDES}):
+        raise RError(
+            "`expand` must be TRUE or FALSE, for all sides or for each.",
+            f"The sides are {', '.join(_SIDES)}.",
+        )
+    if any(names):
+        return [flags[names.index(side)] if side in names else True for side in _SIDES]
+    return [flags[at % len(flags)] for at in range(len(_SIDES))]
+
+
+def _coordinates(xlim: Value | None, ylim: Value | None, expand: Logical, clip: str) -> Coordinates:
     x, y = (
         None if ends is None else two_numbers(name, ends)
         for name, ends in (("xlim", xlim), ("ylim", ylim))
     )
-    return Coordinates(x, y, expand, clip == "on")
+    return Coordinates(x, y, _expanded_sides(expand), clip == "on")
 
 
 @builtin("coord_cartesian")
@@ -28,10 +44,12 @@ def coord_cartesian(
     ctx: Context,
     xlim: Value | None = None,
     ylim: Value | None = None,
-    expand: bool = True,
+    expand: Logical = _EVERY_SIDE,
     clip: Literal["on", "off"] = "on",
 ) -> Value:
     """Zoom in without dropping any data. `coord_flip` also turns x up the page.
+
+    `expand` may name the sides that leave no room beyond the data, as in `c(top = FALSE)`.
 
     > ggplot(mpg, aes(class, hwy)) + geom_boxplot() + coord_flip(ylim = c(15, 35))
     """
@@ -45,7 +63,7 @@ def coord_fixed(
     ratio: float = 1,
     xlim: Value | None = None,
     ylim: Value | None = None,
-    expand: bool = True,
+    expand: Logical = _EVERY_SIDE,
     clip: Literal["on", "off"] = "on",
 ) -> Value:
     """Make a unit of y `ratio` times as long as a unit of x.
@@ -65,7 +83,7 @@ def coord_transform(
     xlim: Value | None = None,
     ylim: Value | None = None,
     *,
-    expand: bool = True,
+    expand: Logical = _EVERY_SIDE,
     clip: Literal["on", "off"] = "on",
 ) -> Value:
     """Transform the axes after the statistics are computed, so that a fitted line bends.

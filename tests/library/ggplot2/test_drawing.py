@@ -109,6 +109,19 @@ def test_fixed_coordinates_give_equal_units(draw):
     assert across == pytest.approx(up)
 
 
+@pytest.mark.parametrize(
+    ("coordinates", "ranges"),
+    [
+        ("coord_cartesian(expand = c(top = FALSE))", (2.95, 26.05, -3.9, 120)),
+        ("coord_cartesian(expand = c(TRUE, FALSE))", (4, 25, -3.9, 125.9)),
+        ("coord_flip(expand = c(left = FALSE))", (2, 125.9, 2.95, 26.05)),
+    ],
+)
+def test_each_side_expands_or_not(draw, coordinates, ranges):
+    (panel,) = panels(draw(f"ggplot(cars, aes(speed, dist)) + geom_point() + {coordinates}"))
+    assert (*panel.x[:2], *panel.y[:2]) == pytest.approx(ranges)
+
+
 def test_limits_drop_rows_but_zooming_does_not(draw, r):
     assert len(in_data(draw("p + coord_cartesian(xlim = c(0, 4))"), Points)[0].x) == 32
     assert r.messages == ""
