@@ -97,7 +97,7 @@ def _spread(subject: Subject, name: str) -> Finding:
     ends = int(spread.sds.argmin()), int(spread.sds.argmax())
     ratio = float(spread.sds.max() / spread.sds.min())
     if subject.kind == "groups" and spread.by_group:
-        factor = next(iter(subject.factors.values()))
+        factor = subject.factor
         places = [factor.levels[factor.codes[spread.examples[at]]] for at in ends]
     elif spread.by_group and (spread.along or subject.kind == "line"):
         x = subject.predictors[spread.along] if spread.along else subject.x

@@ -14,7 +14,7 @@ from rlite.report import plots
 from rlite.report.comparisons import all_comparisons
 from rlite.report.layout import Plot, section, table
 from rlite.report.phrases import count, figure
-from rlite.report.subject import LEVEL, Factor, Subject
+from rlite.report.subject import LEVEL, Subject
 
 _MOST_LISTED = 30
 
@@ -29,13 +29,9 @@ class Means(NamedTuple):
     errors: Floats
 
 
-def factor_of(subject: Subject) -> Factor:
-    return next(iter(subject.factors.values()))
-
-
 def means_of(subject: Subject) -> Means:
     rows = subject.used
-    codes, weights = factor_of(subject).codes[rows], subject.weights[rows]
+    codes, weights = subject.factor.codes[rows], subject.weights[rows]
     present, examples, sizes = np.unique(codes, return_index=True, return_counts=True)
     totals = np.bincount(codes, weights)[present]
     squares = np.bincount(codes, weights * subject.fit.residuals[rows] ** 2)[present]
@@ -47,7 +43,7 @@ def means_of(subject: Subject) -> Means:
 
 def extremes(subject: Subject) -> dict[str, object]:
     """The lowest and the highest group, for the answer."""
-    groups, levels = means_of(subject), factor_of(subject).levels
+    groups, levels = means_of(subject), subject.factor.levels
     low, high = (
         (subject.y.amount(groups.means[at], groups.errors[at]), levels[groups.codes[at]])
         for at in (groups.means.argmin(), groups.means.argmax())
@@ -67,7 +63,7 @@ def picture(subject: Subject) -> View:
 
 
 def _draw(subject: Subject, groups: Means) -> Page:
-    factor, y, rows = factor_of(subject), subject.y, plots.shown_rows(subject)
+    factor, y, rows = subject.factor, subject.y, plots.shown_rows(subject)
     margins = np.nan_to_num(groups.errors * subject.fit.critical_value(LEVEL))
     lower, upper = groups.means - margins, groups.means + margins
     across = plots.group_axis(factor.name, len(factor.levels))
@@ -81,7 +77,7 @@ def _draw(subject: Subject, groups: Means) -> Page:
 
 
 def means(subject: Subject) -> View:
-    groups, factor = means_of(subject), factor_of(subject)
+    groups, factor = means_of(subject), subject.factor
     critical, rows = subject.fit.critical_value(LEVEL), []
     for code, size, mean, sd, error in list(zip(*groups, strict=True))[:_MOST_LISTED]:
         interval = " to ".join(figure(mean + side * critical * error, error) for side in (-1, 1))

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlite.render.views import Stack, TemplateView, View
 from rlite.report import groups, line, several
-from rlite.report.comparisons import all_comparisons, coefficient
+from rlite.report.comparisons import all_comparisons, estimate
 from rlite.report.findings import Finding, findings, findings_of
 from rlite.report.layout import fill, paragraphs, section, table
 from rlite.report.phrases import count, figure, fraction, listed, one_line, p_value, percent
@@ -92,7 +92,7 @@ def _answer(subject: Subject, found: list[Finding]) -> View:
         fields |= {"comparison": line.comparison(subject), "r": fraction(line.r_of(subject))}
     elif subject.kind == "mean":
         fields["constants"] = listed([one_line(label) for label in subject.frame.terms.labels])
-        mean = coefficient(subject, 0)
+        mean = estimate(subject, subject.fit.design.take(subject.used[:1]).to_matrix()[0])
         fields["mean"] = (
             (y.amount(mean.value, mean.error), *mean.texts()[1:]) if subject.fit.rank else None
         )

@@ -34,6 +34,8 @@ def _exponent(number: float, digits: int) -> int:
 def datum(number: float, digits: int = 4) -> str:
     """A value from the data, as it was probably typed. One that was not is cut to `digits`."""
     short = figure(number, digits=7)
+    if not math.isfinite(number):
+        return short
     is_typed = math.isclose(float(short.replace(",", "")), number, rel_tol=1e-12)
     return short if is_typed else figure(number, digits=digits)
 

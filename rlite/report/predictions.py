@@ -10,7 +10,6 @@ import numpy as np
 from rlite.numerics.arrays import Floats, Indices, Mask
 from rlite.numerics.design import Design
 from rlite.render.views import View
-from rlite.report import groups
 from rlite.report.layout import section, table
 from rlite.report.phrases import datum, figure, listed, one_line, with_unit
 from rlite.report.subject import LEVEL, Subject
@@ -114,7 +113,7 @@ def _typical_rows(subject: Subject) -> Indices:
     """A row of each group, or else rows that are low, middling and high."""
     used = subject.used
     if subject.kind == "groups":
-        firsts = np.unique(groups.factor_of(subject).codes[used], return_index=True)[1]
+        firsts = np.unique(subject.factor.codes[used], return_index=True)[1]
         return used[firsts[:_MOST_GROUPS]]
     key = (subject.x.values if subject.kind in ("line", "curve") else subject.fitted)[used]
     for shares in _TYPICAL_RANKS:

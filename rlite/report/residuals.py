@@ -10,7 +10,7 @@ from rlite.graphics.display import Lines, Page
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
 from rlite.render.views import View
-from rlite.report import groups, plots
+from rlite.report import plots
 from rlite.report.layout import Plot, paragraphs, section, table
 from rlite.report.subject import MOST_POINTS, Subject, Variable
 from rlite.stats.findings.diagnosis import NAMES
@@ -66,7 +66,7 @@ def _draw(subject: Subject, x: Variable, joined: bool = False) -> Page:
 
 
 def _draw_groups(subject: Subject) -> Page:
-    rows, factor = plots.shown_rows(subject), groups.factor_of(subject)
+    rows, factor = plots.shown_rows(subject), subject.factor
     misses, across = (
         subject.fit.weighted_residuals[rows],
         plots.group_axis(factor.name, len(factor.levels)),

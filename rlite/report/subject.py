@@ -96,7 +96,7 @@ class Subject:
 
     @cached_property
     def kind(self) -> Kind:
-        if self.fit.rank <= self.fit.has_intercept:
+        if self.centred.rank < 2:
             return "mean"
         if len(self.in_terms) == 1 and self.factors:
             return "groups"
@@ -151,7 +151,8 @@ class Subject:
 
     def limits(self, x: Variable) -> tuple[float, float]:
         values = x.values if self.fit.weights is None else x.values[self.used]
-        return float(values.min()), float(values.max())
+        # A term such as `is.na(x)` keeps rows in which x is missing.
+        return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
 
     def mean(self, values: Floats) -> float:
         return float(np.average(values, weights=self.fit.weights))
@@ -179,6 +180,11 @@ class Subject:
     def x(self) -> Variable:
         """The one predictor of a line or a curve."""
         return next(iter(self.predictors.values()))
+
+    @property
+    def factor(self) -> Factor:
+        """The one factor of a comparison of groups."""
+        return next(iter(self.factors.values()))
 
     @cached_property
     def in_terms(self) -> list[int]:
@@ -212,7 +218,7 @@ class Subject:
         found: list[Variable] = []
         for at in (at for at in self.in_terms if at not in self.encoding.levels):
             is_single = len(self.frame.variables[at]) == self.frame.full_height
-            if is_single and not self._shares_a_source(at):
+            if self.is_free(at):
                 found.append(self.variable(at))
             else:
                 raw = [self.numeric_input(name) for name in self._sources[at]]
@@ -306,7 +312,7 @@ class Subject:
     def fields(self) -> dict[str, object]:
         """What every template of the report may use."""
         fit, has_x = self.fit, self.kind in ("line", "curve")
-        only_factor = next(iter(self.factors.values())).name if self.kind == "groups" else ""
+        only_factor = self.factor.name if self.kind == "groups" else ""
         return {
             "kind": self.kind,
             "model": self.kind if has_x else "model",

@@ -101,6 +101,8 @@ LINE = "data.frame(x = 1:30, y = {})"
             ['marked "unusual"'],
             ["extrapolated"],
         ),
+        ("lm(dist ~ 0 + two, cbind(cars, two = 2))", ["43.0", "35.7 to 50.3"], ["unit higher"]),
+        ("lm(Temp ~ is.na(Ozone) + Wind, airquality)", ["Ozone from 1 to 168"], []),
         ("lm(mpg ~ cbind(wt, hp) + qsec, mtcars)", ["The model predicts"], ["The curve"]),
         ("lm(mtcars$mpg ~ as.matrix(mtcars[5:6]))", ["Predicted mtcars$mpg"], []),
     ],
