@@ -131,7 +131,7 @@ class GaussianFit(Estimates):
 
 
 class LinearFit(GaussianFit):
-    """A fit together with its rows. `response` includes any offset."""
+    """A fit together with its rows. `response` includes any offset, and `target` does not."""
 
     def __init__(
         self,
@@ -145,21 +145,19 @@ class LinearFit(GaussianFit):
         self.response = response
         self.weights = weights
         self.offset = offset
-        self._target = response if offset is None else response - offset
-        solution = solve(triangle_of(design, self._target, weights), tolerance)
+        self.target = response if offset is None else response - offset
+        solution = solve(triangle_of(design, self.target, weights), tolerance)
         if digits_are_at_risk(solution):
-            solution, self.residuals = refine(solution, design, self._target, weights)
+            solution, self.residuals = refine(solution, design, self.target, weights)
         super().__init__(solution, design.has_intercept, weights is not None)
         if self.is_exact:
             self.residuals = np.zeros(design.height)
             if weights is not None:
-                self.residuals[weights == 0] = solution.residuals(design, self._target)[
-                    weights == 0
-                ]
+                self.residuals[weights == 0] = solution.residuals(design, self.target)[weights == 0]
 
     @cached_property
     def residuals(self) -> Floats:
-        return self.solution.residuals(self.design, self._target)
+        return self.solution.residuals(self.design, self.target)
 
     @cached_property
     def fitted(self) -> Floats:

@@ -11,11 +11,11 @@ from rlite.stats.quantiles import quantiles
 QUARTILES = np.array([0.25, 0.75])
 
 
-def plotting_positions(n: int, offset: float | None = None) -> Floats:
+def plotting_positions(n: float, offset: float | None = None) -> Floats:
     """Probabilities for the order statistics: Blom's (1958) up to ten, and then Hazen's (1914)."""
     if offset is None:
         offset = 3 / 8 if n <= 10 else 1 / 2
-    return (np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset)
+    return (np.arange(1, int(n) + 1) - offset) / (n + 1 - 2 * offset)
 
 
 def _position_of_each(y: Floats) -> Floats:

@@ -15,8 +15,10 @@ def number(request, r):
 
 def test_f_is_t_squared_and_the_three_tests_agree(number):
     assert number("s$fstatistic[1]") == pytest.approx(number("coef(s)[2, 3]^2"))
-    assert number("anova(fit)[1, 5]") == pytest.approx(number("coef(s)[2, 4]"))
-    assert number("cor.test(x, y)$p.value") == pytest.approx(number("coef(s)[2, 4]"))
+    # Most of these p-values lie far below the default absolute tolerance.
+    p_value = pytest.approx(number("coef(s)[2, 4]"), rel=1e-6, abs=0)
+    assert number("anova(fit)[1, 5]") == p_value
+    assert number("cor.test(x, y)$p.value") == p_value
 
 
 def test_residuals_sum_to_zero_and_are_uncorrelated_with_x(number):

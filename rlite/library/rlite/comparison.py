@@ -13,6 +13,7 @@ from rlite.interpreter.parameters import Context, Dots, WrongKindError
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.linear.lm_summary import summary_settings
 from rlite.library.stats.modelling.models import model_in
+from rlite.library.stats.modelling.wald import coefficients_of
 from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
 from rlite.render.settings import PrintSettings
@@ -25,6 +26,7 @@ from rlite.values import NA_REAL, NULL, Character, List, Symbol, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix
 from rlite.values.indexing import member
+from rlite.values.names import make_unique
 
 
 @builtin("compare_models")
@@ -55,10 +57,11 @@ def compare_models(ctx: Context, dots: Dots) -> List:
     ):
         caution("the fits use different rows, so their measures of fit do not compare")
     estimates, errors = [], []
-    for fit, model in zip(fits, models, strict=True):
-        variances = doubles(ctx.apply("vcov", fit))[:: len(model.names) + 1]
-        estimates.append(dict(zip(model.names, doubles(member(fit, "coefficients")), strict=True)))
-        errors.append(dict(zip(model.names, np.sqrt(variances), strict=True)))
+    for fit in fits:
+        names, values, covariance = coefficients_of(ctx, fit, None)
+        names = make_unique(names)
+        estimates.append(dict(zip(names, values, strict=True)))
+        errors.append(dict(zip(names, np.sqrt(covariance.diagonal()), strict=True)))
     fields = {
         "estimate": _side_by_side(estimates, labels),
         "std.error": _side_by_side(errors, labels),

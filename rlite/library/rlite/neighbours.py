@@ -7,15 +7,15 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError
 from rlite.formula.frame import evaluate_variables, row_names_for, scope_for
-from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, WrongKindError
 from rlite.library.stats.inference.samples import numbers
 from rlite.library.stats.linear.lm_summary import summary_settings
 from rlite.library.stats.modelling.model_frames import Observed, numbers_in_use, observe
 from rlite.library.stats.modelling.models import restore_excluded
+from rlite.library.stats.modelling.new_data import code_for_new_rows
 from rlite.library.stats.modelling.responses import not_finite, require_response
 from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
@@ -25,7 +25,6 @@ from rlite.stats.neighbours import Neighbours
 from rlite.values import Character, Double, List, Value
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character
-from rlite.values.frames import height
 from rlite.values.records import Record
 from rlite.values.vectors import with_na
 
@@ -121,13 +120,9 @@ def predict(ctx: Context, object: Fitted, newdata: Value | None = None) -> Value
         return restore_excluded(observed.frame.omission_record(), object.by_row(object.fitted()))
     labels: Character | None = newdata.names
     if isinstance(newdata, List):
-        for name in names_in(observed.codes[1]):
-            is_by_row = height(observed.inputs.get(name, List([]))) == observed.frame.full_height
-            if is_by_row and newdata.get(name) is None:
-                hint = f"newdata has no column '{name}'. {did_you_mean(name, newdata.name_list())}"
-                raise RError(f"object '{name}' not found", hint.strip())
         scope = scope_for(newdata, observed.env)
-        (at,) = evaluate_variables(observed.codes[1:], scope, ctx.evaluate)
+        code = code_for_new_rows(ctx, observed, observed.codes[1], newdata, scope)
+        (at,) = evaluate_variables([code], scope, ctx.evaluate)
         labels, newdata = as_character(row_names_for(newdata, None, len(at))), at
     averages = object.fit.averages(numbers(newdata, object.names[1]))
     return Double(with_na(averages)).with_names(labels)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-import numpy as np
-
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
@@ -19,6 +17,7 @@ from rlite.library.rlite.measures import (
     line_in,
 )
 from rlite.library.stats.inference.samples import numbers, require_number
+from rlite.library.stats.linear.lm_prediction import with_bounds
 from rlite.library.stats.linear.lm_summary import summary_settings
 from rlite.library.stats.modelling.intervals import check_level, confint_t
 from rlite.numerics.design import Design, Numbers
@@ -106,8 +105,7 @@ def predict(
         return Double(means).with_names(labels)
     at = Design(len(x), [(), [Numbers(x)]])
     margin = estimates_of(object).margins(at, level, new_case=interval == "prediction")
-    bounds = with_na(np.column_stack((means, means - margin, means + margin)))
-    return matrix(bounds, labels, ("fit", "lwr", "upr"))
+    return with_bounds(means, margin, labels)
 
 
 @builtin("vcov", method="line_from_stats")

@@ -51,8 +51,7 @@ class Diagnosis:
 
 
 def problem_of(fit: LinearFit, predictors: Mapping[str, Floats]) -> Problem:
-    target = fit.response if fit.offset is None else fit.response - fit.offset
-    return Problem(fit.design, target, fit.weights, predictors)
+    return Problem(fit.design, fit.target, fit.weights, predictors)
 
 
 def diagnose(fit: LinearFit, predictors: Mapping[str, Floats]) -> Diagnosis:

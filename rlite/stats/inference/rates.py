@@ -42,7 +42,7 @@ def general_association_test(tables: Floats) -> HypothesisTest:
         excess += (table[:-1, :-1] - total * np.outer(rows, columns)).ravel()
         by_row, by_column = (np.diag(p) - np.outer(p, p) for p in (rows, columns))
         covariance += np.kron(by_row, by_column) * total**2 / (total - 1)
-    statistic = float(float(excess @ np.linalg.pinv(covariance) @ excess))
+    statistic = float(excess @ np.linalg.pinv(covariance) @ excess)
     name = "Cochran-Mantel-Haenszel"
     return chi_squared_result(f"{name} test", f"{name} M^2", statistic, float(size))
 

@@ -69,6 +69,23 @@ def test_compare_models_sets_fits_side_by_side(r):
     assert r.messages == ""
 
 
+def test_compare_models_keeps_coefficients_that_share_a_name(r):
+    r("x <- with(mtcars, cbind(wt, wt^2, wt^3)); all <- compare_models(lm(mtcars$mpg ~ x))")
+    expected = [15.583786, 15.463457, 4.740342, 0.450697]
+    assert numbers(r, "all$std.error") == pytest.approx(expected, rel=1e-5)
+
+
+def test_compare_models_takes_an_aov_with_an_aliased_term(r):
+    r("one <- compare_models(aov(mpg ~ wt + I(2 * wt) + hp, mtcars))")
+    assert numbers(r, "one$std.error['hp', ]") == pytest.approx([0.00902971])
+
+
+def test_neighbours_keep_a_number_taken_from_the_data(r):
+    r("d <- data.frame(x = 1:4, y = c(1, 3, 5, 9))")
+    r("near <- nearest_neighbors(y ~ I(x / nrow(d)), d, k = 1)")
+    assert numbers(r, "predict(near, data.frame(x = 3))") == [5]
+
+
 def test_compare_models_takes_a_list_and_logistic_fits(r):
     shown = r("compare_models(list(odds = glm(am ~ wt, binomial, mtcars)))")
     assert "-4.024 (1.436)" in shown

@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from rlite.errors import RError
+
 SETUP = """
 d <- data.frame(x = 1:20, z = sin(1:20), g = gl(2, 10), big = 60000L + 1:20)
 d$y <- d$x + cos(1:20); d$line <- 0.1 * d$x + 0.3
@@ -47,6 +49,7 @@ QUIET = [
     "BIC(lm(y ~ x, d), lm(y ~ z, d))",
     "summary(glm(y ~ x, data = d)); summary(aov(y ~ g, d))",
     "predict(lm(y ~ day + C(g) + g:g, d), d[3, ])",
+    "predict(lm(y ~ I(x / nrow(d)), d), data.frame(x = 3))",
 ]
 
 
@@ -71,6 +74,25 @@ def test_idioms_stay_quiet(r, code):
 )
 def test_a_perfect_fit_has_no_p_value_made_of_noise(r, code):
     assert math.isnan(r.value(SETUP + code).data.item())
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("lm(y ~ x, d, weights = cbind(x, big))", "one value for each row"),
+        ("lm(y ~ x + offset(cbind(z, big)), d)", "one value for each row"),
+        ("predict(lm(y ~ x + z, d), terms = 'x')", "only with type"),
+        ("predict(glm(y ~ x + z, data = d), terms = 'x')", "only with type"),
+        ("predict(lm(y ~ x, d), se.fit = TRUE, df = 3)", "only with 'scale'"),
+        ("predict(lm(y ~ I(d$x / nrow(d)), d), data.frame(x = 20:1))", "lacks a predictor"),
+        ("BIC(structure(-3, df = 2, class = 'logLik'))", "nobs"),
+        ("contr.poly(3, scores = c(1, NA, 3))", "different numbers"),
+        ("naresid(lm(y ~ x, gaps[20:1, ], na.action = na.exclude)$na.action, 1:2)", "each row"),
+    ],
+)
+def test_refused(r, code, cause):
+    with pytest.raises(RError, match=cause):
+        r(SETUP + code)
 
 
 def test_integer_weights_do_not_overflow(r):

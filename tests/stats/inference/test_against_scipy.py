@@ -29,7 +29,7 @@ def samples(rng, count):
 
 
 def assert_same_p(ours, theirs, tolerance=1e-8):
-    assert ours.p_value == pytest.approx(theirs.pvalue, rel=tolerance)
+    assert ours.p_value == pytest.approx(theirs.pvalue, rel=tolerance, abs=0)
 
 
 @pytest.mark.parametrize("side", SIDES)

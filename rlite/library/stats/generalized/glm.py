@@ -15,6 +15,7 @@ from rlite.interpreter.parameters import Context, Doubles, Promise, WrongKindErr
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.generalized.families import family_from, family_record
 from rlite.library.stats.generalized.glm_response import outcome_of
+from rlite.library.stats.linear.lm import LM_FIELDS, partial_residuals
 from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.model_frames import numbers_in_use, observe, offset_of
 from rlite.library.stats.modelling.models import DESCRIPTION, Model, model_in, padded_field
@@ -69,9 +70,7 @@ def or_na(number: float) -> float:
 
 
 GLM_FIELDS: Mapping[str, Callable[[Glm], object]] = {
-    "coefficients": lambda m: m.by_column(
-        m.fit.solution.padded(m.fit.solution.coefficients, NA_REAL)
-    ),
+    "coefficients": LM_FIELDS["coefficients"],
     "residuals": lambda m: m.by_row(m.fit.working_residuals),
     "fitted.values": lambda m: m.by_row(m.fit.fitted),
     "effects": lambda m: rotated_response(m, m.fit.working),
@@ -252,8 +251,7 @@ def residuals(
     """
     model = glm_in(object)
     if type == "partial":
-        terms = ctx.apply("predict", object, type="terms")
-        return ctx.apply("+", terms, padded_field(object, "residuals").bare())
+        return partial_residuals(ctx, object)
     return model.with_excluded_rows(model.by_row(getattr(model.fit, f"{type}_residuals")))
 
 
@@ -287,7 +285,7 @@ def log_likelihood(object: GeneralizedModel) -> Value:
 def extract_aic(fit: GeneralizedModel, scale: float = 0, k: float = 2) -> Floats:
     """The number of coefficients, and the AIC with a penalty of `k` for each.
 
-    As in R, `scale` matters only to `drop1` and `add1`.
+    As in R, a row of weight zero counts as one, and `scale` matters only to `drop1` and `add1`.
     """
-    rank = fit.fit.rank
-    return np.array([rank, or_na(fit.fit.aic + (k - 2) * rank)])
+    used = fit.height - fit.fit.residual_df
+    return np.array([used, or_na(fit.fit.aic + (k - 2) * used)])

@@ -9,10 +9,11 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
-from rlite.library.stats.generalized.glm import GeneralizedModel, glm_in
+from rlite.library.stats.generalized.glm import GeneralizedModel, Glm, glm_in
 from rlite.library.stats.generalized.glm_summary import dispersion_and_df
 from rlite.library.stats.linear.lm_prediction import (
     COEFFICIENTS,
+    check_chosen_terms,
     doubtful_rows,
     linear_predictor,
     term_contributions,
@@ -24,16 +25,19 @@ from rlite.library.stats.modelling.intervals import (
 )
 from rlite.library.stats.modelling.models import restore_excluded
 from rlite.library.stats.modelling.new_data import rows_to_predict
-from rlite.library.stats.modelling.simulation import seeded
+from rlite.library.stats.modelling.simulation import (
+    check_simulations,
+    normal_responses,
+    seeded,
+    simulations_frame,
+)
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
-from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.profiles import profile
-from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Value, check_length
+from rlite.values import NA_REAL, NULL, Atomic, Character, Double, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.factors import is_factor
-from rlite.values.frames import make_frame
 from rlite.values.vectors import with_na
 
 
@@ -53,6 +57,7 @@ def predict(
     > predict(glm(am ~ wt, binomial, mtcars), data.frame(wt = 3), type = "response")
     """
     model = glm_in(object, allow=COEFFICIENTS)
+    check_chosen_terms(terms, type)
     fit, rows = model.fit, rows_to_predict(ctx, model, newdata, na_action)
     if type == "terms":
         values, errors = term_contributions(object, model, fit.solution, rows, terms, se_fit)
@@ -65,8 +70,6 @@ def predict(
         if se_fit:
             slopes = 1.0 if type == "link" else np.abs(link.slope(eta))
             errors = Double(slopes * np.sqrt(fit.solution.unscaled_variances(rows.design)), names)
-            if newdata is not None and type == "link" and len(errors) == 1:
-                errors = errors.bare()
             if type == "link" and len(errors) == 1:
                 errors = errors.bare()  # As R leaves it.
     omission = rows.frame.omission_record()
@@ -110,24 +113,25 @@ def simulate(
 
     > head(simulate(glm(breaks ~ tension, poisson, warpbreaks), 2, seed = 1))
     """
-    if nsim < 1:
-        raise RError("'nsim' must be at least 1")
+    check_simulations(object, nsim)
     with seeded(ctx, seed):
-        draws = _draws(ctx, object.fit, check_length(nsim * object.frame.height))
-    response, columns = object.frame.variables[0], dict[str, Value]()
-    for number, draw in enumerate(draws.reshape(nsim, -1), start=1):
-        column = to_r(draw)
-        if is_factor(response):
-            column = ctx.apply("factor", draw, [0, 1], ctx.apply("levels", response))
-        elif object.fit.outcome.trials is not None:
-            trials = object.fit.outcome.trials
-            counts = np.rint([draw * trials, (1 - draw) * trials])
-            column = matrix(counts.T, None, response.dimnames[1])
-        columns[f"sim_{number}"] = column
-    return make_frame(columns, object.frame.labels).with_attr("seed", seed)
+        draws = _draws(ctx, object, nsim).reshape(nsim, -1)
+    return simulations_frame(object, (_as_response(ctx, object, draw) for draw in draws), seed)
 
 
-def _draws(ctx: Context, fit: GeneralizedFit, count: int) -> Floats:
+def _as_response(ctx: Context, model: Glm, draw: Floats) -> Value:
+    """A draw in the form of the fit's response: numbers, a factor or two columns of counts."""
+    response, trials = model.frame.variables[0], model.fit.outcome.trials
+    if is_factor(response):
+        levels = ctx.apply("levels", ctx.apply("droplevels", model.frame.select(response)))
+        return ctx.apply("factor", draw, [0, 1], levels)
+    if trials is None:
+        return Double(draw)
+    return matrix(np.rint([draw * trials, (1 - draw) * trials]).T, None, response.dimnames[1])
+
+
+def _draws(ctx: Context, model: Glm, nsim: int) -> Floats:
+    fit, count = model.fit, nsim * model.height
     means, weights = fit.fitted, np.resize(fit.outcome.prior_weights, count)
     match fit.family.name:
         case "poisson":
@@ -137,5 +141,5 @@ def _draws(ctx: Context, fit: GeneralizedFit, count: int) -> Floats:
         case "binomial":
             raise RError("cannot simulate from non-integer prior.weights")
         case "gaussian":
-            return doubles(ctx.apply("rnorm", count, means, np.sqrt(fit.dispersion / weights)))
+            return normal_responses(ctx, model, nsim, np.sqrt(fit.dispersion), fit.outcome.weights)
     raise RError(f"family '{fit.family.name}' not implemented")

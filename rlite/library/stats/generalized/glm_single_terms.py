@@ -92,7 +92,7 @@ def _compared(
     df = sign * (ranks[1:] - ranks[0]) + 0.0
     misfits = deviances / dispersion
     if family.name == "gaussian":
-        misfits = misfit(deviances, given.design.height, scale)
+        misfits = misfit(deviances, fits[0].design.height, scale)
     columns = {"Df": after_na(df), "Deviance": deviances}
     if family.log_likelihood is not None:
         columns["AIC"] = with_na(aic + misfits - misfits[0] + k * (ranks - ranks[0]))

@@ -184,7 +184,7 @@ def _response_and_group(variables: Variables) -> tuple[Value, Value]:
 
 def _one_sample(ctx: Context, test: str, variables: Variables, dots: Dots) -> Htest:
     (name,), (response,) = variables
-    if (response.dim or ())[1:] != (2,):
+    if not response.inherits("Pair"):
         return _run(ctx, test, [response], dots, name)
     samples: list[Value] = list(map(Double, numbers(response, name).reshape(2, -1)))
     paired = Dots([*dots.values, Logical.of(True)], [*dots.names, "paired"])

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
+from rlite.library.base.output.printing import print_settings
 from rlite.render.hypothesis_tests import htest_view
-from rlite.render.settings import PrintSettings
 from rlite.stats.inference.result import HypothesisTest, Named
 from rlite.values import Double, Integer, List, Value
 from rlite.values.records import Record
@@ -58,5 +58,5 @@ def print_htest(ctx: Context, x: List, digits: int | None = None, prefix: str = 
 
     > print(t.test(women$height, mu = 62), digits = 4)
     """
-    ctx.show(htest_view(x, PrintSettings.from_options(ctx.options), digits, prefix))
+    ctx.show(htest_view(x, print_settings(ctx), digits, prefix))
     return x

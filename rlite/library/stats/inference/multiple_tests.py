@@ -9,12 +9,12 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Numeric
+from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.inference.proportion_tests import successes_and_trials
 from rlite.library.stats.inference.samples import data_name, grouped_samples, numbers
-from rlite.library.stats.modelling.fields import field_text
+from rlite.library.stats.modelling.fields import field_number, field_text
 from rlite.render.arrays import matrix_view
 from rlite.render.pvalues import format_p_values
-from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
 from rlite.stats.inference import means
 from rlite.stats.inference.adjustment import Adjustment, adjust_p_values
@@ -22,7 +22,6 @@ from rlite.stats.inference.result import Alternative
 from rlite.values import NULL, Character, Double, List, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
-from rlite.values.indexing import member
 from rlite.values.vectors import NA_REAL, check_length
 
 
@@ -64,7 +63,9 @@ def pairwise_t_test(
         options = {"paired": Logical.of(paired), "alternative": Character.of(alternative)}
         run = _runner(ctx, "t.test", list(groups.values()), {**options, **dict(dots.items())})
         method = "paired t tests" if paired else "t tests with non-pooled SD"
-        p_values = _compare(list(groups), lambda i, j: _p_value(run(i, j)), p_adjust_method)
+        p_values = _compare(
+            list(groups), lambda i, j: field_number(run(i, j), "p.value"), p_adjust_method
+        )
     else:
         if dots.values:
             raise RError(f"unused argument ({dots.names[0]})", "It needs pool.sd = FALSE.")
@@ -98,7 +99,7 @@ def pairwise_wilcox_test(
 
     def p_value(i: int, j: int) -> float:
         tests.append(run(i, j))
-        return _p_value(tests[-1])
+        return field_number(tests[-1], "p.value")
 
     p_values = _compare(list(groups), p_value, p_adjust_method)
     return _result(
@@ -118,16 +119,17 @@ def pairwise_prop_test(
 
     > pairwise.prop.test(c(10, 20, 30), c(50, 50, 50))
     """
-    successes, trials = successes_and_trials(x, n)
+    successes, trials, complete = successes_and_trials(x, n)
     if len(trials) < 2:
         raise RError("too few groups")
     names = x.dimnames[0] if x.dim else x.names
-    is_named = names is not None and len(names) == len(trials)
-    levels = names.strings() if names and is_named else [str(at + 1) for at in range(len(trials))]
+    is_named = names is not None and len(names) > complete.max()
+    numbered = [str(at + 1) for at in range(len(trials))]
+    levels = names.take(complete).strings() if names and is_named else numbered
 
     def p_value(i: int, j: int) -> float:
         pair = Double(successes[[i, j]]), Double(trials[[i, j]])
-        return float(doubles(member(ctx.forward("prop.test", *pair, dots=dots), "p.value"))[0])
+        return field_number(ctx.forward("prop.test", *pair, dots=dots), "p.value")
 
     p_values = _compare(levels, p_value, p_adjust_method)
     name = ctx.label("x") if n is None else f"{ctx.label('x')} out of {ctx.label('n')}"
@@ -140,7 +142,7 @@ def print_pairwise_htest(ctx: Context, x: List, digits: int | None = None) -> Va
 
     > print(pairwise.t.test(PlantGrowth$weight, PlantGrowth$group), digits = 3)
     """
-    settings = PrintSettings.from_options(ctx.options)
+    settings = print_settings(ctx)
     p_values = x.get("p.value") or NULL
     if len(p_values.dim or ()) != 2:
         raise RError("'x$p.value' must be a matrix")
@@ -197,7 +199,3 @@ def _result(name: str, method: str, p_values: Value, adjustment: Adjustment) -> 
         "p.adjust.method": adjustment,
     }
     return to_r(fields).with_class("pairwise.htest")
-
-
-def _p_value(test: List) -> float:
-    return float(doubles(test.get("p.value") or NULL)[0])

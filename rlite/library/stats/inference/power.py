@@ -10,10 +10,10 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
+from rlite.library.base.output.printing import print_settings
 from rlite.numerics.arrays import Floats
 from rlite.numerics.roots import LOOSE_TOLERANCE
 from rlite.render.elements import format_atomic
-from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
 from rlite.stats.inference.power import (
     one_way_power,
@@ -136,7 +136,7 @@ def print_power_htest(ctx: Context, x: List, digits: int | None = None) -> Value
 
     > print(power.t.test(n = 20, delta = 1), digits = 3)
     """
-    settings = PrintSettings.from_options(ctx.options).with_digits(digits)
+    settings = print_settings(ctx, digits)
 
     def text(value: Value) -> str:
         if isinstance(value, Double):

@@ -9,7 +9,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Numeric
 from rlite.library.stats.inference.htest import Htest, as_htest
 from rlite.library.stats.inference.samples import Level, data_name, require_same_length
-from rlite.numerics.arrays import Floats
+from rlite.numerics.arrays import Floats, Indices
 from rlite.stats.inference import proportions
 from rlite.stats.inference.result import Alternative
 from rlite.values.coercion import doubles
@@ -34,7 +34,7 @@ def prop_test(
     > prop.test(42, 100, p = 0.3)
     > prop.test(c(45, 30), c(120, 115))
     """
-    successes, trials = successes_and_trials(x, n)
+    successes, trials, _ = successes_and_trials(x, n)
     name = ctx.label("x") if n is None else f"{ctx.label('x')} out of {ctx.label('n')}"
     if p is None and len(trials) == 1:
         p, name = np.array([0.5]), f"{name}, null probability 0.5"
@@ -80,7 +80,8 @@ def binom_test(
     return as_htest(test, data_name(ctx, "x", "n"), fields)
 
 
-def successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats]:
+def successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats, Indices]:
+    """The counts of the groups that have none missing, and which groups those are."""
     if n is not None:
         require_same_length(x, n, "x", "n")
         successes, trials = doubles(x), doubles(n)
@@ -91,7 +92,7 @@ def successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats]
     else:
         successes, failures = doubles(x).reshape(2, -1)
         trials = successes + failures
-    complete = np.isfinite(successes + trials)
+    complete = np.flatnonzero(np.isfinite(successes + trials))
     successes, trials = successes[complete], trials[complete]
     if not len(trials):
         raise RError("not enough data")
@@ -101,7 +102,7 @@ def successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats]
         raise RError("elements of 'x' must be nonnegative")
     if (successes > trials).any():
         raise RError("elements of 'x' must not be greater than those of 'n'")
-    return successes, trials
+    return successes, trials, complete
 
 
 def _is_count(number: float) -> bool:

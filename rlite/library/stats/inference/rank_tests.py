@@ -90,6 +90,8 @@ def friedman_test(
 
     > friedman.test(cbind(c(3, 5, 4, 6), c(4, 7, 6, 9), c(2, 6, 3, 5)))
     """
+    if (groups is None) != (blocks is None):
+        raise RError("give both 'groups' and 'blocks', or neither")
     if groups is None or blocks is None:
         table, name = variables_of(y, "y").array(), ctx.label("y")
     else:

@@ -50,7 +50,9 @@ def mantelhaen_test(
     if exact:
         raise RError("rlite's mantelhaen.test() has no exact form")
     table, name = x, ctx.label("x")
-    if y is not None and z is not None:
+    if (y is None) != (z is None):
+        raise RError("give both 'y' and 'z', or neither")
+    if y is not None:
         table, name = ctx.apply("table", x, y, z), " and ".join(map(ctx.label, "xyz"))
     if len(dim := table.dim or ()) != 3 or min(dim) < 2:
         raise RError("'x' must be a 3-dimensional array", "Each dimension needs two levels.")
@@ -58,6 +60,8 @@ def mantelhaen_test(
     if not (np.isfinite(cells) & (cells >= 0)).all() or cells.sum(axis=(0, 1)).min() < 2:
         raise RError("sample size in each stratum must be > 1")
     if dim[:2] != (2, 2):
+        if alternative != "two.sided":
+            raise RError("'alternative' applies only to 2 x 2 tables")
         return as_htest(rates.general_association_test(cells), name, CHI_SQUARED_FIELDS)
     test = rates.common_odds_ratio_test(cells, alternative, correct, conf_level)
     return as_htest(test, name, _FIELDS)

@@ -245,7 +245,7 @@ def print_aov_summary(
     if len(x) == 1:
         ctx.apply("print", x.at(0), digits=settings.digits, signif_stars=settings.signif_stars)
     else:
-        ctx.apply("print", x.with_class("listof"))
+        ctx.apply("print", x.with_class("listof"), digits=digits, signif_stars=signif_stars)
     if note := omission_note(x.attrs.get("na.action", NULL)):
         ctx.write(f"{note}\n")
     return x

@@ -164,11 +164,16 @@ def residuals(
     """The residuals. Pearson and deviance residuals are scaled by the root of the weights."""
     plain, weights = member(object, "residuals"), object.get("weights")
     if type == "partial":
-        terms = ctx.apply("predict", object, type="terms")
-        return ctx.apply("+", terms, padded_field(object, "residuals").bare())
+        return partial_residuals(ctx, object)
     if type in ("deviance", "pearson") and weights is not None:
         plain = ctx.apply("*", plain, np.sqrt(doubles(weights)))
     return restore_excluded(object.get("na.action") or NULL, plain)
+
+
+def partial_residuals(ctx: Context, fit: Value) -> Value:
+    """The working residuals plus each term's share of the prediction."""
+    terms = ctx.apply("predict", fit, type="terms")
+    return ctx.apply("+", terms, padded_field(fit, "residuals").bare())
 
 
 @builtin("weighted.residuals")

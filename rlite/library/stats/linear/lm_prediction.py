@@ -57,6 +57,9 @@ def predict(
 
     > predict(lm(dist ~ speed, cars), data.frame(speed = 20), interval = "prediction")
     """
+    check_chosen_terms(terms, type)
+    if scale is None and df != math.inf:
+        raise RError("'df' applies only with 'scale'", "It is the degrees of freedom of that.")
     reads_rows = newdata is None or type == "terms"
     model: Model[GaussianFit] = model_in(object, GaussianFit, COEFFICIENTS, reads_rows)
     fit, rows = model.fit, rows_to_predict(ctx, model, newdata, na_action)
@@ -84,7 +87,7 @@ def predict(
     elif interval == "prediction":
         variances += sigma**2 / _case_weights(ctx, fit, rows, newdata, weights)
     if interval != "none":
-        values = _with_bounds(
+        values = with_bounds(
             means, student.quantile((1 + level) / 2, df) * np.sqrt(variances), labels
         )
     if doubtful is not None:
@@ -93,7 +96,13 @@ def predict(
     return _result(rows, values, errors, df, sigma)
 
 
-def _with_bounds(means: Floats, margins: Floats, labels: Character) -> Value:
+def check_chosen_terms(terms: Value | None, type: str) -> None:
+    if terms is not None and type != "terms":
+        raise RError("'terms' applies only with type = \"terms\"", "A prediction uses every term.")
+
+
+def with_bounds(means: Floats, margins: Floats, labels: Character | None) -> Value:
+    """Predictions beside the two ends of their intervals."""
     bounds = np.where(np.isnan(means), NA_REAL, [means, means - margins, means + margins])
     return matrix(bounds.T, labels, ("fit", "lwr", "upr"))
 

@@ -13,9 +13,10 @@ from rlite.library.stats.modelling.models import (
     padded_field,
     restore_excluded,
 )
+from rlite.numerics.arrays import Mask
 from rlite.values import NULL, Atomic, Double, List, Value
 from rlite.values.coercion import doubles
-from rlite.values.frames import height
+from rlite.values.frames import height, is_frame, row_labels
 from rlite.values.indexing import member, select
 
 
@@ -26,7 +27,7 @@ def coef(object: Value, complete: bool = True) -> Value:
     > coef(lm(dist ~ speed, cars))
     """
     coefficients = member(object, "coefficients")
-    if complete or not isinstance(coefficients, Atomic) or coefficients.dim:
+    if complete or not isinstance(coefficients, Atomic) or not coefficients.has_na():
         return coefficients
     return select(coefficients, np.flatnonzero(~coefficients.is_na()))
 
@@ -119,15 +120,48 @@ def model_matrix_of_fit(ctx: Context, object: Value, data: Value | None = None) 
     )
 
 
+@builtin("labels", method="lm")
+def estimated_terms(object: Value) -> list[str]:
+    """The labels of the terms that have a coefficient."""
+    model = model_in(object, rows=False)
+    kept = (model.fit[0] if isinstance(model.fit, list) else model.fit).solution.kept
+    estimated = {model.encoding.assign[at] for at in kept}
+    return [label for term, label in enumerate(model.frame.terms.labels, 1) if term in estimated]
+
+
 @builtin("variable.names", method="default")
-@builtin("case.names", method="default")
-def variable_or_case_names(ctx: Context, object: Value) -> Value:
-    """The names of a fit's estimated coefficients, or of its rows.
+def variable_names(object: Value) -> Value:
+    """The names of a fit's estimated coefficients, or of the columns of a table.
 
     > variable.names(lm(dist ~ speed, cars))
     """
-    named = coef(object, False) if ctx.generic == "variable.names" else member(object, "residuals")
-    return named.names or NULL
+    if is_frame(object):
+        return object.names or NULL
+    if not isinstance(object, List):
+        return (object.dimnames[1] if len(object.dim or ()) == 2 else None) or NULL
+    estimates = member(object, "coefficients")
+    return _row_names(estimates, ~np.isnan(doubles(estimates)[: height(estimates)]))
+
+
+@builtin("case.names", method="default")
+def case_names(object: Value) -> Value:
+    """The names of a fit's rows that have any weight, or of the rows of a table.
+
+    > head(case.names(lm(dist ~ speed, cars)))
+    """
+    if is_frame(object):
+        return row_labels(object)
+    if not isinstance(object, List):
+        return (object.dimnames[0] if object.dim else None) or NULL
+    given = doubles(weights(object))
+    return _row_names(residuals(object), given != 0 if len(given) else None)
+
+
+def _row_names(x: Value, wanted: Mask | None) -> Value:
+    names = x.dimnames[0] if x.dim else x.names
+    if names is None or wanted is None:
+        return names or NULL
+    return names.take(np.flatnonzero(wanted))
 
 
 @builtin("naresid", method="default")

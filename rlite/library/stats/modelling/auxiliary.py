@@ -8,9 +8,9 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.formula.frame import ModelFrame
-from rlite.interpreter.parameters import Context
+from rlite.interpreter.parameters import Context, Promise
 from rlite.library.stats.modelling.contrasts import encoded
-from rlite.library.stats.modelling.model_frames import observe
+from rlite.library.stats.modelling.model_frames import Observed, observe
 from rlite.library.stats.modelling.models import Model
 from rlite.numerics.arrays import Indices
 from rlite.numerics.design import Design
@@ -25,6 +25,24 @@ def call_argument(ctx: Context, model: Model[Any], name: str) -> Value | None:
     code = dict(model.call.arguments()).get(name) if isinstance(model.call, Call) else None
     value = NULL if code is None else ctx.evaluate(code, model.observed.env)
     return None if value is NULL else value
+
+
+def observe_again(
+    ctx: Context,
+    model: Model[Any],
+    formula: Value,
+    data: Value | None = None,
+    na_action: Value | None = None,
+    **by_row: Promise | None,
+) -> Observed:
+    """A formula's variables from the data, subset, weights and so on of a fit, or from others."""
+    given = dict(model.call.arguments()) if isinstance(model.call, Call) else {}
+    for name in ("subset", "weights", "offset"):
+        if by_row.get(name) is None and name in given:
+            by_row[name] = ctx.promise(given[name], model.observed.env)
+    data = data or call_argument(ctx, model, "data")
+    action = na_action or call_argument(ctx, model, "na.action")
+    return observe(ctx, formula, data, by_row.pop("subset", None), action, by_row)
 
 
 def on_rows_of(model: Model[Any], variable: Value, name: str) -> Value:

@@ -108,7 +108,7 @@ def set_contrasts(ctx: Context, x: Value, how_many: int | None = None, *, value:
     if len(levels) < 2:
         raise RError("contrasts can be applied only to factors with 2 or more levels")
     if isinstance(value, Function):
-        value = ctx.apply(value, len(levels))
+        value = ctx.apply(value, levels)
     if value is NULL or isinstance(value, Character):
         return factor.with_attr("contrasts", value)
     if not is_numeric(value):
@@ -214,11 +214,9 @@ def contr_poly(
             f"{count - 1} degrees of freedom"
         )
     points: Floats = np.arange(1.0, count + 1) if scores is None else scores
-    if len(points) != count or len(np.unique(points)) < count:
+    if len(points) != count or len(np.unique(points[np.isfinite(points)])) < count:
         raise RError("'scores' must be all different numbers, one for each level")
-    names = [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][: count - 1]
+    trends, powers = codings.polynomial(points), [f"^{power}" for power in range(count)]
     if contrasts:
-        return matrix(codings.polynomial(points), None, names)
-    return matrix(
-        np.column_stack([np.ones(count), codings.polynomial(points)]), None, ["^0", *names]
-    )
+        return matrix(trends, None, [".L", ".Q", ".C", *powers[4:]][: count - 1])
+    return matrix(np.column_stack([np.ones(count), trends]), None, powers)

@@ -185,7 +185,6 @@ def print_terms(ctx: Context, x: Value) -> Value:
 
 
 @builtin("labels", method="terms")
-@builtin("labels", method="lm")
 def term_labels(object: Value) -> Value:
     """The labels of the terms."""
     return terms_of_fit(object).attrs["term.labels"]
@@ -199,13 +198,18 @@ def delete_response(ctx: Context, termobj: Call) -> Call:
     """
     if len(termobj.args) < 2:
         return termobj
-    terms = expanded(termobj)
-    one_sided, codes = Terms(Call("~", termobj.args[1:])), termobj.attrs.get("predvars")
+    return _part_of(ctx, termobj, Call("~", termobj.args[1:]))
+
+
+def _part_of(ctx: Context, whole: Call, formula: Call) -> Call:
+    """The terms of part of a terms object, in its order and with its code for new rows."""
+    keep_order = not _is_sorted(whole.attrs.get("order", NULL))
+    part, codes = Terms(formula, keep_order=keep_order), whole.attrs.get("predvars")
     if not isinstance(codes, Call):
-        return terms_object(one_sided, environment_of(ctx, termobj))
-    by_label = dict(zip(terms.variable_labels, codes.args, strict=True))
-    kept = [by_label[label] for label in one_sided.variable_labels]
-    return terms_object(one_sided, environment_of(ctx, termobj), kept)
+        return terms_object(part, environment_of(ctx, whole))
+    by_label = dict(zip(expanded(whole).variable_labels, codes.args, strict=True))
+    kept = [by_label[label] for label in part.variable_labels]
+    return terms_object(part, environment_of(ctx, whole), kept)
 
 
 @builtin("drop.terms")
@@ -221,7 +225,7 @@ def drop_terms(
         terms, [at for at in range(len(terms.masks)) if dropx is None or at + 1 not in dropx]
     )
     rest = kept if keep_response else Call("~", kept.args[-1:])
-    return terms_object(Terms(rest), environment_of(ctx, termobj))
+    return _part_of(ctx, termobj, rest)
 
 
 @builtin("[", method="terms")
@@ -234,7 +238,7 @@ def some_terms(ctx: Context, termobj: Call, i: Value) -> Call:
     chosen = positions_of(i, len(terms.masks)).tolist()
     if max(chosen, default=-1) >= len(terms.masks):
         raise RError("subscript out of bounds", f"There are {len(terms.masks)} terms.")
-    return terms_object(Terms(with_terms(terms, chosen)), environment_of(ctx, termobj))
+    return _part_of(ctx, termobj, with_terms(terms, chosen))
 
 
 @builtin("update", method="formula")

@@ -10,7 +10,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Unsupported
+from rlite.library.base.arrays.matrices import numbers_of, numeric_matrix
 from rlite.library.base.output.printing import print_settings
+from rlite.library.stats.modelling.fields import field_number
 from rlite.library.stats.modelling.models import Model, model_in, restore_excluded
 from rlite.numerics.arrays import Floats, Indices
 from rlite.numerics.design import Design
@@ -28,7 +30,6 @@ from rlite.values import (
     NA_REAL,
     NULL,
     Atomic,
-    Character,
     Double,
     Integer,
     List,
@@ -119,16 +120,12 @@ def hat(ctx: Context, x: Value, intercept: bool = True) -> Floats:
     > hat(c(1, 2, 3, 10))
     """
     if x.inherits("qr"):
-        basis = ctx.apply("qr.Q", x)
-        rank = int(doubles(member(x, "rank")).item())
-        leverage: Floats = (doubles(basis).reshape(basis.dim or (), order="F")[:, :rank] ** 2).sum(
-            1
-        )
+        basis = numbers_of(numeric_matrix(ctx, ctx.apply("qr.Q", x)))
+        leverage: Floats = (basis[:, : int(field_number(x, "rank"))] ** 2).sum(axis=1)
         return leverage
-    given = ctx.apply("as.matrix", x)
-    if isinstance(given, Character) or not len(given):
+    columns = numbers_of(numeric_matrix(ctx, x))
+    if not columns.size:
         raise RError("'x' must be a numeric vector or matrix")
-    columns = doubles(given).reshape(given.dim or (), order="F")
     if intercept:
         columns = np.column_stack([np.ones(len(columns)), columns])
     return LinearFit(Design.from_matrix(columns), np.zeros(len(columns))).leverage

@@ -64,10 +64,8 @@ def _wald(
         raise RError("'object' must be a fit", "Give the fit itself, and not its summary.")
     covariance = ctx.apply("vcov", fit)
     names = (covariance.dim and covariance.dimnames[0]) or Character.of(())
-    estimates, chosen = (
-        doubles(ctx.apply("coef", fit, complete=True)),
-        chosen_coefficients(names, parm),
-    )
+    estimates, chosen = doubles(ctx.apply("coef", fit)), chosen_coefficients(names, parm)
+    estimates = estimates if len(estimates) == len(names) else estimates[~np.isnan(estimates)]
     errors = np.sqrt(doubles(covariance)[:: len(names) + 1])
     bounds = restore_na(estimates[:, None] + errors[:, None] * multipliers, estimates[:, None])
     return interval_matrix(bounds[chosen], names.take(chosen), level)

@@ -88,6 +88,8 @@ def _criteria(ctx: Context, first: Value, others: Dots, penalty: float | None) -
     df, counts = (
         np.array([_attribute(one, name) for one in likelihoods]) for name in ("df", "nobs")
     )
+    if penalty is None and np.isnan(counts).any():
+        raise RError('no "nobs" attribute is available', "The BIC needs the number of rows.")
     values = np.concatenate([doubles(one) for one in likelihoods])
     criteria = Double(df * (np.log(counts) if penalty is None else penalty) - 2 * values)
     if not others.values:

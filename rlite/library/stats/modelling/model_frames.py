@@ -176,13 +176,20 @@ def numbers_in_use(frame: ModelFrame, variable: Value) -> Floats:
     return doubles(frame.select(variable.bare() if "dim" not in variable.attrs else variable))
 
 
+def _one_column(frame: ModelFrame, variable: Value, name: str) -> Floats:
+    numbers = numbers_in_use(frame, variable)
+    if len(numbers) != frame.height:
+        raise RError(f"'{name}' must have one value for each row", "It has several columns.")
+    return numbers
+
+
 def weights_of(frame: ModelFrame) -> Floats | None:
     given = frame.extras.get("(weights)")
     if given is None:
         return None
     if isinstance(given, Character) or is_factor(given):
         raise RError("'weights' must be a numeric vector")
-    weights = numbers_in_use(frame, given)
+    weights = _one_column(frame, given, "weights")
     if len(weights) and not 0 <= weights.min() <= weights.max() < np.inf:
         raise RError("missing or negative weights not allowed")
     return weights
@@ -195,7 +202,7 @@ def offset_of(frame: ModelFrame) -> Floats | None:
         parts.append(frame.extras["(offset)"])
     if any(isinstance(part, Character) or is_factor(part) for part in parts):
         raise RError("'offset' must be numeric")
-    return np.sum([numbers_in_use(frame, part) for part in parts], axis=0) if parts else None
+    return np.sum([_one_column(frame, part, "offset") for part in parts], axis=0) if parts else None
 
 
 def contrast_record(encoding: Encoding) -> Value:

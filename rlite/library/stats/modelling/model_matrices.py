@@ -18,9 +18,11 @@ from rlite.interpreter.parameters import (
     LazyDots,
     Promise,
 )
+from rlite.library.stats.modelling.auxiliary import observe_again
 from rlite.library.stats.modelling.contrasts import encoded
 from rlite.library.stats.modelling.formulas import expanded, formula_from
 from rlite.library.stats.modelling.model_frames import design_matrix, observe
+from rlite.library.stats.modelling.models import Model
 from rlite.numerics.arrays import Floats
 from rlite.values import (
     MISSING,
@@ -34,8 +36,11 @@ from rlite.values import (
 from rlite.values.coercion import VECTOR_TYPES, as_character, coerce, doubles
 from rlite.values.conversion import to_r
 from rlite.values.factors import is_factor
+from rlite.values.frame_indexing import rows_of
 from rlite.values.frames import is_frame, row_labels
 from rlite.values.indexing import drop_extents
+from rlite.values.records import Record
+from rlite.values.vectors import NA_POSITION
 
 
 @builtin("model.frame", method="default")
@@ -55,12 +60,18 @@ def model_frame(
 
     > head(model.frame(log(Ozone) ~ Wind, airquality), 3)
     """
+    action, extras = None if na_action is MISSING else na_action, dict(dots.items())
     if isinstance(formula, List) and data is None:
         if "terms" in formula.attrs:
             return formula
-        if not is_frame(formula) and (stored := formula.get("model")):
+        is_as_fitted = not (subset or action or extras or is_frame(formula))
+        if is_as_fitted and (stored := formula.get("model")):
             return stored
-    observed = observe(ctx, formula, data, subset, na_action, dict(dots.items()))
+    if isinstance(formula, Record) and isinstance(model := formula.source, Model):
+        terms, xlev = model.observed.terms_object(), xlev or model.levels()
+        observed = observe_again(ctx, model, terms, data, action, subset=subset, **extras)
+    else:
+        observed = observe(ctx, formula, data, subset, action, extras)
     _impose_levels(observed.frame, xlev)
     return observed.data_frame(drop_unused_levels and xlev is None)
 
@@ -96,11 +107,14 @@ def _from_model_frame(formula: Call, data: List) -> ModelFrame:
 
 
 def _impose_levels(frame: ModelFrame, xlev: List | None) -> None:
-    names = frame.terms.column_names
+    """Rows that are not in use may have other levels."""
+    names, in_use = frame.terms.column_names, np.arange(frame.full_height)
+    if xlev and frame.rows is not None:
+        in_use[~np.isin(in_use, frame.rows)] = NA_POSITION
     for name, levels in xlev.pairs() if xlev else ():
         if name in names:
             at = names.index(name)
-            factor = in_levels(frame.variables[at], as_character(levels), name)
+            factor = in_levels(rows_of(frame.variables[at], in_use), as_character(levels), name)
             frame.variables[at] = factor.with_class(*(frame.variables[at].classes or ["factor"]))
 
 

@@ -182,6 +182,8 @@ def restore_excluded(omission: Value, by_row: Value) -> Value:
         return by_row
     dropped = doubles(omission).astype(np.intp) - 1
     positions = np.full(height(by_row) + len(dropped), NA_POSITION)
+    if dropped.max(initial=-1) >= len(positions):
+        raise RError("there must be a value for each row that the fit used")
     positions[np.delete(np.arange(len(positions)), dropped)] = np.arange(height(by_row))
     padded = rows_of(by_row, positions)
     labels = padded.dimnames[0] if padded.dim else padded.names

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlite.errors import RError, caution, did_you_mean
+from rlite.errors import RError, caution, did_you_mean, without_notices
 from rlite.formula.frame import (
     ModelFrame,
     checked_height,
@@ -60,10 +61,13 @@ def rows_to_predict(
     scope = scope_on_scales(ctx, newdata, observed.env, observed.inputs)
     needed = sorted({*terms.offsets, *terms.predictors})
     extra_codes = {name: code for name, code in observed.extra_codes.items() if name == "(offset)"}
-    codes = [*(observed.codes[at] for at in needed), *extra_codes.values()]
-    _require_predictors(observed, codes, newdata, scope)
-    values = [_as_in_the_fit(ctx, observed, at, scope) for at in needed]
-    values += evaluate_variables(list(extra_codes.values()), scope, ctx.evaluate)
+    given = [*(observed.codes[at] for at in needed), *extra_codes.values()]
+    codes = [code_for_new_rows(ctx, observed, code, newdata, scope) for code in given]
+    values = [
+        _as_in_the_fit(ctx, observed, at, code, scope)
+        for at, code in zip(needed, codes, strict=False)
+    ]
+    values += evaluate_variables(codes[len(needed) :], scope, ctx.evaluate)
     names = [*(terms.column_names[at] for at in needed), *extra_codes]
     rows = checked_height(names, values, height(newdata) if is_frame(newdata) else 1)
     # The response, and variables that no term uses, need only hold their places.
@@ -97,25 +101,44 @@ def _is_by_row(observed: Observed, value: Value) -> bool:
     return height(value) == rows > 1 or (isinstance(value, List) and rows in map(len, value.items))
 
 
-def _require_predictors(
-    observed: Observed, codes: list[Value], newdata: Value, scope: Environment
-) -> None:
-    """R would quietly take a predictor that `newdata` lacks from the data of the fit."""
-    for code in codes:
-        for name in names_in(code):
-            if name in scope or not _is_by_row(observed, observed.inputs.get(name, NULL)):
-                continue
-            outside = scope.find(name) or NULL
-            if _is_restated(outside, code, newdata) or _are_own_rows(observed, newdata, scope):
-                continue
-            if isinstance(observed.inputs[name], List):
-                raise RError(
-                    "'newdata' lacks a predictor",
-                    f"The formula has {deparse_line(code)}, so newdata cannot replace it. "
-                    f"Fit with plain column names and data = {name}.",
-                )
-            hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
-            raise RError(f"object '{name}' not found", hint)
+def code_for_new_rows(
+    ctx: Context, observed: Observed, code: Value, newdata: Value, scope: Environment
+) -> Value:
+    """A variable's code, if `newdata` has its predictors. R would quietly take the fit's."""
+    lacking = [
+        name
+        for name in names_in(code)
+        if name not in scope and _is_by_row(observed, observed.inputs.get(name, NULL))
+    ]
+    if not lacking:
+        return code
+    code = _with_constants(ctx, observed, code, scope)
+    for name in filter(lacking.__contains__, names_in(code)):
+        outside = scope.find(name) or NULL
+        if _is_restated(outside, code, newdata) or _are_own_rows(observed, newdata, scope):
+            continue
+        if isinstance(observed.inputs[name], List):
+            raise RError(
+                "'newdata' lacks a predictor",
+                f"The formula has {deparse_line(code)}, so newdata cannot replace it. "
+                f"Fit with plain column names and data = {name}.",
+            )
+        hint = f"newdata has no column '{name}'. {did_you_mean(name, scope.frame)}".strip()
+        raise RError(f"object '{name}' not found", hint)
+    return code
+
+
+def _with_constants(ctx: Context, observed: Observed, code: Value, scope: Environment) -> Value:
+    """Code with each single number that it takes from the fit's data, as `nrow(d)`, built in."""
+    names = names_in(code)
+    if not isinstance(code, Call) or not names:
+        return code
+    if all(name in observed.inputs and name not in scope for name in names):
+        with suppress(RError), without_notices():
+            value = ctx.evaluate(code, observed.env.child(observed.inputs))
+            if isinstance(value, Atomic) and len(value) == 1:
+                return value
+    return code.with_args([_with_constants(ctx, observed, part, scope) for part in code.args])
 
 
 def _is_restated(outside: Value, code: Value, newdata: Value) -> bool:
@@ -185,12 +208,14 @@ def _spelled(ctx: Context, number: float, column: Value) -> str:
     return as_character(ctx.apply("format", moment)).strings()[0]
 
 
-def _as_in_the_fit(ctx: Context, observed: Observed, at: int, scope: Environment) -> Value:
+def _as_in_the_fit(
+    ctx: Context, observed: Observed, at: int, code: Value, scope: Environment
+) -> Value:
     """A variable on new rows, by the first way that gives some of the fit's own rows their values.
 
     A term such as `rank(x)` changes with the rows around it, and has no such way.
     """
-    code, before = observed.codes[at], observed.frame.variables[at]
+    before = observed.frame.variables[at]
     if (ROW_BY_ROW | _FACTOR_MAKERS).issuperset(function_names(code)):
         return evaluate_variables([code], scope, ctx.evaluate)[0]
     own_rows, rows = observed.env.child(observed.inputs), observed.frame.full_height

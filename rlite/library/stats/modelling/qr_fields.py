@@ -29,8 +29,7 @@ class Decomposition(NamedTuple):
 
     def rotated(self, fit: LinearFit) -> Floats:
         """Q'y, for the weighted response less any offset."""
-        target = fit.response if fit.offset is None else fit.response - fit.offset
-        scaled = target if fit.weights is None else target * np.sqrt(fit.weights)
+        scaled = fit.target if fit.weights is None else fit.target * np.sqrt(fit.weights)
         return compact_qr.apply_q(self.qr, scaled[self.used, None], transpose=True).ravel()
 
     def effect_names(self, columns: Sequence[str]) -> list[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.vectors.random_state import random_stream
 from rlite.library.stats.linear.lm import LinearModel
+from rlite.library.stats.modelling.models import Model
+from rlite.numerics.arrays import Floats
 from rlite.values import Double, Value, check_length
 from rlite.values.coercion import doubles
 from rlite.values.frames import make_frame
@@ -40,11 +43,33 @@ def simulate(ctx: Context, object: LinearModel, nsim: int = 1, seed: Value | Non
 
     > head(simulate(lm(dist ~ speed, cars), 2, seed = 1))
     """
+    fit = object.fit
+    check_simulations(object, nsim)
+    with seeded(ctx, seed):
+        responses = normal_responses(ctx, object, nsim, fit.sigma, fit.weights)
+    return simulations_frame(object, map(Double, responses), seed)
+
+
+def check_simulations(model: Model[Any], nsim: int) -> None:
     if nsim < 1:
         raise RError("'nsim' must be at least 1")
-    fit, count = object.fit, check_length(nsim * object.frame.height)
-    with seeded(ctx, seed):
-        errors = doubles(ctx.apply("rnorm", count)).reshape(nsim, -1)
-    responses = fit.fitted + errors * fit.sigma / np.sqrt(1 if fit.weights is None else fit.weights)
-    columns = {f"sim_{at + 1}": Double(response) for at, response in enumerate(responses)}
-    return make_frame(columns, object.frame.labels).with_attr("seed", seed)
+    check_length(nsim * model.frame.full_height)
+
+
+def normal_responses(
+    ctx: Context, model: Model[Any], nsim: int, sigma: float, weights: Floats | None
+) -> Floats:
+    """One simulation to a row. As in R, a row that `na.exclude` dropped uses up a draw."""
+    is_used = ~np.isnan(doubles(model.with_excluded_rows(Double(np.zeros(model.height)))))
+    spreads = np.ones(len(is_used))
+    spreads[is_used] = sigma / np.sqrt(1 if weights is None else weights)
+    errors = doubles(ctx.apply("rnorm", nsim * len(spreads), 0.0, spreads)).reshape(nsim, -1)
+    responses: Floats = model.fit.fitted + errors[:, is_used]
+    return responses
+
+
+def simulations_frame(model: Model[Any], responses: Iterable[Value], seed: Value | None) -> Value:
+    """The responses side by side, padded as `na.exclude` asks."""
+    columns = {f"sim_{at}": model.with_excluded_rows(one) for at, one in enumerate(responses, 1)}
+    labels = model.with_excluded_rows(model.by_row(model.fit.fitted)).names
+    return make_frame(columns, labels).with_attr("seed", seed)

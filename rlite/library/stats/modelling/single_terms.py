@@ -19,10 +19,10 @@ from rlite.interpreter.parameters import Context, Unsupported
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.linear.anova import after_na, anova_frame
 from rlite.library.stats.linear.lm import LinearModel
-from rlite.library.stats.modelling.auxiliary import call_argument
+from rlite.library.stats.modelling.auxiliary import observe_again
 from rlite.library.stats.modelling.contrasts import contrasts_chooser
 from rlite.library.stats.modelling.formulas import expanded, formula_from, reformulate
-from rlite.library.stats.modelling.model_frames import observe, weights_of
+from rlite.library.stats.modelling.model_frames import weights_of
 from rlite.library.stats.modelling.models import Model, model_in
 from rlite.library.stats.modelling.responses import (
     naming_bad_values,
@@ -92,7 +92,8 @@ def additions(ctx: Context, record: List, model: Model[Any], scope: Value | None
     if not labels:
         raise RError("no terms in scope for adding to object")
     more = Call("+", [Symbol("."), reformulate(ctx, labels).args[-1]])
-    frame = _frame_with(ctx, model, updated(terms.formula, Call("~", [more])))
+    larger = as_formula(updated(terms.formula, Call("~", [more])), model.observed.env)
+    frame = observe_again(ctx, model, larger).frame
     if frame.height < model.frame.height:
         warn(f"using the {frame.height}/{model.frame.height} rows from a combined fit")
     contrasts = record.get("contrasts")
@@ -105,19 +106,6 @@ def additions(ctx: Context, record: List, model: Model[Any], scope: Value | None
         for chosen in (base, *({*base, term} for term in _term_sets(ctx, labels)))
     ]
     return Candidates(frame, design, ["<none>", *labels], columns)
-
-
-def _frame_with(ctx: Context, model: Model[Any], formula: Call) -> ModelFrame:
-    """The variables of another formula, from the data, subset and weights of a model's call."""
-    env = model.observed.env
-    given = dict(model.call.arguments()) if isinstance(model.call, Call) else {}
-    data, action = (call_argument(ctx, model, name) for name in ("data", "na.action"))
-    subset, weights, offset = (
-        ctx.promise(given[name], env) if name in given else None
-        for name in ("subset", "weights", "offset")
-    )
-    extras = {"weights": weights, "offset": offset}
-    return observe(ctx, as_formula(formula, env), data, subset, action, extras).frame
 
 
 def single_term_heading(ctx: Context, model: Model[Any], kind: str, scale: float) -> list[str]:

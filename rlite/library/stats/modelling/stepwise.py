@@ -92,7 +92,8 @@ class Search(NamedTuple):
             if following.criterion >= here.criterion + _TIE:
                 break
             path.append(following)
-        name = "Cp" if self.scale > 0 and not start.inherits("glm") else "AIC"
+        # As in R, a path with no step keeps the usual name.
+        name = "Cp" if self.scale > 0 and path[1:] and not start.inherits("glm") else "AIC"
         fit = ctx.apply("[[<-", fit, "anova", value=_path_table(ctx, path, rows, name))
         return fit if keep is None else ctx.apply("[[<-", fit, "keep", value=_kept(ctx, path, keep))
 

@@ -40,7 +40,14 @@ def coefficients_of(
     covariance, coefficients = doubles(vcov).reshape(dim), ctx.apply("coef", fit)
     estimates, labels = doubles(coefficients), vcov.dimnames[0]
     names = coefficients.name_list() if coefficients.names or not labels else labels.strings()
-    if labels is not None and set(labels.strings()) <= set(names) and len(names) == len(estimates):
+    # Names that repeat, as those of unnamed columns do, cannot say which row is whose.
+    if len(set(names)) < len(names):
+        if len(covariance) < len(estimates):
+            known = np.flatnonzero(~np.isnan(estimates))
+            names, estimates = [names[at] for at in known], estimates[known]
+    elif (
+        labels is not None and set(labels.strings()) <= set(names) and len(names) == len(estimates)
+    ):
         given = labels.strings()
         kept = [at for at, name in enumerate(names) if name in given]
         order = [given.index(names[at]) for at in kept]

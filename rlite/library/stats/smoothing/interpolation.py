@@ -10,6 +10,7 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
+from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.inference.samples import sample
 from rlite.library.stats.smoothing.smoothers import coordinates
 from rlite.numerics.arrays import Floats
@@ -141,7 +142,7 @@ def print_ecdf(ctx: Context, x: Closure, digits: int | None = None) -> Value:
 
     > print(ecdf(cars$speed))
     """
-    settings = PrintSettings.from_options(ctx.options).for_summary(digits, fewer=2)
+    settings = print_settings(ctx).for_summary(digits, fewer=2)
     places, call = doubles(knots(x)), deparse_line(x.attrs.get("call", NULL))
     ctx.write(f"Empirical CDF \nCall: {call}\n x[1:{len(places)}] = {abridged(places, settings)}\n")
     return x
@@ -161,7 +162,8 @@ def ppoints(n: Value, a: float | None = None) -> Floats:
 
     > qnorm(ppoints(5))
     """
-    count = check_length(max(doubles(n)[0], 0)) if len(n) == 1 else len(n)
+    count = max(float(doubles(n)[0]), 0) if len(n) == 1 else len(n)
+    check_length(count)
     return plotting_positions(count, a)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from rlite.errors import RError, caution
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Promise, Unsupported
+from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.inference.samples import numbers
 from rlite.library.stats.modelling.formulas import frame_of
 from rlite.library.stats.multivariate.correlation import Variables, variables_of
@@ -17,7 +18,6 @@ from rlite.library.stats.smoothing.smoothers import usable_points
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to, signif
 from rlite.render.elements import format_number
-from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
 from rlite.stats.loess import LoessFit, LoessSettings, compare_fits
 from rlite.syntax.deparse import deparse, deparse_line
@@ -247,7 +247,7 @@ def print_loess(ctx: Context, x: List, digits: int | None = None) -> Value:
 
     > print(loess(dist ~ speed, cars), digits = 3)
     """
-    options = PrintSettings.from_options(ctx.options)
+    options = print_settings(ctx)
 
     def rounded(field: str, rule: Callable[[Floats, int], Floats], places: int) -> str:
         values = rule(doubles(x.get(field) or NULL), places)

@@ -7,10 +7,10 @@ import numpy as np
 from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported
+from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.smoothing.smoothers import finite_coordinates
 from rlite.numerics.arrays import Floats
 from rlite.render.elements import format_number
-from rlite.render.settings import PrintSettings
 from rlite.render.views import TemplateView
 from rlite.stats.smoothing_spline import SplineProblem, evaluate_spline
 from rlite.syntax.deparse import deparse
@@ -145,7 +145,7 @@ def print_smooth_spline(ctx: Context, x: List, digits: int | None = None) -> Val
 
     > print(smooth.spline(cars$speed, cars$dist, spar = 0.7), digits = 3)
     """
-    settings = PrintSettings.from_options(ctx.options).with_digits(digits)
+    settings = print_settings(ctx, digits)
     shown = ("spar", "lambda", "df", "pen.crit", "cv.crit")
     view = TemplateView(
         "smoothing_spline",
