@@ -142,14 +142,20 @@ def whitened(design: Design, solution: Solution) -> Floats:
     return result
 
 
+def orthonormal_basis(design: Design, solution: Solution, weights: Floats | None) -> Floats:
+    """`whitened` with the roots of the weights built in, so that it spans the weighted columns."""
+    basis = whitened(design, solution)
+    if weights is not None:
+        basis *= np.sqrt(weights)[:, None]
+    return basis
+
+
 def residual_envelope(cases: Cases, errors: Floats, rows: Mask, level: float) -> Floats:
     """The middle share of each ordered studentized residual among `rows` (Atkinson, 1985).
 
     Each row of `errors` is one simulation of standard normal errors.
     """
-    basis = whitened(cases.design, cases.solution)
-    if cases.weights is not None:
-        basis *= np.sqrt(cases.weights)[:, None]
+    basis = orthonormal_basis(cases.design, cases.solution, cases.weights)
     residuals = errors - errors @ basis @ basis.T
     each = (cases._replace(deviance_residuals=e, pearson_residuals=e) for e in residuals)
     ordered = np.array([np.sort(studentized_residuals(one)[rows]) for one in each])

@@ -24,7 +24,7 @@ from rlite.stats.inference.normality import (
     shapiro_wilk_statistic,
     shapiro_wilk_test,
 )
-from rlite.stats.influence import whitened
+from rlite.stats.influence import orthonormal_basis
 from rlite.stats.linear_model import Estimates, FTest, LinearFit, ratio
 from rlite.stats.quantiles import quantiles
 
@@ -305,9 +305,7 @@ def order(fit: LinearFit) -> Order | None:
     tested, most = fit, max(_MOST_CELLS // max(fit.rank, 1), 2 * fit.rank)
     if len(residuals) > most:
         tested = Problem(fit.design, fit.response, fit.weights, {}).take(np.arange(most)).fit()
-    basis = whitened(tested.design, tested.solution)
-    if tested.weights is not None:
-        basis *= np.sqrt(tested.weights[:, None])
+    basis = orthonormal_basis(tested.design, tested.solution, tested.weights)
     observed = float(durbin_watson.statistic(tested.weighted_residuals))
     below, above = durbin_watson.normal_tails(observed, basis)
     p_value = 2 * (below if correlation > 0 else above)

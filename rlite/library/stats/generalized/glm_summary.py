@@ -14,7 +14,7 @@ from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.generalized.glm import GLM_FIELDS, GeneralizedModel, Glm
 from rlite.library.stats.linear.anova import caution_if_exact
 from rlite.library.stats.linear.lm import covariance_matrix
-from rlite.library.stats.linear.lm_summary import summary_settings
+from rlite.library.stats.linear.lm_summary import aliased_field, df_field, summary_settings
 from rlite.library.stats.modelling.fields import field_number, field_numbers, field_text
 from rlite.library.stats.modelling.models import omission_note
 from rlite.numerics.arrays import Floats
@@ -33,7 +33,7 @@ from rlite.render.fits import (
 from rlite.render.settings import PrintSettings
 from rlite.render.vectors import named_values
 from rlite.render.views import TemplateView, View
-from rlite.values import NULL, Double, Integer, List, Logical, Value
+from rlite.values import NULL, Double, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
 from rlite.values.indexing import member
@@ -77,9 +77,9 @@ def summary_fields(
         **{name: GLM_FIELDS[name] for name in _COPIED},
         "deviance.resid": lambda m: m.with_excluded_rows(m.by_row(m.fit.deviance_residuals)),
         "coefficients": lambda m: _coefficient_table(m, scale, df),
-        "aliased": lambda m: Logical.of(m.fit.solution.padded(np.zeros(m.fit.rank), 1), m.names),
+        "aliased": aliased_field,
         "dispersion": lambda _: scale,
-        "df": lambda m: Integer.of((m.fit.rank, m.fit.residual_df, len(m.names))),
+        "df": df_field,
         "cov.unscaled": lambda m: _covariance(m, 1),
         "cov.scaled": lambda m: _covariance(m, scale),
     }

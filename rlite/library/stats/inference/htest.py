@@ -17,6 +17,9 @@ Htest: TypeAlias = Record[HypothesisTest]
 
 # R's tests each list their fields in an order of their own, which scripts see through names().
 CHI_SQUARED_FIELDS = "statistic parameter p.value method data.name"
+INTERVAL_FIELDS = (
+    "statistic parameter p.value conf.int estimate null.value alternative method data.name"
+)
 
 
 def _named(numbers: Named) -> Value | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.stats.inference.htest import CHI_SQUARED_FIELDS, Htest, as_htest
+from rlite.library.stats.inference.htest import CHI_SQUARED_FIELDS, INTERVAL_FIELDS, Htest, as_htest
 from rlite.library.stats.inference.samples import (
     Level,
     check_habitual,
@@ -21,7 +21,7 @@ from rlite.stats.inference.variances import Variance
 from rlite.values import List, Value
 from rlite.values.coercion import doubles
 
-_ESTIMATION_FIELDS = "statistic parameter p.value conf.int estimate null.value"
+_T_FIELDS = INTERVAL_FIELDS.replace("alternative", "stderr alternative")
 
 
 @builtin("t.test", method="default")
@@ -57,7 +57,7 @@ def t_test(
             sample(x, "x"), sample(y, "y"), mu, alternative, conf_level, equal_variances=var_equal
         )
     name = ctx.label("x") if y is None else data_name(ctx, "x", "y")
-    return as_htest(test, name, f"{_ESTIMATION_FIELDS} stderr alternative method data.name")
+    return as_htest(test, name, _T_FIELDS)
 
 
 @builtin("var.test", method="default")
@@ -77,8 +77,7 @@ def var_test(
         raise RError("'ratio' must be a single positive number")
     estimates = _variance(ctx, x, "x"), _variance(ctx, y, "y")
     test = variances.variance_ratio_test(*estimates, ratio, alternative, conf_level)
-    fields = f"{_ESTIMATION_FIELDS} alternative method data.name"
-    return as_htest(test, data_name(ctx, "x", "y"), fields)
+    return as_htest(test, data_name(ctx, "x", "y"), INTERVAL_FIELDS)
 
 
 @builtin("bartlett.test", method="default")

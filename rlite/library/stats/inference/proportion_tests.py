@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Numeric
-from rlite.library.stats.inference.htest import Htest, as_htest
+from rlite.library.stats.inference.htest import INTERVAL_FIELDS, Htest, as_htest
 from rlite.library.stats.inference.samples import Level, data_name, require_same_length
 from rlite.numerics.arrays import Floats, Indices
 from rlite.stats.inference import proportions
@@ -76,8 +76,7 @@ def binom_test(
     if not 0 <= p <= 1:
         raise RError("'p' must be a single number between 0 and 1")
     test = proportions.binomial_test(round(x[0]), round(trials), p, alternative, conf_level)
-    fields = "statistic parameter p.value conf.int estimate null.value alternative method data.name"
-    return as_htest(test, data_name(ctx, "x", "n"), fields)
+    return as_htest(test, data_name(ctx, "x", "n"), INTERVAL_FIELDS)
 
 
 def successes_and_trials(x: Numeric, n: Numeric | None) -> tuple[Floats, Floats, Indices]:

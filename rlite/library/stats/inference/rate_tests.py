@@ -7,14 +7,13 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles
-from rlite.library.stats.inference.htest import CHI_SQUARED_FIELDS, Htest, as_htest
+from rlite.library.stats.inference.htest import CHI_SQUARED_FIELDS, INTERVAL_FIELDS, Htest, as_htest
 from rlite.library.stats.inference.samples import Level
 from rlite.stats.inference import rates
 from rlite.stats.inference.result import Alternative
 from rlite.values import Double, Value
 from rlite.values.coercion import as_character, doubles
 
-_FIELDS = "statistic parameter p.value conf.int estimate null.value alternative method data.name"
 _MOST_EVENTS = 1e15
 
 
@@ -64,7 +63,7 @@ def mantelhaen_test(
             raise RError("'alternative' applies only to 2 x 2 tables")
         return as_htest(rates.general_association_test(cells), name, CHI_SQUARED_FIELDS)
     test = rates.common_odds_ratio_test(cells, alternative, correct, conf_level)
-    return as_htest(test, name, _FIELDS)
+    return as_htest(test, name, INTERVAL_FIELDS)
 
 
 @builtin("poisson.test")
@@ -91,4 +90,4 @@ def poisson_test(
         test = rates.rate_test(float(x[0]), float(times[0]), r, alternative, conf_level)
     else:
         test = rates.rate_ratio_test(x, np.resize(times, 2), r, alternative, conf_level)
-    return as_htest(test, f"{ctx.label('x')} time base: {ctx.label('T') or 1}", _FIELDS)
+    return as_htest(test, f"{ctx.label('x')} time base: {ctx.label('T') or 1}", INTERVAL_FIELDS)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,14 @@ def _coefficient_table(model: Model[LinearFit]) -> Value:
     return shaped(Double(fit.coefficient_table().ravel("F")), (fit.rank, 4), (names, _HEADERS))
 
 
+def aliased_field(model: Model[Any]) -> Value:
+    return Logical.of(model.fit.solution.padded(np.zeros(model.fit.rank), 1), model.names)
+
+
+def df_field(model: Model[Any]) -> Value:
+    return Integer.of((model.fit.rank, model.fit.residual_df, len(model.names)))
+
+
 def _correlation(model: Model[LinearFit]) -> Value:
     fit = model.fit
     return covariance_matrix(model, fit.solution, fit.coefficient_correlations, complete=False)
@@ -60,9 +68,9 @@ _FIELDS: Mapping[str, Callable[[Model[LinearFit]], object]] = {
     "weights": lambda m: m.fit.weights,
     "residuals": lambda m: m.by_row(m.fit.weighted_residuals),
     "coefficients": _coefficient_table,
-    "aliased": lambda m: Logical.of(m.fit.solution.padded(np.zeros(m.fit.rank), 1), m.names),
+    "aliased": aliased_field,
     "sigma": lambda m: m.fit.sigma,
-    "df": lambda m: Integer.of((m.fit.rank, m.fit.residual_df, len(m.names))),
+    "df": df_field,
     "r.squared": lambda m: m.fit.r_squared,
     "adj.r.squared": lambda m: m.fit.adjusted_r_squared,
     "fstatistic": lambda m: Double.of(m.fit.overall_test, ("value", "numdf", "dendf")),

@@ -108,10 +108,12 @@ def _from_model_frame(formula: Call, data: List) -> ModelFrame:
 
 def _impose_levels(frame: ModelFrame, xlev: List | None) -> None:
     """Rows that are not in use may have other levels."""
+    if not xlev:
+        return
     names, in_use = frame.terms.column_names, np.arange(frame.full_height)
-    if xlev and frame.rows is not None:
+    if frame.rows is not None:
         in_use[~np.isin(in_use, frame.rows)] = NA_POSITION
-    for name, levels in xlev.pairs() if xlev else ():
+    for name, levels in xlev.pairs():
         if name in names:
             at = names.index(name)
             factor = in_levels(rows_of(frame.variables[at], in_use), as_character(levels), name)
