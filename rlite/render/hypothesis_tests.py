@@ -28,7 +28,9 @@ def htest_view(test: List, options: PrintSettings, digits: int | None, prefix: s
         method_lines=_wrap(" ".join(_words(test.get("method"), options)), options),
         data_name="".join(_words(test.get("data.name"), options)),
         results=results,
-        result_lines=_wrap(", ".join(" ".join(result) for result in results), options),
+        result_lines=_wrap(
+            ", ".join(f"{name} {sign}{number}" for name, sign, number in results), options
+        ),
         alternative=alternative,
         claim=_claim(null_value, alternative, options) if len(null_value) == 1 else None,
         null_values=_values(null_value, settings) if len(null_value) > 1 else None,
@@ -38,16 +40,17 @@ def htest_view(test: List, options: PrintSettings, digits: int | None, prefix: s
 
 
 def _results(test: List, settings: PrintSettings) -> list[tuple[str, str, str]]:
-    """The statistic, parameters and p-value, each as a name, a relation and a number."""
+    """The statistic, parameters and p-value, each as a name, a spaced sign and a number."""
     shorter = settings._replace(digits=max(1, settings.digits - 2))
     results = [
-        (name, "=", text.strip())
+        (name, "= ", text.strip())
         for field in (test.get("statistic") or NULL, test.get("parameter") or NULL)
         for name, text in zip(field.name_list(), _formatted(field, shorter), strict=True)
     ]
     for p in doubles(test.get("p.value") or NULL).tolist():
         text = format_p_value(p, settings._replace(digits=max(1, settings.digits - 3)))
-        results.append(("p-value", "<" if text.startswith("<") else "=", text.lstrip("< ")))
+        number = text.lstrip("< ")
+        results.append(("p-value", text.removesuffix(number) or "= ", number))
     return results
 
 

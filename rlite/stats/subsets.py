@@ -15,6 +15,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rlite.numerics.arrays import Floats
+from rlite.stats.linear_model import Estimates
 
 
 class Subset(NamedTuple):
@@ -143,16 +144,17 @@ def best_subsets(
     return [subset for subsets in leaders.by_size for subset in subsets]
 
 
-def criteria(
-    subsets: Sequence[Subset], rows: int, total: float, variance: float, has_intercept: bool
-) -> dict[str, Floats]:
+def criteria(subsets: Sequence[Subset], total: float, full: Estimates) -> dict[str, Floats]:
     """R-squared, the residual sum of squares, adjusted R-squared, Mallows' Cp and the BIC."""
     squares = np.array([subset.residual_sum_of_squares for subset in subsets])
     sizes, share = np.array([len(subset.columns) for subset in subsets]), squares / total
+    rows = full.observations
+    # The full model's Cp is a whole number, and prints as one only if no rounding comes into it.
+    scaled = np.where(sizes == full.rank, full.residual_df, squares / full.residual_variance)
     return {
         "rsq": 1 - share,
         "rss": squares,
-        "adjr2": 1 - share * (rows - has_intercept) / (rows - sizes),
-        "cp": squares / variance - rows + 2 * sizes,
+        "adjr2": 1 - share * (rows - full.has_intercept) / (rows - sizes),
+        "cp": scaled - rows + 2 * sizes,
         "bic": rows * np.log(share) + sizes * math.log(rows),
     }

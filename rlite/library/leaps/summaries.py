@@ -43,9 +43,7 @@ def _sizes(selection: Selection) -> list[str]:
 
 
 def _criteria(selection: Selection) -> dict[str, Floats]:
-    total, variance = selection.total_sum_of_squares, selection.fit().residual_variance
-    rows = selection.triangle.rows
-    return criteria(selection.subsets, rows, total, variance, selection.has_intercept)
+    return criteria(selection.subsets, selection.total_sum_of_squares, selection.fit())
 
 
 @builtin("summary", method="regsubsets")

@@ -9,3 +9,4 @@ summary(regsubsets(medv ~ ., Boston, method = "forward"))$outmat
 summary(regsubsets(medv ~ ., Boston, method = "backward"))$outmat
 summary(regsubsets(mpg ~ ., mtcars, nbest = 3, nvmax = 4))$which
 leaps(mtcars[2:4], mtcars$mpg, nbest = 2)
+summary(regsubsets(Sepal.Length ~ ., iris))$cp[5] == 6

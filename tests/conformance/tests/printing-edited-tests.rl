@@ -12,3 +12,5 @@ result$p.value <- 1e-30
 result
 str(cor.test(cars$speed, cars$dist))
 unlist(t.test(women$height)[c("statistic", "estimate")])
+print(cor.test(women$height, women$weight), digits = 5)
+print(t.test(faithful$waiting), digits = 4)
