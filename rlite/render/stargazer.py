@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from itertools import accumulate, cycle
 from typing import Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
+from rlite.numerics.rounding import round_to
 from rlite.render.alignment import display_width, pad
 from rlite.render.kable import Kable
 from rlite.render.table import Column
@@ -84,7 +87,7 @@ class Figures(NamedTuple):
         is_visible = self.places and abs(number) > _NEGLIGIBLE
         most = self.places + self.extra if is_visible else self.places
         places = next((count for count in range(self.places, most) if round(number, count)), most)
-        rounded = round(number, places)
+        rounded = round_to(np.array([number]), places).item()
         if upward and 0 < rounded < number:
             rounded += 10.0**-places
         is_small = abs(rounded) < 10**self.significant

@@ -11,6 +11,7 @@ from rlite.values import MISSING, NULL, Atomic, Character, List, Logical, Promis
 from rlite.values.attributes import set_attribute
 from rlite.values.frame_indexing import column_positions
 from rlite.values.frames import height, is_frame, make_frame, row_names_of
+from rlite.values.lazy import RowNumbers
 
 
 @builtin("[", method="tbl_df")
@@ -67,6 +68,8 @@ def replace_column(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> 
     result = ctx.next_method()
     if not is_frame(result):
         return result
+    if isinstance(row_names_of(x), Character):
+        result = List(result.items, {**result.attrs, "row.names": RowNumbers(height(x))})
     if len(dots) != 1 or not isinstance(value, Atomic) or "names" not in value.attrs:
         return result if len(result) >= len(x) else shaped_like(x, result.pairs(), height(x))
     key = dots.promises[0].force()
@@ -87,15 +90,14 @@ def cbind_grouped(ctx: Context, dots: LazyDots) -> Value:
 
 @builtin("as.data.frame", method="tbl_df")
 def as_plain_frame(ctx: Context, x: DataFrame, dots: Dots) -> Value:
-    """A tibble as a plain data frame, without its groups or the names within its columns.
+    """A tibble as a plain data frame, without its groups, row names or the names in its columns.
 
     > as.data.frame(tibble(x = 1:2))
     """
-    labels = row_names_of(x)
     columns = [
         (n, c.with_attr("names", None) if isinstance(c, Atomic) else c) for n, c in x.pairs()
     ]
-    frame = make_frame(columns, labels if isinstance(labels, Character) else len(labels))
+    frame = make_frame(columns, height(x))
     return ctx.forward("as.data.frame", frame, dots=dots)
 
 

@@ -9,3 +9,5 @@ set.seed(1); tidy(boot::boot(cars,function(x,i) coef(lm(dist~speed,x[i,])),50),c
 stargazer(a,type="text",digit.separate=0,out=z <- tempfile(fileext=".html"),out.header=TRUE); tail(readLines(z),3); head(readLines(z),4)
 m <- lm(education~income+young+urban,Anscombe); compareCoefs(m,update(m,subset=-50))
 f <- lm(mpg~am+I(wt*hp)+I(wt/hp),mtcars); linearHypothesis(f,rbind(c(0,1,0,0),c(0,0,1,0))); linearHypothesis(f,c("am=1","I(wt/hp)")); linearHypothesis(f,"am=1")
+stargazer(Boston["nox"],type="text",digits=2)
+both <- do.call(rbind,lapply(list(a=a,b=m),glance))[1:2]; as.data.frame(both); both$k <- 1:2; rownames(both)
