@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Unsupported
 from rlite.library.stats.modelling.coefficient_tables import four_columns
@@ -50,7 +52,9 @@ def coeftest(
         "method", to_r(f"{letter} test of coefficients")
     )
     result = result.with_attr("df", given_df)
-    result = result.with_attr("nobs", None if x.inherits("htest") else ctx.apply("nobs", x))
+    # A model of a user's own class need not know its number of rows.
+    with suppress(RError):
+        result = result.with_attr("nobs", ctx.apply("nobs", x))
     has_likelihood = ctx.find_method("logLik", x) is not None and not x.inherits("mlm")
     return result.with_attr("logLik", ctx.apply("logLik", x) if has_likelihood else None)
 

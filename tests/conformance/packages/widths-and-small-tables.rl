@@ -11,3 +11,4 @@ m <- lm(education~income+young+urban,Anscombe); compareCoefs(m,update(m,subset=-
 f <- lm(mpg~am+I(wt*hp)+I(wt/hp),mtcars); linearHypothesis(f,rbind(c(0,1,0,0),c(0,0,1,0))); linearHypothesis(f,c("am=1","I(wt/hp)")); linearHypothesis(f,"am=1")
 stargazer(Boston["nox"],type="text",digits=2)
 both <- do.call(rbind,lapply(list(a=a,b=m),glance))[1:2]; as.data.frame(both); both$k <- 1:2; rownames(both)
+vcov.own <- function(object, ...) vcov(a); lmtest::coeftest(structure(list(coefficients=coef(a)),class="own"))
