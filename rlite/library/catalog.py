@@ -71,7 +71,7 @@ REEXPORTS: dict[str, Mapping[str, tuple[str, ...]]] = {
     # These pass on no names, but their results need tibble's methods.
     **{reader: {"tibble": ()} for reader in ("broom", "readr", "readxl")},
     "arrow": {"rlite": ("open_dataset",), "tibble": ()},
-    "purrr": {**_PIPE, "rlang": (*_TYPE_TESTS, "is_empty", "set_names")},
+    "purrr": {**_PIPE, "rlang": (*_TYPE_TESTS, "exec", "is_empty", "set_names")},
     "stringr": {**_PIPE, "glue": ("str_glue", "str_glue_data")},
     "tibble": _PIPE,
     "tidyr": {**_PIPE, "tibble": _TIBBLES, "tidyselect": _SELECTORS},

@@ -79,6 +79,9 @@ def type_label(x: Value) -> str:
 def _type_name(x: Value) -> str:
     if x.inherits("AsIs"):
         return f"I<{_type_name(x.with_class(*x.classes[1:]))}>"
+    if x.inherits("pillar_num"):
+        is_fixed, count = _digits_asked(x)
+        return f"num:.{count}{'!' * bool(count)}" if is_fixed else f"num:{count}"
     if x.inherits("vctrs_list_of"):
         return f"list<{type_label(x.attrs.get('ptype', NULL))}>"
     if x.inherits("haven_labelled"):
@@ -105,11 +108,12 @@ def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
     if isinstance(x, Logical):
         flags = as_character(x).strings()
         return Cells(flags, flags, "left")
+    if x.inherits("pillar_num"):
+        return Cells(marked_numbers(x), marked_numbers(x), "right")
     if x.classes and x.classes[0] not in ("ts", "AsIs"):
         texts = format_(x)
         return Cells(texts, texts if x.inherits("Date") or x.inherits("POSIXt") else None, "left")
-    data = doubles(x)
-    numbers = [None if na else v for v, na in zip(data.tolist(), is_na_real(data), strict=True)]
+    numbers = _numbers(x)
     decimal, scientific = _decimal(numbers, figures), _scientific(numbers, figures)
     return Cells(scientific if widest(decimal) > _WIDEST_DECIMAL else decimal, scientific, "right")
 
@@ -124,6 +128,31 @@ def _labelled(x: Atomic, values: Cells) -> Cells:
         for text, value in zip(shown, as_character(x).tolist(), strict=True)
     ]
     return Cells(texts, None, "left", widest(shown) + _NARROWEST_LABEL)
+
+
+def _numbers(x: Value) -> list[float | None]:
+    data = doubles(x)
+    return [None if na else v for v, na in zip(data.tolist(), is_na_real(data), strict=True)]
+
+
+def _digits_asked(x: Value) -> tuple[bool, int]:
+    """Whether `num` was given a count of decimals, and not of significant digits; and the count."""
+    asked = x.attrs.get("pillar", NULL)
+    return asked.name_list() == ["digits"], int(doubles(asked)[0]) if len(asked) else 3
+
+
+def marked_numbers(x: Value) -> list[str]:
+    is_fixed, count = _digits_asked(x)
+    if not is_fixed:
+        return _decimal(_numbers(x), count)
+
+    def parts(number: float | None) -> tuple[str, str]:
+        if number is None or not math.isfinite(number):
+            return _whole_and_fraction(number, 1)
+        whole, _, fraction = f"{_rounded(number, count):.{count}f}".partition(".")
+        return whole, "." + fraction
+
+    return _on_the_point(list(map(parts, _numbers(x))))
 
 
 def _size_label(x: Value) -> str:
@@ -143,7 +172,10 @@ def _texts(strings: Sequence[str | None]) -> list[str]:
 
 def _decimal(numbers: Sequence[float | None], figures: int) -> list[str]:
     """Numbers lined up on the point. One that is not whole keeps its point in any case."""
-    parts = [_whole_and_fraction(number, figures) for number in numbers]
+    return _on_the_point([_whole_and_fraction(number, figures) for number in numbers])
+
+
+def _on_the_point(parts: Sequence[tuple[str, str]]) -> list[str]:
     wholes = align([whole for whole, _ in parts], "right")
     fractions = align([fraction for _, fraction in parts])
     return [whole + fraction for whole, fraction in zip(wholes, fractions, strict=True)]

@@ -137,9 +137,12 @@ _ELEMENT_CLASSES = frozenset(
         "Interval",
         "glue",
         "vctrs_list_of",
+        "pillar_num",
     )
 )
-_ELEMENT_ATTRIBUTES = frozenset({"levels", "class", "contrasts", "tzone", "units", "ptype"})
+_ELEMENT_ATTRIBUTES = frozenset(
+    {"levels", "class", "contrasts", "tzone", "units", "ptype", "pillar"}
+)
 
 
 def text_to_number(text: str) -> float | None:

@@ -15,10 +15,12 @@ from rlite.values import (
     NA_REAL,
     NULL,
     Atomic,
+    Call,
     Double,
     Integer,
     List,
     Logical,
+    Promise,
     Value,
     Vector,
 )
@@ -72,6 +74,21 @@ def lag(
     sources[targets] = origins
     shifted = _taken_or(x, sources, default)
     return shifted.with_attr("names", x.names) if isinstance(x, Atomic) else shifted
+
+
+@builtin("order_by", snake_case=("order_by",))
+def order_by_(ctx: Context, order_by: Atomic, call: Promise) -> Value:
+    """A call such as `cumsum(x)`, run with its first argument sorted by another vector.
+
+    > order_by(c(3, 1, 2), cumsum(c(10, 20, 30)))
+    """
+    code = call.expression
+    if not isinstance(code, Call) or not code.args:
+        raise RError("`call` must be a function call, such as cumsum(x).")
+    x = ctx.evaluate(code.args[0], call.env)
+    order = _order(x, order_by)
+    result = ctx.evaluate(code.with_args([take(x, order), *code.args[1:]]), call.env)
+    return take(recycled(result, len(order), "call"), np.argsort(order))
 
 
 @builtin("nth", snake_case=("order_by", "na_rm"))

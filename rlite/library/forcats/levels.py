@@ -13,6 +13,7 @@ from rlite.interpreter.parameters import (
     Context,
     Dots,
     Doubles,
+    Integers,
     LazyDots,
     Strings,
     Unsupported,
@@ -325,3 +326,25 @@ def fct_na_level_to_value(ctx: Context, f: Atomic, extra_levels: Strings | None 
     factor = factor_of(ctx, f)
     labels = [None if name in (extra_levels or ()) else name for name in levels_of(factor).tolist()]
     return relabelled(factor, Character.of(labels))
+
+
+@builtin("fct_shuffle")
+def fct_shuffle(ctx: Context, f: Atomic) -> Integer:
+    """A factor with its levels in a random order.
+
+    > set.seed(2); levels(fct_shuffle(iris$Species))
+    """
+    factor = factor_of(ctx, f)
+    return with_levels(factor, as_character(ctx.apply("sample", levels_of(factor))))
+
+
+@builtin("lvls_reorder")
+def lvls_reorder(ctx: Context, f: Atomic, idx: Integers, ordered: Logical | None = None) -> Integer:
+    """A factor with its levels in the order of some positions.
+
+    > levels(lvls_reorder(iris$Species, c(2, 3, 1)))
+    """
+    factor = factor_of(ctx, f)
+    if sorted(idx.tolist()) != list(range(1, len(levels_of(factor)) + 1)):
+        raise RError("`idx` must contain one integer for each level of `f`.")
+    return _in_order(factor, idx - 1, ordered)

@@ -15,9 +15,8 @@ from rlite.syntax.parser import parse
 from rlite.values import Call, Character, Environment, Value
 from rlite.values.scopes import scope_of
 
-_LACKING = (".open", ".close", ".null", ".comment", ".literal", ".transformer")
-_TEXT_MARKS = re.compile(r"\{\{|\}\}|\{")
-_CODE_MARKS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|[{}]""")
+_LACKING = (".null", ".comment", ".literal", ".transformer")
+_QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`"""
 
 
 def _trimmed(template: str) -> str:
@@ -29,28 +28,32 @@ def _trimmed(template: str) -> str:
     return (f"{first.lstrip(' ')}\n{rest}" if first.strip() else rest).replace("\\\n", "")
 
 
-def _pieces(template: str) -> Iterator[str | Call]:
+def _pieces(template: str, opening: str, closing: str) -> Iterator[str | Call]:
     """The text and the code of a template, in order."""
-    at = 0
-    while mark := _TEXT_MARKS.search(template, at):
+    marks, at = re.compile("|".join(map(re.escape, (opening * 2, closing * 2, opening)))), 0
+    while mark := marks.search(template, at):
         yield template[at : mark.start()]
         at = mark.end()
-        if mark[0] != "{":
-            yield mark[0][0]
+        if mark[0] != opening:
+            yield mark[0][: len(mark[0]) // 2]
             continue
-        end = _closing_brace(template, at)
+        end = _end_of_code(template, at, opening, closing)
         yield Call("{", [statement.expression for statement in parse(template[at:end])])
-        at = end + 1
+        at = end + len(closing)
     yield template[at:]
 
 
-def _closing_brace(template: str, start: int) -> int:
+def _end_of_code(template: str, start: int, opening: str, closing: str) -> int:
     depth = 1
-    for mark in _CODE_MARKS.finditer(template, start):
-        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+    for mark in re.compile(f"{re.escape(closing)}|{re.escape(opening)}|{_QUOTED}").finditer(
+        template, start
+    ):
+        depth += {opening: 1, closing: -1}.get(mark[0], 0)
         if not depth:
             return mark.start()
-    raise RError("Expecting '}'", "Write {{ for a brace that is only text.")
+    raise RError(
+        f"Expecting '{closing}'", f"Write {opening * 2} for a {opening} that is only text."
+    )
 
 
 @builtin("glue")
@@ -60,6 +63,8 @@ def glue(
     dots: LazyDots,
     _sep: str = "",
     _envir: Environment | None = None,
+    _open: str = "{",
+    _close: str = "}",
     _na: str = "NA",
     _trim: bool = True,
 ) -> Value:
@@ -67,6 +72,8 @@ def glue(
 
     > glue("r = {round(r, 2)}", r = cor(cars$speed, cars$dist))
     """
+    if not _open or not _close:
+        raise RError("`.open` and `.close` must not be empty.")
     scope = (_envir or ctx.env).child({})
     for name, promise in dots.items():
         if name in _LACKING:
@@ -77,7 +84,7 @@ def glue(
     template = _sep.join("".join(part) for part in parts)
     columns = [
         Character.of(piece) if isinstance(piece, str) else as_text(ctx, ctx.evaluate(piece, scope))
-        for piece in _pieces(_trimmed(template) if _trim else template)
+        for piece in _pieces(_trimmed(template) if _trim else template, _open, _close)
     ]
     columns = [Character.of(x.strings(_na)) if x.has_na() else x for x in columns]
     return ctx.apply("paste0", *columns, recycle0=True).with_class("glue", "character")
@@ -91,6 +98,8 @@ def glue_data(
     dots: LazyDots,
     _sep: str = "",
     _envir: Environment | None = None,
+    _open: str = "{",
+    _close: str = "}",
     _na: str = "NA",
     _trim: bool = True,
 ) -> Value:
@@ -98,7 +107,7 @@ def glue_data(
 
     > glue_data(head(cars, 2), "{dist} ft at {speed} mph")
     """
-    return glue(ctx, dots, _sep, scope_of(_x, _envir or ctx.env), _na, _trim)
+    return glue(ctx, dots, _sep, scope_of(_x, _envir or ctx.env), _open, _close, _na, _trim)
 
 
 @builtin("glue_collapse")

@@ -49,6 +49,7 @@ _FIELDS: dict[str, tuple[type[Atomic], Callable[[Clock], Counts | Floats]]] = {
     "isoyear": (Double, lambda clock: _midweek(clock, 1).year),
     "epiyear": (Double, lambda clock: _midweek(clock, 0).year),
     "qday": (Double, lambda clock: clock.days - _quarter_start(clock) + 1),
+    "dst": (Logical, lambda clock: clock.is_summer.astype(np.int64)),
     "am": (Logical, lambda clock: 1 - clock.hour // 12),
     "pm": (Logical, lambda clock: clock.hour // 12),
     "week": (Double, lambda clock: clock.day_of_year // 7 + 1),
@@ -76,6 +77,7 @@ def _where_known(clock: Clock, numbers: Counts | Floats) -> Double:
 @builtin("isoyear")
 @builtin("epiyear")
 @builtin("qday")
+@builtin("dst")
 @builtin("am")
 @builtin("pm")
 @builtin("week")
@@ -225,10 +227,15 @@ def _wall(clock: Clock, changes: dict[str, Floats]) -> Floats:
 
 def _updated(ctx: Context, x: Value, given: Sequence[tuple[str, Value]]) -> Value:
     changes = {name.removesuffix("s").replace("mday", "day"): doubles(new) for name, new in given}
+    x = as_moments(ctx, x)
+    clock = clock_of(ctx, x)
+    if "yday" in changes:
+        changes |= {"month": np.ones(1), "day": changes.pop("yday")}
+    if "wday" in changes:
+        changes["day"] = doubles(ctx.apply("+", changes.pop("wday"), clock.day - clock.weekday - 1))
     if unknown := [name for name in changes if name not in PERIOD_UNITS]:
         raise RError(f"rlite cannot set `{unknown[0]}`", f"It sets {', '.join(PERIOD_UNITS)}.")
-    x = as_moments(ctx, x)
-    seconds = moment_of(_wall(clock_of(ctx, x), changes), session_zone(ctx, zone_name_of(x)))
+    seconds = moment_of(_wall(clock, changes), session_zone(ctx, zone_name_of(x)))
     return moments_like(ctx, seconds, x, not np.any(seconds % DAY > 0))
 
 
@@ -236,6 +243,8 @@ def _updated(ctx: Context, x: Value, given: Sequence[tuple[str, Value]]) -> Valu
 @builtin("month<-")
 @builtin("day<-")
 @builtin("mday<-")
+@builtin("yday<-")
+@builtin("wday<-")
 @builtin("hour<-")
 @builtin("minute<-")
 @builtin("second<-")
@@ -255,6 +264,26 @@ def update_fields(ctx: Context, object_: Value, dots: Dots) -> Value:
     > update(ymd("2021-03-14"), year = 2020, day = 1)
     """
     return _updated(ctx, object_, list(dots.items()))
+
+
+@builtin("date<-")
+def set_date(ctx: Context, x: Value, value: Value) -> Value:
+    """The same times of day, on other dates.
+
+    > t <- ymd_hm("2021-03-14 10:20"); date(t) <- ymd("2000-01-01"); t
+    """
+    clock = _clock(ctx, value)
+    fields = {"year": clock.year, "month": clock.month, "day": clock.day}
+    return _updated(ctx, x, [(name, _where_known(clock, own)) for name, own in fields.items()])
+
+
+@builtin("tz<-")
+def set_time_zone(ctx: Context, x: Value, value: str) -> Value:
+    """As `force_tz`.
+
+    > t <- ymd_hm("2021-03-14 10:20"); tz(t) <- "Asia/Tokyo"; t
+    """
+    return force_tz(ctx, x, value)
 
 
 @builtin("tz")

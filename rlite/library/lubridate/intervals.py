@@ -16,6 +16,7 @@ from rlite.library.base.time.dates import (
 from rlite.library.lubridate.parsing import as_moments
 from rlite.library.lubridate.spans import (
     PERIOD_UNITS,
+    make_duration,
     make_interval,
     make_period,
     parts_of,
@@ -46,6 +47,17 @@ def interval(ctx: Context, start: Value, end: Value, tzone: str | None = None) -
     if len({len(seconds_of(ctx, x)) for x in (start, end)} - {1}) > 1:
         raise RError("`start` and `end` must have the same length, or length 1.")
     return make_interval(seconds_of(ctx, start), seconds_of(ctx, end), tzone or zone_name_of(start))
+
+
+@builtin("as.interval")
+def as_interval(ctx: Context, x: Value, start: Value) -> Value:
+    """Intervals of some lengths, from their starts.
+
+    > as.interval(days(3), ymd("2021-03-14"))
+    """
+    first = as_moments(ctx, start)
+    step = x if x.inherits("Period") else make_duration(span_seconds(x))
+    return interval(ctx, first, ctx.apply("+", first, step))
 
 
 def _ends(x: Value) -> Floats:

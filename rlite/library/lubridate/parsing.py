@@ -314,6 +314,9 @@ def now(ctx: Context, tzone: str = "") -> Value:
 
 @builtin("is.Date")
 @builtin("is.POSIXct")
+@builtin("is.POSIXlt")
+@builtin("is.POSIXt")
+@builtin("is.difftime")
 def is_class(ctx: Context, x: Value) -> bool:
     """Whether a value holds dates, or times.
 

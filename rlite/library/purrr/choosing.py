@@ -7,7 +7,7 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.purrr.lists import simplified
+from rlite.library.purrr.lists import indices_of, simplified
 from rlite.library.purrr.mapping import Direction, results_of
 from rlite.library.tibble.columns import recycled
 from rlite.numerics.arrays import Mask
@@ -78,8 +78,10 @@ def _changed(
             results = results_of(ctx, [("", List([items[at] for at in places]))], function, dots)
             for at, item in zip(places.tolist(), results.items, strict=True):
                 items[at] = item
-    if ctx.generic.startswith("map"):
-        return List.of(items, x.names)
+    return List.of(items, x.names) if ctx.generic.startswith("map") else _like(x, items)
+
+
+def _like(x: Vector, items: list[Value]) -> Value:
     if is_frame(x):
         items = [recycled(item, height(x), n) for item, n in zip(items, x.name_list(), strict=True)]
     return List(items, x.attrs) if isinstance(x, List) else simplified(List.of(items, x.names))
@@ -92,6 +94,39 @@ def modify(ctx: Context, _x: Vector, _f: Value, dots: Dots) -> Value:
     > head(modify(cars, sqrt), 2)
     """
     return _changed(ctx, _x, np.ones(len(_x), dtype=bool), _f, dots)
+
+
+@builtin("modify2")
+def modify2(ctx: Context, _x: Vector, _y: Vector, _f: Value, dots: Dots) -> Value:
+    """As `modify`, over two lists in step.
+
+    > modify2(head(cars, 2), c(1.609, 0.3048), `*`)
+    """
+    results = results_of(ctx, [("", _x), ("", _y)], _f, dots)
+    if len(results) != len(_x):
+        raise RError(f"`.y` must have size {len(_x)} or 1.")
+    return _like(_x, results.items)
+
+
+@builtin("imodify")
+def imodify(ctx: Context, _x: Vector, _f: Value, dots: Dots) -> Value:
+    """As `modify`, with each element's name, or else its position, as a second argument.
+
+    > imodify(c(5, 5), ~ .x * .y)
+    """
+    return modify2(ctx, _x, indices_of(_x), _f, dots)
+
+
+@builtin("head_while")
+@builtin("tail_while")
+def head_while(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value:
+    """The elements at the start, or at the end, that all pass a test.
+
+    > head_while(c(1, 2, 9, 1), ~ .x < 5)
+    """
+    step = 1 if ctx.generic == "head_while" else -1
+    passed = np.logical_and.accumulate(_passing(ctx, _x, _p, dots)[::step])[::step]
+    return ctx.apply("[", _x, passed)
 
 
 @builtin("map_if")

@@ -6,12 +6,14 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Context, Dots
+from rlite.interpreter.parameters import Context, Dots, LazyDots
 from rlite.library.dplyr.binding import columns_bound, rows_bound
+from rlite.library.rlang.quosures import list2
 from rlite.library.tibble.columns import combine_pieces
 from rlite.values import NULL, Atomic, Character, Integer, List, Value, Vector
 from rlite.values.attributes import describe, set_attribute
 from rlite.values.coercion import as_list, coerce, doubles
+from rlite.values.frames import is_frame
 from rlite.values.indexing import element
 
 
@@ -166,3 +168,56 @@ def simplified(x: List) -> Value:
     if not len(x) or not all(isinstance(item, Atomic) and len(item) == 1 for item in x.items):
         return x
     return set_attribute(combine_pieces(x.items), "names", x.names or NULL)
+
+
+@builtin("flatten_df")
+@builtin("flatten_dfr")
+def flatten_rows(ctx: Context, _x: List, _id: str | None = None) -> List:
+    """As `flatten`, and then `bind_rows`.
+
+    > flatten_dfr(list(list(head(cars, 1), tail(cars, 1))))
+    """
+    return rows_bound(ctx, [("", flatten(_x))], _id)
+
+
+@builtin("list_modify")
+@builtin("list_assign")
+def list_modify(ctx: Context, _x: List, dots: LazyDots) -> List:
+    """A list with some named elements replaced or added. `list_modify` goes into nested lists.
+
+    > str(list_modify(list(a = 1, b = list(c = 2)), b = list(d = 3)))
+    """
+    return _modified(_x, list2(ctx, dots), recursive=ctx.generic == "list_modify")
+
+
+def _modified(x: List, changes: List, recursive: bool) -> List:
+    if not all(changes.name_list()):
+        raise RError("rlite modifies a list only by names")
+    names, items = list(x.name_list()), list(x.items)
+    for name, new in changes.pairs():
+        if name not in names:
+            names, items = [*names, name], [*items, NULL]
+        old = items[names.index(name)]
+        if recursive and isinstance(old, List) and isinstance(new, List) and not is_frame(old):
+            new = _modified(old, new, recursive)
+        items[names.index(name)] = new
+    return List.of(items, names)
+
+
+@builtin("has_element")
+def has_element(ctx: Context, _x: Vector, _y: Value) -> bool:
+    """Whether a list holds an element that is identical to a value.
+
+    > has_element(list(1:2, "a"), "a")
+    """
+    answers = (ctx.apply("identical", item, _y) for item in as_list(_x).items)
+    return any(doubles(answer)[0] for answer in answers)
+
+
+@builtin("array_branch")
+def array_branch(ctx: Context, array: Value, margin: int) -> Value:
+    """A list of the rows of a matrix, or with `margin = 2` of its columns.
+
+    > array_branch(diag(2), 1)
+    """
+    return ctx.apply("apply", array, margin, "identity", simplify=False)

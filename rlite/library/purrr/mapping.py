@@ -256,6 +256,24 @@ def reduce(
     return simplified(results) if _simplify else results
 
 
+@builtin("reduce2")
+@builtin("accumulate2")
+def reduce2(
+    ctx: Context, _x: Vector, _y: Vector, _f: Value, dots: Dots, _init: Value | None = None
+) -> Value:
+    """As `reduce` and `accumulate`, with an element of `.y` as a third argument at each step.
+
+    > reduce2(c("a", "b", "c"), c("+", "*"), function(a, b, sign) paste(a, sign, b))
+    """
+    function, items = as_function(ctx, _f), [*([_init] if _init else []), *as_list(_x).items]
+    if len(_y) != len(items) - 1:
+        raise RError(f"`.y` must have length {len(items) - 1}, not {len(_y)}.")
+    steps = items[:1]
+    for pair in zip(items[1:], as_list(_y).items, strict=True):
+        steps.append(ctx.forward(function, steps[-1], *pair, dots=dots))
+    return steps[-1] if ctx.generic == "reduce2" else simplified(List(steps))
+
+
 @builtin("map_depth")
 def map_depth(ctx: Context, _x: Value, _depth: int, _f: Value, dots: Dots) -> Value:
     """As `map`, for the elements that lie some levels down in a nested list.

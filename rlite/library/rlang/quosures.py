@@ -16,7 +16,18 @@ from rlite.interpreter.parameters import Context, LazyDots, Strings
 from rlite.syntax.deparse import deparse_line
 from rlite.syntax.operators import binary_operator, prefix_precedence
 from rlite.syntax.parser import parse
-from rlite.values import MISSING, NULL, Call, Character, Environment, List, Promise, Symbol, Value
+from rlite.values import (
+    MISSING,
+    NULL,
+    Call,
+    Character,
+    Environment,
+    Function,
+    List,
+    Promise,
+    Symbol,
+    Value,
+)
 from rlite.values.attributes import describe
 from rlite.values.coercion import as_character, as_list
 from rlite.values.environments import MissingArgument
@@ -339,3 +350,29 @@ def inject(ctx: Context, expr: Promise) -> Value:
     > model <- dist ~ speed; inject(lm(!!model, cars))$call
     """
     return ctx.evaluate(_injected(ctx, expr.expression, expr.env), expr.env)
+
+
+@builtin("exec", visible=None)
+def exec_(ctx: Context, _fn: Function, dots: LazyDots) -> Value:
+    """Call a function, with `!!!` to spread a list of arguments.
+
+    > exec("mean", c(1, NA), !!!list(na.rm = TRUE))
+    """
+    given = list2(ctx, dots)
+    return ctx.invoke(_fn, given.items, given.name_list())
+
+
+@builtin("list2")
+def list2(ctx: Context, dots: LazyDots) -> List:
+    """As `list`, with `!!!` and `:=`.
+
+    > list2(a = 1, !!!list(b = 2))
+    """
+    pairs: list[tuple[str, Value]] = []
+    for tag, promise in dots.items():
+        if (spliced := _inside(promise.expression, "!", 3)) is not None:
+            pairs += as_list(ctx.evaluate(spliced, promise.env)).pairs()
+        else:
+            pairs += evaluate_dots(ctx, LazyDots([promise], (tag,)))
+    names = [name for name, _ in pairs]
+    return List.of([value for _, value in pairs], names if any(names) else None)

@@ -418,3 +418,16 @@ def str_which(ctx: Context, string: Value, pattern: Character, negate: bool = Fa
     found = str_detect(ctx, string, pattern, negate)
     places = named_like(Integer.of(np.arange(1, len(found) + 1)), string)
     return select(places, np.flatnonzero(found.is_true()))
+
+
+@builtin("str_like")
+@builtin("str_ilike")
+def str_like(ctx: Context, string: Value, pattern: str) -> Logical:
+    """Whether each string matches as in SQL, where `%` is any text and `_` any character.
+
+    > str_like(names(iris), "%Width")
+    """
+    wildcards = {"%": ".*", "_": "."}
+    pieces = (wildcards.get(x) or re.escape(x[-1]) for x in re.findall(r"\\.|.", pattern))
+    whole = Character.of(f"^{''.join(pieces)}$")
+    return str_detect(ctx, string, regex(whole, ignore_case=ctx.generic == "str_ilike"))

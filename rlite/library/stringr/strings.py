@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import itemgetter
@@ -304,6 +305,19 @@ def str_sort(ctx: Context, x: Value, decreasing: bool = False, *, numeric: bool 
     > str_sort(c("b", "a"))
     """
     return ctx.apply("[", as_text(ctx, x), str_order(ctx, x, decreasing, numeric=numeric))
+
+
+@builtin("str_equal", snake_case=("ignore_case",))
+def str_equal(ctx: Context, x: Value, y: Value, *, ignore_case: bool = False) -> Value:
+    """Whether strings are equal, however their accents are encoded.
+
+    > str_equal("Dose", "dose", ignore_case = TRUE)
+    """
+
+    def canonical(text: str) -> str:
+        return unicodedata.normalize("NFC", lower_case(text) if ignore_case else text)
+
+    return ctx.apply("==", *(_each(ctx, Character, canonical, side) for side in (x, y)))
 
 
 @builtin("str_unique", snake_case=("ignore_case",))

@@ -169,6 +169,19 @@ def _positions(ctx: Context, data: List, cols: Promise) -> list[int]:
     return list(map(data.name_list().index, select_names(ctx, data, cols)))
 
 
+@builtin("unchop", snake_case=("keep_empty",))
+def unchop(ctx: Context, data: DataFrame, cols: Promise, *, keep_empty: bool = False) -> List:
+    """A row for each element in some list columns of vectors, which undoes `chop`.
+
+    > unchop(tibble(id = 1, x = list(1:2)), x)
+    """
+    chosen = _positions(ctx, data, cols)
+    if any(is_frame(item) for at in chosen for item in as_list(data.at(at)).items):
+        raise RError("rlite's unchop() takes no lists of data frames", "Use unnest().")
+    long = unnested(data, chosen, keep_empty)
+    return shaped_like(data, long.pairs(), height(long))
+
+
 @builtin("chop")
 def chop(ctx: Context, data: DataFrame, cols: Promise) -> List:
     """A row for each combination of the other columns, with some as lists of their values.
