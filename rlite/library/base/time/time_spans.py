@@ -79,9 +79,9 @@ def as_difftime(ctx: Context, tim: Value, format_: str = "%X", units: Units = "a
     if tim.inherits("difftime"):
         return tim
     if isinstance(tim, Character):
-        return spans_of_seconds(
-            Double(as_posixct(ctx, tim, "UTC", Character.of(format_)).data % DAY), units
-        )
+        midnight = as_posixct(ctx, Character.of("0"), "UTC", Character.of("%H"))
+        times = as_posixct(ctx, tim, "UTC", Character.of(format_))
+        return spans_of_seconds(Double(times.data - midnight.data), units)
     if not is_numeric(tim):
         raise RError("'tim' is not character or numeric")
     if units == "auto":
