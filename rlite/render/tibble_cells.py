@@ -103,6 +103,8 @@ def cells_of(x: Value, figures: int, format_: Formatter) -> Cells:
         return Cells(full, [f"<{_type_name(item)}>" for item in x.items], "left")
     if isinstance(x, Atomic) and x.inherits("haven_labelled"):
         return _labelled(x, cells_of(x.bare(), figures, format_))
+    if isinstance(x, Character) and x.inherits("glue"):
+        return Cells([escape(text) for text in x.strings()], None, "left")
     if isinstance(x, Character) or is_factor(x):
         return Cells(_texts(as_character(x).tolist()), None, "left")
     if isinstance(x, Logical):

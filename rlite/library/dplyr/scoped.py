@@ -18,15 +18,14 @@ from rlite.library.dplyr.columns import (
 from rlite.library.dplyr.masks import mask_for
 from rlite.library.dplyr.summaries import summarised
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import Quosure, as_name, capture, capture_dots
+from rlite.library.rlang.quosures import Quosure, as_name, capture, capture_dots, unwrapped
 from rlite.library.tibble.groups import group_names, grouped
 from rlite.library.tidyselect.selection import select_names
 from rlite.values import (
-    MISSING,
     NULL,
     Call,
     Character,
-    Closure,
+    Environment,
     List,
     Logical,
     Promise,
@@ -48,7 +47,7 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
     if verb == "filter":
         return _filtered(ctx, frame, names, given)
     if verb == "arrange":
-        columns = [Call(as_function(ctx, given or NULL), [Symbol(name)]) for name in names]
+        columns = [_applied(ctx, given or NULL, name) for name in names]
         return _verb(ctx, verb, frame, columns, dots)
     if verb == "select":
         all_names = frame.name_list()
@@ -64,12 +63,26 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
     if verb in ("summarise", "summarize"):
         return summarised(ctx, frame, arguments)
     if verb == "transmute":
-        labels, calls = [name for name, _ in arguments], [call.code for _, call in arguments]
+        labels, calls = [name for name, _ in arguments], [call.as_value() for _, call in arguments]
         return _verb(ctx, verb, frame, [], Dots(calls, tuple(labels)))
     mask = mask_for(ctx, frame)
     made = compute_columns(mask, arguments)
     result = with_columns(frame, mask.columns.items())
     return grouped(result, made) if verb == "group_by" else result
+
+
+def _applied(ctx: Context, function: Value, column: str, dots: Dots = NO_DOTS) -> Call:
+    """The code that calls a function on a column. A formula is made anew, to see the columns."""
+    env = function.attrs.get(".Environment")
+    arguments, names = [Symbol(column), *dots.values], ["", *dots.names]
+    if not isinstance(function, Call) or not isinstance(env, Environment):
+        return Call(as_function(ctx, function), arguments, names)
+    made = Call(Call("::", [Symbol("rlang"), Symbol("as_function")]), [Call("~", function.args)])
+    return Quosure(Call(made, arguments, names), env).as_value()
+
+
+def _formula(code: Value, env: Environment) -> Call:
+    return Call("~", [code]).with_attr(".Environment", env).with_class("formula")
 
 
 def _with_own_options(given: Value | None, dots: Dots, verb: str) -> tuple[Value | None, Dots]:
@@ -93,7 +106,7 @@ def _verb(
 def _filtered(ctx: Context, frame: List, names: list[str], test: Value | None) -> List:
     if test is None:
         raise RError("`.vars_predicate` must be a function, or come from all_vars() or any_vars().")
-    calls = [Call(as_function(ctx, test), [Symbol(name)]) for name in names]
+    calls = [_applied(ctx, test, name) for name in names]
     if calls and test.inherits("any_vars"):
         calls = [reduce(lambda a, b: Call("|", [a, b]), calls)]
     return _verb(ctx, "filter", frame, calls)
@@ -107,7 +120,7 @@ def all_vars(ctx: Context, expr: Promise) -> Value:
     > filter_all(trees, any_vars(. > 85))
     """
     code, env = capture(ctx, expr)
-    return Closure({".": MISSING}, code, env).with_class(ctx.generic, "function")
+    return _formula(code, env).with_class(ctx.generic, "formula")
 
 
 def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[tuple[str, Quosure]]:
@@ -122,10 +135,7 @@ def _calls(ctx: Context, columns: list[str], given: Value, dots: Dots) -> list[t
         label = label or (derived if len(functions) > 1 else "")
         for column in columns:
             name = column if not label else label if len(columns) == 1 else f"{column}_{label}"
-            call = Call(
-                as_function(ctx, function), [Symbol(column), *dots.values], ["", *dots.names]
-            )
-            calls.append((name, Quosure(call, ctx.env)))
+            calls.append((name, unwrapped(_applied(ctx, function, column, dots), ctx.env)))
     return calls
 
 
@@ -206,5 +216,5 @@ def funs(ctx: Context, dots: LazyDots) -> List:
     for name, (code, env) in given:
         body = code if isinstance(code, Call) else Call(as_name(code), [Symbol(".")])
         names.append(name or (body.head if len(given) > 1 else ""))
-        functions.append(Closure({".": MISSING}, body, env))
+        functions.append(_formula(body, env))
     return List.of(functions, names)

@@ -39,6 +39,7 @@ _FUNCTION_DEFAULTS = {
 _DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
 _DATE_CODES = {"%m": re.compile("%[mbBhjFDxs]"), "%d": re.compile("%[dejFDxs]")}
 _DOUBLED_QUOTE = re.compile(rb'[^,;|\s]""|""[^,;|\s]')
+_FLAG_WORDS = ("t", "T", "true", "True", "TRUE", "f", "F", "false", "False", "FALSE")
 _WHOLE = re.compile(r" *[-+]?\d+ *")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+][\d:]{2,5})?)?")
 _SNAKE = (
@@ -313,7 +314,7 @@ def collected(
 ) -> Value:
     if not isinstance(column, Character):
         return as_double(column) if isinstance(column, Integer) else column
-    kind = _temporal_kind(column, settings) if collector.kind == "guess" else collector.kind
+    kind = _guessed_kind(column, settings) if collector.kind == "guess" else collector.kind
     if kind in ("double", "number") and settings.get("decimal_mark") == ",":
         column = as_character(ctx.apply("chartr", ",.", ".,", column))
     if kind == "logical":
@@ -352,9 +353,11 @@ def _completed(column: Character, pattern: str) -> tuple[Character, str]:
     return texts, "|".join([pattern, *absent, ""])
 
 
-def _temporal_kind(column: Character, settings: dict[str, str]) -> str:
-    """Whether a column of text holds only dates, or only times, or is "character"."""
+def _guessed_kind(column: Character, settings: dict[str, str]) -> str:
+    """Whether a column of text holds only dates, times or flags, or is "character"."""
     first = next(filter(None, column.data), "")
+    if first in _FLAG_WORDS and set(distinct(column)[1].tolist()) <= {None, *_FLAG_WORDS}:
+        return "logical"
     pattern = settings.get("date_format")
     if CLOCK_TIME.fullmatch(first):
         return "time" if np.all(read_clock_times(column).is_na() == column.is_na()) else "character"
