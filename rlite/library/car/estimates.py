@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-import textwrap
+import re
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from rlite.errors import RError
 from rlite.formula.terms import names_in
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots, Strings
+from rlite.library.base.output.printing import print_settings
 from rlite.library.car.hypotheses import refuse_aliased
 from rlite.library.stats.inference.samples import Level
 from rlite.library.stats.modelling.models import model_in
@@ -105,19 +106,11 @@ def print_delta_method(ctx: Context, x: List, digits: int | None = None) -> Valu
     return x
 
 
-def _call_text(fit: Value) -> str:
-    text = deparse_line(member(fit, "call"))
-    # The first line has room for the fit's number.
-    lines = textwrap.wrap(
-        text,
-        78,
-        initial_indent=" " * 5,
-        subsequent_indent="  ",
-        drop_whitespace=False,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return "\n".join(lines).lstrip()
+def _call_text(fit: Value, width: int) -> str:
+    """The call in lines that end in a space, a comma or `=`. The first has room for a number."""
+    text, room = "   " + deparse_line(member(fit, "call")), max(width - 4, 8)
+    lines = re.findall(rf".{{1,{room}}}$|.{{0,{room - 1}}}[ ,=]|[^ ,=]+[ ,=]?", text)
+    return "\n  ".join(lines).lstrip()
 
 
 def _compared(ctx: Context, fits: Dots, vcov: Value | None) -> tuple[list[str], dict[str, Floats]]:
@@ -166,7 +159,9 @@ def compare_coefficients(
             ctx.write(f"Standard errors computed by {ctx.label('vcov__')}")
         ctx.write("Calls:\n")
         for at, fit in enumerate(fits.values):
-            ctx.write(f"{f'{at + 1}: ' * (count > 1)}{_call_text(fit)}\n")
+            ctx.write(
+                f"{f'{at + 1}: ' * (count > 1)}{_call_text(fit, print_settings(ctx).width)}\n"
+            )
         cells = _cells(ctx, table, kinds, digits).reshape(len(labels), count)
         ctx.write("\n")
         ctx.apply("print", matrix(cells, labels, headers), quote=False, right=True)

@@ -67,9 +67,7 @@ class DataTable(NamedTuple):
             return self.figures._replace(places=int(is_half))(value)
         return self.figures(value)
 
-    def contents(
-        self, x: Value, rownames: bool | None, colnames: bool | None
-    ) -> StarTable:
+    def contents(self, x: Value, rownames: bool | None, colnames: bool | None) -> StarTable:
         ctx = self.ctx
         if self.flip:
             flipped = ctx.apply("t", x if x.dim or x.inherits("data.frame") else ctx.apply("t", x))

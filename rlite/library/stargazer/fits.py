@@ -62,7 +62,9 @@ def _coefficients(given: Value, names: list[str]) -> Floats:
     if numbers.shape[1] == 3:
         numbers = np.column_stack([numbers, two_sided(numbers[:, 2])])
     table = np.full((len(names), 4), np.nan)
-    table[[names.index(name) for name in as_character(given.dimnames[0] or NULL).strings()]] = numbers
+    table[[names.index(name) for name in as_character(given.dimnames[0] or NULL).strings()]] = (
+        numbers
+    )
     return table
 
 
@@ -120,4 +122,6 @@ def _kind_of(fit: Value) -> tuple[str, str]:
         return "negative", "binomial"
     family = member(fit, "family")
     name, link = (as_character(member(family, part)).strings()[0] for part in ("family", "link"))
-    return (_KINDS[name, link], "") if (name, link) in _KINDS else (f"glm: {name}", f"link = {link}")
+    return (
+        (_KINDS[name, link], "") if (name, link) in _KINDS else (f"glm: {name}", f"link = {link}")
+    )

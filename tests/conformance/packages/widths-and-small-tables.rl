@@ -12,3 +12,6 @@ f <- lm(mpg~am+I(wt*hp)+I(wt/hp),mtcars); linearHypothesis(f,rbind(c(0,1,0,0),c(
 stargazer(Boston["nox"],type="text",digits=2)
 both <- do.call(rbind,lapply(list(a=a,b=m),glance))[1:2]; as.data.frame(both); both$k <- 1:2; rownames(both)
 vcov.own <- function(object, ...) vcov(a); lmtest::coeftest(structure(list(coefficients=coef(a)),class="own"))
+f <- lm(mpg ~ wt + hp + qsec + drat + disp + factor(cyl) + am + vs + carb + I(wt^2) + I(hp^2) + log(disp), data=mtcars, subset = hp > 60)
+for (w in c(40,50,60,61,62,63,70,75,80,90,100,120)) {options(width=w); x <- capture.output(car::compareCoefs(f,f)); writeLines(paste0(w, x[grep("^1:",x):(grep("^2:",x)-1)],"|"))}
+options(width=80)
