@@ -57,7 +57,8 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
     if given is None:
         raise RError('argument ".funs" is missing, with no default')
     if verb in ("select", "rename"):
-        return renamed_by(ctx, frame, names, given, dots)
+        function = given.at(0) if isinstance(given, List) and len(given) == 1 else given
+        return renamed_by(ctx, frame, names, function, dots)
     keys = group_names(frame)
     arguments = _calls(ctx, [name for name in names if name not in keys], given, dots)
     if verb in ("summarise", "summarize"):

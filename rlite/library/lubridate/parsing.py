@@ -150,8 +150,8 @@ def _texts(ctx: Context, dots: Dots) -> Value:
 
 
 def _shortened(order: str, truncated: int) -> list[str]:
-    """An order, and then those that lack up to `truncated` of its last fields."""
-    return [order[:size] for size in range(len(order), 0, -1)][: max(truncated, 0) + 1]
+    """An order and those that lack some last fields: the shortest first, so 2005 is a year."""
+    return [order[:size] for size in range(1, len(order) + 1)][-max(truncated, 0) - 1 :]
 
 
 def _order(name: str) -> str:

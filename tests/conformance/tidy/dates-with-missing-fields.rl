@@ -1,0 +1,6 @@
+library(tidyverse)
+ymd(c("2005","2005-06","2005-06-07","20050607"), truncated=2)
+ymd("2005-06", truncated=1)
+ymd("200506", truncated=2)
+ymd("050607", truncated=2)
+ymd_hms(c("2020-01-02","2020-01-02 03","2020-01-02 03:04","2020-01-02 03:04:05"), truncated=3)
