@@ -168,7 +168,10 @@ def _size_label(x: Value) -> str:
 def _texts(strings: Sequence[str | None]) -> list[str]:
     """Text is quoted only if some of it would be unclear without."""
     if any(text is not None and _NEEDS_QUOTES.search(text) for text in strings):
-        return ["<NA>" if text is None else quoted(text) for text in strings]
+        shown = [None if text is None else quoted(text) for text in strings]
+        # Where there is room, NA lines up with the text inside the quotes.
+        missing = " " * (widest([text or "" for text in shown]) > len("<NA>")) + "<NA>"
+        return [text or missing for text in shown]
     return ["<NA>" if text is None else escape(text) for text in strings]
 
 

@@ -65,7 +65,7 @@ def _scoped(ctx: Context, frame: List, names: list[str], given: Value | None, do
         return summarised(ctx, frame, arguments)
     if verb == "transmute":
         labels, calls = [name for name, _ in arguments], [call.as_value() for _, call in arguments]
-        return _verb(ctx, verb, frame, [], Dots(calls, tuple(labels)))
+        return _verb(ctx, verb, frame, [], Dots([*calls], tuple(labels)))
     mask = mask_for(ctx, frame)
     made = compute_columns(mask, arguments)
     result = with_columns(frame, mask.columns.items())
