@@ -12,7 +12,7 @@ from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.library.dplyr.masks import DataMask, Step, current_mask
 from rlite.library.dplyr.shortcuts import builtin_name
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import Quosure, capture, filled_in, unwrapped
+from rlite.library.rlang.quosures import Quosure, capture, name_from, unwrapped
 from rlite.library.tibble.columns import (
     combine_pieces,
     common_size,
@@ -68,7 +68,7 @@ def across(
         for label, function in functions:
             name = f"{own}_{label}" if isinstance(_fns, List) else own
             if _names is not None:
-                name = _new_name(ctx, _names, {".col": own, "col": own, ".fn": label, "fn": label})
+                name = name_from(ctx, _names, {".col": own, "col": own, ".fn": label, "fn": label})
             if mask.plan is not None:
                 call = Call(".fn", [Symbol(column), *dots.values], ["", *dots.names])
                 mask.plan.append(
@@ -123,11 +123,7 @@ def _unpacked(ctx: Context, name: str, x: Value, unpack: Atomic | None) -> list[
     if unpack is None or unpack.tolist() == [False] or not is_frame(x):
         return [(name, x)]
     pattern = "".join(unpack.strings()) if isinstance(unpack, Character) else "{outer}_{inner}"
-    return [(_new_name(ctx, pattern, {"outer": name, "inner": n}), part) for n, part in x.pairs()]
-
-
-def _new_name(ctx: Context, pattern: str, fields: dict[str, str]) -> str:
-    return filled_in(ctx, pattern, ctx.env.child({k: Character.of(v) for k, v in fields.items()}))
+    return [(name_from(ctx, pattern, {"outer": name, "inner": n}), part) for n, part in x.pairs()]
 
 
 @builtin("cur_column")

@@ -60,13 +60,9 @@ def rows_bound(ctx: Context, arguments: Sequence[tuple[str, Value]], id_name: st
         return make_tibble({})
     columns = stack_frames(frames).pairs()
     if id_name is not None:
-        is_named = all(name for name, _ in given)
-        sources = Character.of(
-            [name if is_named else str(at + 1) for at, (name, _) in enumerate(given)]
-        )
-        columns.insert(
-            0, (id_name, sources.take(Partition.of_sizes(list(map(height, frames))).codes))
-        )
+        labels = Character.of([name or str(at + 1) for at, (name, _) in enumerate(given)])
+        sources = labels.take(Partition.of_sizes(list(map(height, frames))).codes)
+        columns = [(id_name, sources), *(pair for pair in columns if pair[0] != id_name)]
     return shaped_like(frames[0], columns, _stacked_row_names(frames))
 
 

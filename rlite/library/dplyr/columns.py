@@ -12,7 +12,7 @@ from rlite.library.base.time.time_conversion import spelled_if_time
 from rlite.library.dplyr.across import computed
 from rlite.library.dplyr.masks import DataMask, mask_for
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import Quosure, capture_dots
+from rlite.library.rlang.quosures import Quosure, capture, capture_dots
 from rlite.library.tibble.columns import repaired, spliced
 from rlite.library.tibble.groups import group_names, shaped_like, with_keys_renamed, without_spec
 from rlite.library.tidyselect.selection import (
@@ -20,8 +20,9 @@ from rlite.library.tidyselect.selection import (
     select_dots,
     select_name,
     select_names,
+    select_positions,
 )
-from rlite.values import NULL, Atomic, Call, Character, List, Promise, Value
+from rlite.values import NULL, Call, Character, List, Promise, Value
 from rlite.values.attributes import set_attribute
 from rlite.values.frames import height, make_frame, row_names_of
 
@@ -116,11 +117,12 @@ def relocate(
 def _moved(
     ctx: Context, frame: List, chosen: Selection, before: Promise | None, after: Promise | None
 ) -> List:
-    names = frame.name_list()
-    befores, afters = (list(map(names.index, select_names(ctx, frame, x))) for x in (before, after))
+    befores, afters = (select_positions(ctx, frame, x) for x in (before, after))
     if befores and afters:
         raise RError("Can't supply both `.before` and `.after`.")
     place = max(afters) + 1 if afters else min(befores, default=0)
+    if after and not afters and not befores and capture(ctx, after).code is not NULL:
+        place = len(frame)
     rest = {at: "" for at in range(len(frame)) if at not in chosen}
     return selected(frame, {at: "" for at in rest if at < place} | chosen | rest)
 
@@ -143,9 +145,9 @@ def pull(
 
 def _pulled(ctx: Context, frame: List, choice: Promise) -> Value:
     code = choice.expression
-    if isinstance(code, Call) and code.head == "-" and isinstance(code.args[0], Atomic):
-        choice = Promise(code.args[0], choice.env, None)
-        frame = with_columns(frame, frame.pairs()[::-1])
+    if isinstance(code, Call) and code.head == "-" and len(code.args) == 1:
+        name = select_name(ctx, frame, Promise(code.args[0], choice.env, None))
+        return frame.items[-1 - frame.name_list().index(name)]
     return frame.get(select_name(ctx, frame, choice)) or NULL
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlite.errors import RError, did_you_mean
+from rlite.errors import RError, did_you_mean, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, LazyDots, Unsupported
 from rlite.library.dplyr.columns import compute_columns, with_columns
@@ -72,8 +72,9 @@ def ungroup(ctx: Context, x: DataFrame, dots: LazyDots) -> List:
     """
     if not is_grouped(x):
         return x
-    dropped = [x.name_list()[at] for at in select_dots(ctx, x, dots)] or group_names(x)
-    return grouped(x, [key for key in group_names(x) if key not in dropped], keeps_empty_groups(x))
+    dropped = [x.name_list()[at] for at in select_dots(ctx, x, dots)]
+    kept = [key for key in group_names(x) if len(dots) and key not in dropped]
+    return grouped(x, kept, keeps_empty_groups(x))
 
 
 @builtin("rowwise")
@@ -243,7 +244,10 @@ def group_split(
 
     > sapply(group_split(mtcars, cyl), nrow)
     """
-    frame = grouped_by(ctx, _tbl, capture_dots(ctx, dots), add=True)
+    keys = capture_dots(ctx, dots)
+    if keys and is_grouped(_tbl):
+        warn("group_split() of a grouped table ignores `...`.", "Use group_by(.add = TRUE) first.")
+    frame = _tbl if is_grouped(_tbl) else grouped_by(ctx, _tbl, keys)
     return List(group_tables(frame, groups_of_frame(frame), _keep))
 
 

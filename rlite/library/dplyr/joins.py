@@ -10,11 +10,11 @@ from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Strings
 from rlite.library.dplyr.join_conditions import Condition, conditions_of
-from rlite.library.dplyr.rows import chosen_rows
+from rlite.library.dplyr.rows import chosen_rows, sortable
 from rlite.library.tibble.columns import combine_pieces, take
 from rlite.library.tibble.groups import shaped_like
 from rlite.numerics.arrays import Indices
-from rlite.values import List, Value
+from rlite.values import Character, List, Value
 from rlite.values.coercion import as_logical
 from rlite.values.frames import height
 from rlite.values.indexing import member
@@ -47,7 +47,9 @@ def _matched_rows(
     left, right = paired_rows(keys)
     for ours, theirs, sign, _ in conditions:
         if sign != "==":
-            holds = ctx.apply(sign, take(member(x, ours), left), take(member(y, theirs), right))
+            both = combine_pieces([member(x, ours), member(y, theirs)], ours)
+            both = sortable(both) if isinstance(both, Character) else both
+            holds = ctx.apply(sign, take(both, left), take(both, height(x) + right))
             kept = as_logical(holds).is_true()
             left, right = left[kept], right[kept]
     for _, theirs, sign, is_rolling in conditions:
@@ -169,10 +171,12 @@ def _suffixed(
         return new
 
     left, right = dict(ours), dict(theirs)
-    return [
-        *((name if name in keys else apart(name, suffixes[0], left, right), x) for name, x in ours),
-        *((apart(name, suffixes[1], right, left), x) for name, x in theirs),
-    ]
+    # With no suffix to tell them apart, the column of `y` takes the place of that of `x`.
+    columns = {
+        name if name in keys else apart(name, suffixes[0], left, right): x for name, x in ours
+    }
+    columns |= {apart(name, suffixes[1], right, left): x for name, x in theirs}
+    return list(columns.items())
 
 
 @builtin("cross_join")

@@ -215,9 +215,16 @@ def na_if(ctx: Context, x: Atomic, y: Atomic) -> Value:
     """
     combine_pieces([take(x, np.arange(0)), recycled(y, len(x), "y")])
     equal = as_logical(ctx.apply("==", x, y)).is_true()
+    if x.has_na() and y.has_na():
+        # NaN equals NaN here.
+        equal = equal | (_is_nan(ctx, x) & _is_nan(ctx, y))
     data = x.data.copy()
     data[equal] = x.na
     return x.kind(data, x.attrs)
+
+
+def _is_nan(ctx: Context, x: Atomic) -> Mask:
+    return as_logical(ctx.apply("is.nan", x.bare())).is_true()
 
 
 @builtin("between")
@@ -226,6 +233,8 @@ def between(ctx: Context, x: Atomic, left: Atomic, right: Atomic) -> Value:
 
     > between(1:5, 2, 4)
     """
+    recycled(left, len(x), "left")
+    recycled(right, len(x), "right")
     combine_pieces([take(side, np.arange(min(len(side), 1))) for side in (x, left, right)])
     return ctx.apply("&", ctx.apply(">=", x, left), ctx.apply("<=", x, right))
 
@@ -259,6 +268,8 @@ def _recoded(
 ) -> Value:
     if not changes and default is None:
         raise RError("No replacements provided.")
+    if isinstance(x, Logical):
+        raise RError("Can't recode a logical vector.", "Use if_else().")
     if is_factor(x):
         if missing is not None:
             raise RError("`.missing` is not supported for factors.")
@@ -274,7 +285,7 @@ def _recoded(
     places = match_positions(x, olds if isinstance(x, Character) else as_double(olds))
     cases = [(places == at, new) for at, (_, new) in enumerate(changes)]
     cases.append((x.is_na(), missing or Logical.missing(1)))
-    if default is None and isinstance(x, Character) == isinstance(changes[0][1], Character):
+    if default is None and x.typeof == changes[0][1].typeof:
         default = x
     elif default is None and np.any((places < 0) & ~x.is_na()):
         warn("Unreplaced values treated as NA as `.x` is not compatible.")

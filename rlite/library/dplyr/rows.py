@@ -62,6 +62,7 @@ def _all_hold(mask: DataMask, conditions: Sequence[tuple[str, Quosure]]) -> Mask
 
 
 @builtin("filter")
+@builtin("filter_out")
 def filter_(
     ctx: Context,
     _data: DataFrame,
@@ -69,28 +70,13 @@ def filter_(
     _by: Promise | None = None,
     _preserve: Unsupported = None,
 ) -> List:
-    """The rows for which every condition is TRUE, within each group.
+    """The rows for which every condition is TRUE, within each group; `filter_out` gives the rest.
 
     > filter(mtcars, cyl == 4, mpg > 32)
-    """
-    kept = _all_hold(mask_for(ctx, _data, _by), capture_dots(ctx, dots))
-    return chosen_rows(_data, np.flatnonzero(kept))
-
-
-@builtin("filter_out")
-def filter_out(
-    ctx: Context,
-    _data: DataFrame,
-    dots: LazyDots,
-    _by: Promise | None = None,
-    _preserve: Unsupported = None,
-) -> List:
-    """The rows that `filter` would leave out.
-
     > filter_out(cars, speed > 4)
     """
-    dropped = _all_hold(mask_for(ctx, _data, _by), capture_dots(ctx, dots))
-    return chosen_rows(_data, np.flatnonzero(~dropped))
+    holds = _all_hold(mask_for(ctx, _data, _by), capture_dots(ctx, dots))
+    return chosen_rows(_data, np.flatnonzero(holds != (ctx.generic == "filter_out")))
 
 
 def sortable(key: Atomic, collate: bool = False) -> Atomic:
@@ -132,7 +118,7 @@ def distinct(ctx: Context, _data: DataFrame, dots: LazyDots, _keep_all: bool = F
     > distinct(ToothGrowth, supp, dose)
     """
     mask = ungrouped_mask(ctx, _data)
-    made = compute_columns(mask, capture_dots(ctx, dots)) or _data.name_list()
+    made = compute_columns(mask, capture_dots(ctx, dots)) if len(dots) else _data.name_list()
     frame = with_columns(_data, mask.columns.items())
     names = [*(key for key in group_names(_data) if key not in made), *made]
     keys = with_columns(frame, columns_named(frame, names))

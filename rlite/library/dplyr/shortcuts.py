@@ -13,9 +13,10 @@ from rlite.interpreter.machine import find_function
 from rlite.interpreter.parameters import Context
 from rlite.library.rlang.quosures import Quosure, unwrapped
 from rlite.library.tibble.columns import common_size, recycled
-from rlite.values import Atomic, Call, Double, Environment, Integer, Logical, Symbol, Value
+from rlite.values import Atomic, Call, Closure, Double, Environment, Integer, Logical, Symbol, Value
 from rlite.values.conversion import from_array
 from rlite.values.frame_indexing import rows_of
+from rlite.values.language import is_dots
 from rlite.values.partitions import Partition, by_appearance
 from rlite.values.reductions import ACCUMULATIONS, REDUCTIONS, accumulate_groups, reduce_groups
 
@@ -29,6 +30,8 @@ _OF_ROWS = frozenset({"%in%", "n_distinct", "[", *ACCUMULATIONS})
 _CONSTANT = frozenset({"c", ":", "(", "-"})
 # Classes whose methods work on a whole column as they do on its parts.
 _PLAIN_CLASSES: tuple[list[str], ...] = ([], ["factor"], ["ordered", "factor"], ["Date"])
+# The methods of a generic that a column with no class can reach.
+_IMPLICIT_CLASSES = ("numeric", "double", "integer", "logical", "character", "default")
 
 
 class Shortcut(NamedTuple):
@@ -54,6 +57,8 @@ class _Evaluator(NamedTuple):
 
     def value_of(self, code: Value, env: Environment) -> Shortcut | None:
         code, env = unwrapped(code, env)
+        if is_dots(code):
+            return None
         if isinstance(code, Symbol) and code.name in self.columns:
             column = self.columns[code.name]
             return column if _is_plain(column.value) else None
@@ -70,7 +75,8 @@ class _Evaluator(NamedTuple):
         inner = code.args[0] if code.arg_names == ("",) else None
         if name == "length" and isinstance(inner, Call) and _calls("unique", inner, env):
             return self._of_rows("n_distinct", inner.args, env)
-        if name in REDUCTIONS and code.arg_names in (("",), ("", "na.rm")):
+        has_na_rm = code.arg_names == ("", "na.rm") and name != "length"
+        if name in REDUCTIONS and (inner is not None or has_na_rm):
             return self._reduced(name, code, env)
         if not code.args or any(code.arg_names):
             return None
@@ -148,4 +154,7 @@ def _calls(name: str, code: Call, env: Environment) -> bool:
 def builtin_name(name: str, env: Environment) -> str:
     """The name of the built-in that a call would run; "" if the user's own function hides it."""
     function = find_function(env, name)
+    methods = (env.find(f"{name}.{kind}") for kind in _IMPLICIT_CLASSES)
+    if isinstance(function, Generic) and any(isinstance(x, Closure) for x in methods):
+        return ""
     return function.name if isinstance(function, Builtin | Generic) else ""

@@ -50,6 +50,8 @@ def _places(given: Value, size: int) -> Indices:
     if given is not NULL and not is_numeric(given):
         raise RError(f"Can't subset elements with {describe(given)}.", "It must be numeric.")
     numbers = doubles(given)
+    if (numbers % 1 > 0).any():
+        raise RError("Can't subset elements with a fraction.", "Round the positions first.")
     if (numbers < 0).any() and (numbers > 0).any():
         raise RError("Can't combine negative and positive subscripts.")
     inside = np.abs(numbers[(np.abs(numbers) >= 1) & (np.abs(numbers) <= size)]).astype(np.intp) - 1

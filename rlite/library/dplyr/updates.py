@@ -29,9 +29,8 @@ def _check_columns(x: List, y: List) -> None:
 
 
 def _keys(x: List, y: List, by: list[str] | None) -> Keys:
-    _check_columns(x, y)
     names = by or y.name_list()[:1]
-    if not names or set(names) - set(y.name_list()):
+    if not names or set(names) - (set(x.name_list()) & set(y.name_list())):
         raise RError("All columns specified through `by` must exist in `x` and `y`.")
     if not by:
         note(f'Matching, by = "{names[0]}"')
@@ -40,6 +39,7 @@ def _keys(x: List, y: List, by: list[str] | None) -> Keys:
 
 
 def _appended(x: List, y: List, kept: Mask) -> List:
+    _check_columns(x, y)
     rows = np.flatnonzero(kept)
     added = {name: cast_like(take(column, rows), member(x, name)) for name, column in y.pairs()}
     both = stack_frames([x, make_frame(added, len(rows))])
@@ -52,7 +52,6 @@ def rows_append(x: DataFrame, y: DataFrame) -> List:
 
     > rows_append(tibble(id = 1, x = "a"), tibble(id = 2))
     """
-    _check_columns(x, y)
     return _appended(x, y, np.ones(height(y), dtype=bool))
 
 
@@ -95,6 +94,7 @@ def rows_update(
     if action == "delete":
         rows = np.flatnonzero(~keys.matched())
         return shaped_like(x, [(name, take(column, rows)) for name, column in x.pairs()], len(rows))
+    _check_columns(x, y)
     if keys.right.sizes.max(initial=0) > 1:
         raise RError("`y` key values must be unique.")
     partners, columns = paired_rows(keys, keep_unmatched=True)[1], dict(x.pairs())

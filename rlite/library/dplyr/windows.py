@@ -16,6 +16,7 @@ from rlite.values import (
     NULL,
     Atomic,
     Call,
+    Character,
     Double,
     Integer,
     List,
@@ -24,6 +25,7 @@ from rlite.values import (
     Value,
     Vector,
 )
+from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_integer, doubles
 from rlite.values.frames import height, is_frame
 from rlite.values.ordering import order_by as ordering
@@ -42,9 +44,10 @@ def _order(x: Value, key: Atomic | None) -> Indices:
 
 def _taken_or(x: Value, positions: Indices, default: Value | None) -> Value:
     """The elements at some positions, with a default for those past the end."""
-    if default is None:
+    if default is None and not (isinstance(x, Atomic) and x.names):
         return take(x, positions)
-    padded = combine_pieces([x, cast_like(recycled(default, 1, "default"), x)], "default")
+    filler = recycled(default or Logical.missing(1), 1, "default")
+    padded = combine_pieces([x, cast_like(filler, x)], "default")
     return take(padded, np.minimum(positions, height(x)))
 
 
@@ -72,8 +75,7 @@ def lag(
     targets, origins = (late, early) if ctx.generic == "lag" else (early, late)
     sources = np.full(len(order), NA_POSITION)
     sources[targets] = origins
-    shifted = _taken_or(x, sources, default)
-    return shifted.with_attr("names", x.names) if isinstance(x, Atomic) else shifted
+    return _taken_or(x, sources, default)
 
 
 @builtin("order_by", snake_case=("order_by",))
@@ -208,12 +210,14 @@ def ntile(ctx: Context, x: Atomic | None = None, *, n: int) -> Integer:
 
 
 @builtin("desc")
-def desc(x: Atomic) -> Double:
+def desc(x: Atomic) -> Atomic:
     """Numbers that sort in the opposite order.
 
     > desc(c(2, 9))
     """
-    return Double(-doubles(sortable(x)))
+    opposite = Double(-doubles(sortable(x)) - isinstance(x, Character))
+    typed = opposite if isinstance(x, Double) else as_integer(opposite)
+    return typed.with_names(x.names if is_numeric(x) else None)
 
 
 @builtin("n_distinct")

@@ -107,6 +107,8 @@ def as_factor(ctx: Context, x: Atomic) -> Integer:
 
     > as_factor(c("low", "high"))
     """
+    if isinstance(x, Logical):
+        return with_levels(factor_of(ctx, x), Character.of(["FALSE", "TRUE"]))
     return fct_inorder(ctx, x) if isinstance(x, Character) else factor_of(ctx, x)
 
 
@@ -132,7 +134,10 @@ def fct_reorder(
     ranked = reorder(
         ctx, select(factor, known), select(_x, known), function, dots, decreasing=_desc
     )
-    return with_levels(factor, levels_of(ranked))
+    result = with_levels(factor, levels_of(ranked))
+    # A level with no values counts as the largest.
+    is_empty = level_counts(select(result, known), None) == 0
+    return _in_order(result, np.argsort(is_empty != _desc, kind="stable"))
 
 
 @builtin("fct_reorder2")
@@ -147,8 +152,8 @@ def fct_reorder2(
         raise RError("`.f`, `.x` and `.y` must have the same length.")
     factor, order = factor_of(ctx, _f), np.argsort(doubles(ctx.apply("xtfrm", _x)), kind="stable")
     order = order[~(_x.is_na() | _y.is_na())[order]]
-    last = ctx.interpreter.library_function("last")
-    ranked = fct_reorder(ctx, select(factor, order), select(_y, order), last, _desc=_desc)
+    last = as_function(ctx, ctx.interpreter.library_function("last"))
+    ranked = reorder(ctx, select(factor, order), select(_y, order), last, decreasing=_desc)
     return with_levels(factor, levels_of(ranked))
 
 
@@ -212,7 +217,7 @@ def fct_relabel(ctx: Context, _f: Atomic, _fun: Value, dots: Dots) -> Integer:
     """
     factor = factor_of(ctx, _f)
     levels = levels_of(factor)
-    labels = ctx.invoke(as_function(ctx, _fun), [levels, *dots.values], ["", *dots.names])
+    labels = ctx.forward(as_function(ctx, _fun), levels, dots=dots)
     if not isinstance(labels, Character) or len(labels) != len(levels):
         raise RError("`.fun` must return one string for each level.")
     return relabelled(factor, labels.bare())

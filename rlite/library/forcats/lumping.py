@@ -110,7 +110,10 @@ def fct_count(ctx: Context, f: Atomic, sort: bool = False, prop: bool = False) -
     levels = levels_of(factor)
     counts = crossed([with_na_level(factor) if factor.has_na() else factor]).sizes
     codes = np.append(np.arange(len(levels)), -1)[: len(counts)]
-    columns: dict[str, Value] = {"f": make_factor(codes, levels, False), "n": Integer.of(counts)}
+    columns: dict[str, Value] = {
+        "f": make_factor(codes, levels, factor.inherits("ordered")),
+        "n": Integer.of(counts),
+    }
     if prop:
         columns["p"] = Double(counts / max(len(factor), 1))
     table = make_tibble(columns)

@@ -7,22 +7,10 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.time.dates import (
-    seconds_of,
-    session_zone,
-    zone_name_of,
-)
+from rlite.library.base.time.dates import seconds_of, session_zone, zone_name_of
 from rlite.library.lubridate.intervals import time_length
-from rlite.library.lubridate.spans import (
-    make_duration,
-    make_period,
-    parts_of,
-    span_seconds,
-)
-from rlite.library.lubridate.units import (
-    moments_like,
-    shifted,
-)
+from rlite.library.lubridate.spans import make_duration, make_period, parts_of, span_seconds
+from rlite.library.lubridate.units import moments_like, shifted
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY
 from rlite.values import Double, Value
@@ -46,7 +34,7 @@ def _moved(ctx: Context, x: Value, step: Value, sign: int, roll: bool) -> Value:
     years, months, days, hours, minutes, rest = sign * parts_of(step)
     clock_time = hours * 3600 + minutes * 60 + rest
     seconds = shifted(seconds, years * 12 + months, "month", zone, roll)
-    moved = shifted(seconds, days * DAY + clock_time, "second", zone)
+    moved = shifted(seconds, days * DAY + clock_time, "second", zone, roll)
     return moments_like(ctx, moved, x, not np.any(np.abs(clock_time) > 0))
 
 

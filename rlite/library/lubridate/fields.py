@@ -20,7 +20,7 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, Clock, Counts, clock_at, days_since_epoch, moment_of
 from rlite.values import NA_REAL, Atomic, Character, Double, Integer, Logical, Value
 from rlite.values.attributes import is_numeric
-from rlite.values.coercion import coerce, doubles
+from rlite.values.coercion import as_character, coerce, doubles
 from rlite.values.factors import make_factor
 
 
@@ -190,7 +190,7 @@ def days_in_month(ctx: Context, x: Value) -> Value:
     """
     clock = _clock(ctx, x)
     lengths = coerce(_where_known(clock, days_in(clock.year, clock.month)), Integer)
-    return lengths.with_names(Character.of([name[:3] for name in MONTHS]).take(clock.month - 1))
+    return lengths.with_names(as_character(month(ctx, x, label=True)))
 
 
 @builtin("leap_year")
@@ -251,9 +251,16 @@ def _updated(ctx: Context, x: Value, given: Sequence[tuple[str, Value]]) -> Valu
 def set_field(ctx: Context, x: Value, value: Double) -> Value:
     """Dates or times with one field changed. What is too large carries over to the next field.
 
+    A year or a month that lacks the day gives NA.
+
     > d <- ymd("2021-03-14"); year(d) <- 2000; d
     """
-    return _updated(ctx, x, [(ctx.generic.removesuffix("<-"), value)])
+    name = ctx.generic.removesuffix("<-")
+    updated = _updated(ctx, x, [(name, value)])
+    if name not in ("year", "month"):
+        return updated
+    overflows = ctx.apply("!=", _clock(ctx, updated).day, _clock(ctx, x).day)
+    return ctx.apply("[<-", updated, overflows, value=Logical.missing(1))
 
 
 @builtin("update", method="Date")

@@ -8,11 +8,7 @@ from rlite.errors import RError
 from rlite.files.dates.vectors import make_times
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
-from rlite.library.base.time.dates import (
-    seconds_of,
-    session_zone,
-    zone_name_of,
-)
+from rlite.library.base.time.dates import seconds_of, session_zone, zone_name_of
 from rlite.library.lubridate.parsing import as_moments
 from rlite.library.lubridate.spans import (
     PERIOD_UNITS,
@@ -23,12 +19,7 @@ from rlite.library.lubridate.spans import (
     span_seconds,
     split_seconds,
 )
-from rlite.library.lubridate.units import (
-    SECONDS_IN,
-    average_seconds,
-    shifted,
-    unit_in,
-)
+from rlite.library.lubridate.units import SECONDS_IN, average_seconds, shifted, unit_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import clock_at
 from rlite.values import Character, Value

@@ -26,7 +26,7 @@ from rlite.library.base.time.dates import (
 from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, moment_of
 from rlite.numerics.cases import Reals, quietly
-from rlite.values import NA_REAL, Character, Value
+from rlite.values import NA_REAL, Character, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.combining import concatenate
 from rlite.values.factors import is_factor
@@ -222,7 +222,7 @@ def as_moments(ctx: Context, x: Value, tz: str = "UTC") -> Value:
     """Dates and times as they are, and text that starts with the year as times."""
     if x.inherits("Date") or x.inherits("POSIXt"):
         return x
-    if x.inherits("hms"):
+    if x.inherits("hms") or (isinstance(x, Logical) and x.is_na().all()):
         return make_times(doubles(x), "UTC")
     if not (isinstance(x, Character) or is_factor(x)):
         raise RError(f"{ctx.generic}() needs dates or times.", "Make them with ymd() or as_date().")

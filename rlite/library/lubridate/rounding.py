@@ -28,6 +28,11 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.calendar import DAY, Zone, clock_at, moment_of
 from rlite.values import NA_REAL, Value
 
+# Multiples of a unit are counted afresh in each of the next larger one.
+_LARGER = {"second": "minute", "minute": "hour", "hour": "day", "day": "month"} | dict.fromkeys(
+    ("month", "bimonth", "quarter", "halfyear"), "year"
+)
+
 
 @builtin("floor_date", snake_case=("week_start",))
 @builtin("ceiling_date", snake_case=("change_on_boundary", "week_start"))
@@ -49,7 +54,11 @@ def round_date(
     below = _floor(seconds, count, name, zone, week_start)
     if ctx.generic == "floor_date":
         return moments_like(ctx, below, x, average_seconds(name) >= DAY)
-    above = shifted(below, np.array([float(count)]), name, zone)
+    step = np.array([float(count)])
+    above = shifted(below, step, name, zone)
+    if count != 1 and (larger := _LARGER.get(name)):
+        limit = shifted(_floor(seconds, 1, larger, zone, week_start), np.ones(1), larger, zone)
+        above = np.where(above > limit, shifted(limit, step, name, zone), above)
     if ctx.generic == "round_date":
         stays = seconds - below < above - seconds
     else:
@@ -65,7 +74,8 @@ def _floor(seconds: Floats, count: float, unit: str, zone: Zone, week_start: int
     if unit in MONTHS_IN:
         months = clock.year * 12 + clock.month - 1
         # Winter starts in December.
-        months -= (months + (unit == "season")) % max(int(count * MONTHS_IN[unit]), 1)
+        counted = months if unit == "year" else clock.month - 1 + (unit == "season")
+        months -= counted % max(int(count * MONTHS_IN[unit]), 1)
         first, zero = np.ones(1), np.zeros(1)
         wall = wall_seconds([months // 12 * first, months % 12 + first, first, zero, zero, zero])
     elif unit == "week":
@@ -75,8 +85,11 @@ def _floor(seconds: Floats, count: float, unit: str, zone: Zone, week_start: int
     elif unit == "day":
         wall = (clock.days - (clock.day - 1) % count) * float(DAY)
     else:
+        size, whole = count * SECONDS_IN[unit], SECONDS_IN[_LARGER[unit]]
+        if size > whole:
+            raise RError(f"Rounding with {unit}s that exceed one {_LARGER[unit]} is not supported.")
         wall = seconds + clock.offset
-        wall = wall - wall % DAY % (count * SECONDS_IN[unit])
+        wall = wall - wall % whole % size
     return np.where(clock.known, moment_of(wall, zone), NA_REAL)
 
 

@@ -16,15 +16,9 @@ from rlite.files.dates.vectors import make_times
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings
 from rlite.library.base.text.text_arguments import as_text
-from rlite.library.base.time.dates import (
-    zone_name_of,
-)
+from rlite.library.base.time.dates import zone_name_of
 from rlite.library.base.time.time_spans import in_units
-from rlite.library.lubridate.units import (
-    amounts_in,
-    average_seconds,
-    unit_in,
-)
+from rlite.library.lubridate.units import amounts_in, average_seconds, unit_in
 from rlite.library.tibble.columns import combine_pieces
 from rlite.numerics.arrays import Floats, recycle
 from rlite.values import NA_REAL, NULL, Character, Double, List, Value

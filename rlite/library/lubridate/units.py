@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from datetime import UTC
 
 import numpy as np
 
@@ -48,14 +49,21 @@ def days_in(year: Counts, month: Counts) -> Counts:
 
 
 def shifted(seconds: Floats, counts: Floats, unit: str, zone: Zone, roll: bool = True) -> Floats:
-    """The same time on the clock, so many units later. `roll` turns 31 February into the 28th."""
+    """The same time on the clock, so many units later.
+
+    `roll` turns 31 February into the 28th. Without it, that is NA, as is a time that clocks skip.
+    """
     size = max(len(seconds), len(counts)) if len(seconds) and len(counts) else 0
     seconds, counts = recycle(seconds, size), recycle(counts, size)
     if not counts.any():
         return seconds
     clock = clock_at(seconds, zone)
     if unit in SECONDS_IN:
-        return moment_of(seconds + clock.offset + counts * SECONDS_IN[unit], zone)
+        wall = seconds + clock.offset + counts * SECONDS_IN[unit]
+        moments = moment_of(wall, zone)
+        if roll or zone is UTC:
+            return moments
+        return np.where(abs(moments + clock_at(moments, zone).offset - wall) < 1, moments, NA_REAL)
     known = clock.known & (np.abs(counts) < 1e8)
     month = clock.month + np.where(known, counts * MONTHS_IN[unit], 0).astype(np.int64)
     day = np.minimum(clock.day, days_in(clock.year, month))

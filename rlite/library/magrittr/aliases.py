@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, LazyDots
-from rlite.values import Call, Value
+from rlite.values import MISSING, Call, Value
 
 _OPERATORS = {
     "extract": "[",
@@ -59,5 +59,8 @@ def alias(ctx: Context, dots: LazyDots) -> Value:
 
     > cars %>% use_series(speed) %>% mean() %>% multiply_by(1.609)
     """
-    # The call itself is reused, since `...` drops the empty index of `extract(1, )`.
-    return ctx.evaluate(Call(_OPERATORS[ctx.generic]).with_args(ctx.call.args, ctx.call.arg_names))
+    operator = _OPERATORS[ctx.generic]
+    if operator != "$" and not any(arg is MISSING for arg in ctx.call.args):
+        return ctx.invoke(operator, dots.promises, dots.names)
+    # The call itself is reused, since `$` takes a name and `...` drops an empty index.
+    return ctx.evaluate(Call(operator).with_args(ctx.call.args, ctx.call.arg_names))

@@ -7,9 +7,9 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.purrr.lists import indices_of, simplified
+from rlite.library.purrr.lists import indices_of
 from rlite.library.purrr.mapping import Direction, results_of
-from rlite.library.tibble.columns import recycled
+from rlite.library.tibble.columns import cast_like, combine_pieces, recycled, take
 from rlite.numerics.arrays import Mask
 from rlite.values import NULL, Atomic, Character, List, Logical, Value, Vector
 from rlite.values.coercion import as_list, coerce, doubles
@@ -39,13 +39,20 @@ def keep(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value:
 @builtin("every")
 @builtin("some")
 @builtin("none")
-def every(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> bool:
+def every(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value | bool:
     """Whether all, any or none of the elements pass a test.
 
     > every(trees, is.numeric)
     """
-    passed = _passing(ctx, _x, _p, dots)
-    return bool(passed.all() if ctx.generic == "every" else passed.any() == (ctx.generic == "some"))
+    is_unknown = False
+    for item in as_list(_x).items:
+        answer = results_of(ctx, [("", List([item]))], _p, dots).at(0)
+        if not isinstance(answer, Logical) or len(answer) != 1:
+            raise RError("`.p()` must return a single `TRUE`, `FALSE` or `NA`.")
+        if answer.tolist() == [ctx.generic != "every"]:
+            return ctx.generic == "some"
+        is_unknown |= answer.has_na()
+    return Logical.missing(1) if is_unknown else ctx.generic != "some"
 
 
 @builtin("detect")
@@ -84,7 +91,10 @@ def _changed(
 def _like(x: Vector, items: list[Value]) -> Value:
     if is_frame(x):
         items = [recycled(item, height(x), n) for item, n in zip(items, x.name_list(), strict=True)]
-    return List(items, x.attrs) if isinstance(x, List) else simplified(List.of(items, x.names))
+    if isinstance(x, List):
+        return List(items, x.attrs)
+    cells = [cast_like(recycled(item, 1, ".f()"), x) for item in items]
+    return combine_pieces([take(x, np.arange(0)), *cells]).with_attr("names", x.names)
 
 
 @builtin("modify")
@@ -125,7 +135,11 @@ def head_while(ctx: Context, _x: Vector, _p: Value, dots: Dots) -> Value:
     > head_while(c(1, 2, 9, 1), ~ .x < 5)
     """
     step = 1 if ctx.generic == "head_while" else -1
-    passed = np.logical_and.accumulate(_passing(ctx, _x, _p, dots)[::step])[::step]
+    passed = np.zeros(len(_x), dtype=bool)
+    for at, item in list(enumerate(as_list(_x).items))[::step]:
+        if not _passing(ctx, List([item]), _p, dots).all():
+            break
+        passed[at] = True
     return ctx.apply("[", _x, passed)
 
 

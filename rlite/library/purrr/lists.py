@@ -19,11 +19,12 @@ from rlite.values.indexing import element
 
 def _plucked(x: Value, path: Atomic) -> Value:
     for step in path.elements():
-        is_there = (
-            step.tolist()[0] in x.name_list()
-            if isinstance(step, Character)
-            else doubles(step) <= len(x)
-        )
+        if isinstance(step, Character):
+            is_there = step.tolist()[0] in x.name_list()
+        else:
+            place = doubles(step)[0]
+            is_there = 1 <= abs(place) <= len(x)
+            step = Integer.of(len(x) + 1 + int(place)) if is_there and place < 0 else step
         x = element(x, [step]) if is_there else NULL
     return x
 
@@ -51,9 +52,9 @@ def list_rbind(ctx: Context, x: List, *, names_to: str | None = None) -> List:
 
     > list_rbind(list(a = head(cars, 1), b = tail(cars, 1)), names_to = "end")
     """
-    bound = rows_bound(ctx, [("", x)], names_to)
-    if names_to is None or x.names or not len(bound):
-        return bound
+    if names_to is None or x.names or all(item is NULL for item in x.items):
+        return rows_bound(ctx, [("", x)], names_to)
+    bound = rows_bound(ctx, [(str(at + 1), item) for at, item in enumerate(x.items)], names_to)
     return List([coerce(bound.at(0), Integer), *bound.items[1:]], bound.attrs)
 
 
@@ -82,10 +83,13 @@ def transpose(_l: List) -> List:
     > transpose(list(list(a = 1, b = 2), list(a = 3, b = 4)))$a
     """
     first = _l.at(0) if len(_l) else NULL
-    indices = indices_of(first)
+    return _transposed(_l, indices_of(first))
+
+
+def _transposed(x: List, indices: Atomic) -> List:
     steps = [indices.at(at) for at in range(len(indices))]
-    parts = [List.of([_plucked(x, step) for x in _l.items], _l.names) for step in steps]
-    return List.of(parts, first.names)
+    parts = [List.of([_plucked(item, step) for item in x.items], x.names) for step in steps]
+    return List.of(parts, indices if isinstance(indices, Character) else None)
 
 
 @builtin("list_flatten")
@@ -156,7 +160,8 @@ def list_transpose(x: List, *, simplify: bool = True) -> List:
 
     > list_transpose(list(list(a = 1, b = "u"), list(a = 3, b = "v")))
     """
-    parts = transpose(x)
+    names = list(dict.fromkeys(name for item in x.items for name in item.name_list() if name))
+    parts = _transposed(x, Character.of(names)) if names else transpose(x)
     return List(
         [simplified(part) if simplify and isinstance(part, List) else part for part in parts.items],
         parts.attrs,
@@ -164,10 +169,13 @@ def list_transpose(x: List, *, simplify: bool = True) -> List:
 
 
 def simplified(x: List) -> Value:
-    """One vector if every element is a single value, and otherwise the list."""
+    """One vector if the elements are single values of one kind, and otherwise the list."""
     if not len(x) or not all(isinstance(item, Atomic) and len(item) == 1 for item in x.items):
         return x
-    return set_attribute(combine_pieces(x.items), "names", x.names or NULL)
+    try:
+        return set_attribute(combine_pieces(x.items), "names", x.names or NULL)
+    except RError:
+        return x
 
 
 @builtin("flatten_df")

@@ -226,6 +226,11 @@ def pwalk(ctx: Context, _l: List, _f: Value, dots: Dots) -> Value:
     return _l
 
 
+def _start(ctx: Context, init: Value | None) -> list[Value]:
+    """NULL is a start like any other."""
+    return [init or NULL] if ctx.supplied("_init") else []
+
+
 @builtin("reduce")
 @builtin("accumulate")
 def reduce(
@@ -242,16 +247,16 @@ def reduce(
     > reduce(1:4, `+`)
     """
     function, step = as_function(ctx, _f), 1 if _dir == "forward" else -1
-    items = [*([_init] if _init else []), *as_list(_x).items[::step]]
+    items = [*_start(ctx, _init), *as_list(_x).items[::step]]
     steps = itertools.accumulate(
         items,
-        lambda a, b: ctx.invoke(function, [*[a, b][::step], *dots.values], ["", "", *dots.names]),
+        lambda a, b: ctx.forward(function, *[a, b][::step], dots=dots),
     )
     if ctx.generic == "reduce":
         if not items:
             raise RError("Must supply `.init` when `.x` is empty.")
         return deque(steps, maxlen=1)[0]
-    names = _x.names and [*([".init"] if _init else []), *_x.name_list()[::step]][::step]
+    names = _x.names and [*[".init"] * (len(items) - len(_x)), *_x.name_list()[::step]][::step]
     results = List.of(list(steps)[::step], names)
     return simplified(results) if _simplify else results
 
@@ -265,7 +270,7 @@ def reduce2(
 
     > reduce2(c("a", "b", "c"), c("+", "*"), function(a, b, sign) paste(a, sign, b))
     """
-    function, items = as_function(ctx, _f), [*([_init] if _init else []), *as_list(_x).items]
+    function, items = as_function(ctx, _f), [*_start(ctx, _init), *as_list(_x).items]
     if len(_y) != len(items) - 1:
         raise RError(f"`.y` must have length {len(items) - 1}, not {len(_y)}.")
     steps = items[:1]

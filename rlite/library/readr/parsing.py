@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from rlite.errors import RError, warn
@@ -9,12 +11,15 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, Dots, Strings
 from rlite.library.base.text.text_arguments import map_text
 from rlite.library.readr.columns import Collector, collectors_for, spec_lines
-from rlite.library.readr.reading import EXPECTED, collected, problems_table, settings_of
+from rlite.library.readr.conversion import EXPECTED, collected, settings_of
+from rlite.library.readr.reading import problems_table
 from rlite.library.tibble.columns import make_tibble
 from rlite.library.tibble.groups import without_spec
 from rlite.values import NULL, Atomic, Character, Integer, List, Value
 from rlite.values.coercion import as_logical
 from rlite.wording import listed
+
+_LEADING_ZERO = re.compile(r"0\d")
 
 
 def _parsed(
@@ -25,7 +30,9 @@ def _parsed(
     for missing in ("", "NA") if na is None else na:
         texts.data[texts.data == missing] = None
     if collector.kind == "guess":
-        guessed = ctx.apply("type.convert", texts, as_is=True)
+        mark = settings_of(locale).get("decimal_mark", ".")
+        is_code = any(map(_LEADING_ZERO.match, texts.strings()))
+        guessed = texts if is_code else ctx.apply("type.convert", texts, as_is=True, dec=mark)
         return collected(
             ctx, guessed if isinstance(guessed, Atomic) else texts, collector, settings_of(locale)
         )
@@ -123,11 +130,13 @@ def type_convert(
 
     > readr::type_convert(data.frame(x = c("1", "2.5")))$x
     """
-    typed = zip(df.items, collectors_for(col_types, df.name_list()), strict=True)
-    items = [
-        _parsed(ctx, x, own, na, locale) if isinstance(x, Character) else x for x, own in typed
-    ]
-    return List([x.with_attr("problems", None) for x in items], df.attrs)
+    columns = []
+    for (name, x), own in zip(df.pairs(), collectors_for(col_types, df.name_list()), strict=True):
+        if not isinstance(x, Character):
+            columns.append((name, x))
+        elif own.kind != "skip":
+            columns.append((name, _parsed(ctx, x, own, na, locale).with_attr("problems", None)))
+    return List([x for _, x in columns], df.attrs).with_names([name for name, _ in columns])
 
 
 @builtin("problems")

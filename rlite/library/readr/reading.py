@@ -5,9 +5,7 @@ import re
 import numpy as np
 
 from rlite.errors import RError, warn
-from rlite.files.dates.parsing import parse_times
 from rlite.files.tables.columns import Kind
-from rlite.files.tables.numbers import OTHER_MARK
 from rlite.files.tables.options import Defaults, Options
 from rlite.files.tables.reader import read_table
 from rlite.files.text import decode
@@ -17,15 +15,13 @@ from rlite.library.base.files.connections import Input, open_input, text_input
 from rlite.library.base.text.text_arguments import map_text
 from rlite.library.dplyr.binding import rows_bound
 from rlite.library.dplyr.columns import select
-from rlite.library.readr.clock_times import CLOCK_TIME, make_clock_times, read_clock_times
-from rlite.library.readr.columns import Collector, collectors_for, first_numbers, spec_of
+from rlite.library.readr.columns import Collector, collectors_for, spec_of
+from rlite.library.readr.conversion import EXPECTED, collected, settings_of
 from rlite.library.tibble.columns import make_tibble, numbered_repeats, repaired_by
 from rlite.library.utils.read_table import one_character
-from rlite.numerics.calendar import DAY
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Promise, Value
 from rlite.values.attributes import class_of
-from rlite.values.coercion import as_character, as_double, doubles
-from rlite.values.grouping import distinct
+from rlite.values.coercion import doubles
 from rlite.values.indexing import member
 from rlite.wording import listed
 
@@ -36,26 +32,12 @@ _FUNCTION_DEFAULTS = {
     "read_tsv": Defaults("\t", ".", _MISSING),
     "read_table": Defaults("", ".", _MISSING),
 }
-_DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
-_DATE_CODES = {"%m": re.compile("%[mbBhjFDxs]"), "%d": re.compile("%[dejFDxs]")}
 _DOUBLED_QUOTE = re.compile(rb'[^,;|\s]""|""[^,;|\s]')
-_FLAG_WORDS = ("t", "T", "true", "True", "TRUE", "f", "F", "false", "False", "FALSE")
-_WHOLE = re.compile(r" *[-+]?\d+ *")
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+][\d:]{2,5})?)?")
 _SNAKE = (
     *("col_names", "col_types", "col_select", "trim_ws", "n_max", "guess_max"),
     *("name_repair", "show_col_types", "skip_empty_rows", "escape_double"),
 )
 _KINDS = {"numeric": "double", "Date": "date", "POSIXct": "datetime", "hms": "time"}
-EXPECTED = {
-    "logical": "1/0/T/F/TRUE/FALSE",
-    "double": "a double",
-    "integer": "an integer",
-    "number": "a number",
-    "factor": "value in level set",
-}
-_FLAGS = {"0": "FALSE", "1": "TRUE"}
-_CONVERSIONS = {"double": "as.double", "integer": "as.integer", "logical": "as.logical"}
 
 
 @builtin("read_csv", snake_case=_SNAKE)
@@ -237,35 +219,6 @@ def read_file(ctx: Context, file: Value) -> str:
     return decode(content[:], encoding)
 
 
-@builtin("locale", snake_case=("decimal_mark", "grouping_mark", "date_format"))
-def locale(
-    decimal_mark: str | None = None,
-    grouping_mark: str | None = None,
-    date_format: str | None = None,
-    tz: str | None = None,
-    encoding: str | None = None,
-) -> List:
-    """How a file writes numbers, dates and text, for `read_csv`.
-
-    > european <- readr::locale(decimal_mark = ",", encoding = "latin1")
-    """
-    if decimal_mark is not None and decimal_mark == grouping_mark:
-        raise RError("`decimal_mark` and `grouping_mark` must be different")
-    decimal_mark = decimal_mark or OTHER_MARK.get(grouping_mark or "")
-    given = {
-        "decimal_mark": decimal_mark,
-        "date_format": date_format,
-        "tz": tz,
-        "encoding": encoding,
-    }
-    settings: dict[str, Value] = {name: Character.of(text) for name, text in given.items() if text}
-    return List.named(settings).with_class("locale")
-
-
-def settings_of(locale: List | None) -> dict[str, str]:
-    return {name: "".join(as_character(x).strings()) for name, x in (locale or List([])).pairs()}
-
-
 def _read_each(ctx: Context, paths: Character, id_name: str | None) -> Value:
     """Several files as one table, by repeating the call for each."""
     call = ctx.matched_call()
@@ -307,67 +260,3 @@ def _names(header: list[str] | None, given: list[str] | None, width: int) -> lis
         return [""] * (width - len(header)) + header
     names = (given or [])[:width]
     return names + [f"X{at + 1}" for at in range(len(names), width)]
-
-
-def collected(
-    ctx: Context, column: Atomic, collector: Collector, settings: dict[str, str]
-) -> Value:
-    if not isinstance(column, Character):
-        return as_double(column) if isinstance(column, Integer) else column
-    kind = _guessed_kind(column, settings) if collector.kind == "guess" else collector.kind
-    if kind in ("double", "number") and settings.get("decimal_mark") == ",":
-        column = as_character(ctx.apply("chartr", ",.", ".,", column))
-    if kind == "logical":
-        column = map_text(Character, lambda text: _FLAGS.get(text, text.upper()), column)
-    if kind == "integer":
-        column = map_text(Character, lambda text: text if _WHOLE.fullmatch(text) else None, column)
-    if kind in _CONVERSIONS:
-        return ctx.apply(_CONVERSIONS[kind], column)
-    if kind == "number":
-        return first_numbers(column)
-    if kind == "date":
-        texts, pattern = _completed(column, collector.format or settings.get("date_format", ""))
-        return ctx.apply("as.Date", texts, format=pattern or None)
-    if kind == "datetime":
-        zone = settings.get("tz", "UTC")
-        texts, pattern = _completed(column, collector.format)
-        return ctx.apply("as.POSIXct", texts, tz=zone, format=pattern or None)
-    if kind == "time" and collector.format:
-        moments = ctx.apply("as.POSIXct", column, tz="UTC", format=collector.format)
-        return make_clock_times(doubles(moments) % DAY)
-    if kind == "time":
-        return read_clock_times(column)
-    if kind == "factor":
-        levels = distinct(column)[1] if collector.levels is NULL else collector.levels
-        return ctx.apply("factor", column, levels=levels, ordered=collector.ordered)
-    return column
-
-
-def _completed(column: Character, pattern: str) -> tuple[Character, str]:
-    """Texts and a format for `strptime`, which neither starts a month nor sees trailing text."""
-    if not pattern:
-        return column, pattern
-    absent = [code for code, given in _DATE_CODES.items() if not given.search(pattern)]
-    ending = "|" + "1|" * len(absent)
-    texts = map_text(Character, lambda text: text + ending, column)
-    return texts, "|".join([pattern, *absent, ""])
-
-
-def _guessed_kind(column: Character, settings: dict[str, str]) -> str:
-    """Whether a column of text holds only dates, times or flags, or is "character"."""
-    first = next(filter(None, column.data), "")
-    if first in _FLAG_WORDS and set(distinct(column)[1].tolist()) <= {None, *_FLAG_WORDS}:
-        return "logical"
-    pattern = settings.get("date_format")
-    if CLOCK_TIME.fullmatch(first):
-        return "time" if np.all(read_clock_times(column).is_na() == column.is_na()) else "character"
-    if not pattern and not _TIME.match(first) and not _DATE.match(first):
-        return "character"
-    texts = list(filter(None, distinct(column)[1].tolist()))
-    if pattern and not np.isnan(parse_times(texts, pattern)).any():
-        return "date"
-    if np.isnan(parse_times([text.replace("/", "-") for text in texts], "%Y-%m-%d")).any():
-        return "character"
-    if all(map(_DATE.fullmatch, texts)):
-        return "character" if pattern else "date"
-    return "datetime" if all(map(_TIME.fullmatch, texts)) else "character"

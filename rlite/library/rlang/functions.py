@@ -53,9 +53,11 @@ def set_names(ctx: Context, x: Value, nm: Value | None = None, dots: Dots = NO_D
     """
     if isinstance(nm, Function | Call):
         old = x.names or as_character(x)
-        nm = ctx.invoke(as_function(ctx, nm), [old, *dots.values], ["", *dots.names])
+        nm = ctx.forward(as_function(ctx, nm), old, dots=dots)
     elif nm is not None and dots.values:
         nm = concatenate([nm, *dots.values])
+    if nm is not None and len(nm) == 1:
+        nm = ctx.apply("rep", nm, len(x))
     if nm is not None and len(nm) != len(x):
         raise RError(
             f"The size of `nm` ({len(nm)}) must be compatible with the size of `x` ({len(x)})."

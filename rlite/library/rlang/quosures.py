@@ -164,9 +164,17 @@ def filled_in(ctx: Context, pattern: str, env: Environment) -> str:
         if match[1] is not None:
             return _argument_of(ctx, match[1].strip(), env).label
         code = Call("{", [statement.expression for statement in parse(match[2])])
-        return "".join(as_character(ctx.evaluate(code, env)).strings())
+        texts = as_character(ctx.evaluate(code, env)).strings()
+        if len(texts) != 1:
+            raise RError(f"The glue string must be size 1, not {len(texts)}.")
+        return texts[0]
 
     return _PLACEHOLDER.sub(filling, pattern)
+
+
+def name_from(ctx: Context, pattern: str, fields: dict[str, str]) -> str:
+    """The name that a pattern gives when some variables hold these texts."""
+    return filled_in(ctx, pattern, ctx.env.child({k: Character.of(v) for k, v in fields.items()}))
 
 
 @builtin("as_name")

@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain, compress, cycle, islice
-from typing import Literal, TypeAlias, TypeVar
+from itertools import chain, cycle, islice
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import regex as regex_module
@@ -16,12 +16,12 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context
 from rlite.library.base.text.patterns import Pattern, has_match
-from rlite.library.base.text.regex_syntax import UNICODE_CLASSES, compile_pattern, plain_text
+from rlite.library.base.text.regex_syntax import plain_text
 from rlite.library.base.text.text_arguments import as_text, map_text, text_vectors
 from rlite.library.rlang.functions import as_function
+from rlite.library.stringr.patterns import boundary, pattern_of, regex
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.values import (
-    NULL,
     Atomic,
     Call,
     Character,
@@ -42,69 +42,7 @@ from rlite.values.indexing import select
 A = TypeVar("A", bound=Atomic)
 Match: TypeAlias = "regex_module.Match[str]"
 V = TypeVar("V", bound=Vector)
-_BOUNDARIES = {"character": r"\X", "word": r"\w+(?:['’.]\w+|(?<=\d),\d+)*"}
-_ICU_TOKEN = re.compile(r"\\.|\[:\w+:\]|\[\^?\]?|.", re.DOTALL)
 _REPLACEMENT_TOKEN = re.compile(r"\\(.)", re.DOTALL)
-
-
-@builtin("regex", snake_case=("ignore_case",))
-def regex(
-    pattern: Character,
-    ignore_case: bool = False,
-    multiline: bool = False,
-    comments: bool = False,
-    dotall: bool = False,
-) -> Character:
-    """A regular expression with options.
-
-    > str_detect("Dose", regex("^d", ignore_case = TRUE))
-    """
-    flags = "".join(compress("imxs", (ignore_case, multiline, comments, dotall)))
-    return pattern.with_attr("flags", Character.of(flags)).with_class("stringr_regex", "character")
-
-
-@builtin("fixed", snake_case=("ignore_case",))
-@builtin("coll", snake_case=("ignore_case",))
-def fixed(pattern: Character, ignore_case: bool = False) -> Character:
-    """A pattern that is plain text.
-
-    > str_detect("a.b", fixed("."))
-    """
-    return regex(pattern, ignore_case).with_class("stringr_fixed", "character")
-
-
-@builtin("boundary")
-def boundary(type_: Literal["character", "word"] = "character") -> Character:
-    """A pattern that matches each character, or each word.
-
-    > str_count("one, two", boundary("word"))
-    """
-    return Character.of(_BOUNDARIES[type_]).with_class("stringr_boundary", "character")
-
-
-def pattern_of(pattern: Value, layout: str = "{}") -> Pattern:
-    if not isinstance(pattern, Character) or len(pattern) != 1 or pattern.has_na():
-        raise RError("`pattern` must be one string")
-    (text,), flags = (
-        pattern.strings(),
-        "".join(as_character(pattern.attrs.get("flags", NULL)).strings()),
-    )
-    source = re.escape(text) if pattern.inherits("stringr_fixed") else _from_icu(text)
-    options = f"(?{flags})" if flags else ""
-    return compile_pattern(UNICODE_CLASSES + options + layout.format(source), False, True, False)
-
-
-def _from_icu(pattern: str) -> str:
-    """In ICU a class such as `[:digit:]` can stand alone, and `[:punct:]` has no symbols."""
-    pieces, is_in_set = [], False
-    for token in _ICU_TOKEN.findall(pattern):
-        if token.startswith("[:"):
-            members = r"\p{P}" if token == "[:punct:]" else token
-            token = members if is_in_set else f"[{members}]"
-        elif token[0] == "[" or token == "]":
-            is_in_set = token != "]"
-        pieces.append(token)
-    return "".join(pieces)
 
 
 def named_like(result: V, string: Value) -> V:
@@ -240,8 +178,7 @@ def str_replace(
     """
     texts, most = as_text(ctx, string), 0 if ctx.generic.endswith("_all") else 1
     if isinstance(replacement, Function | Call):
-        change = partial(_changed_by, ctx, as_function(ctx, replacement))
-        return _each(ctx, Character, texts, pattern, lambda own, text: own.sub(change, text, most))
+        return named_like(_changed(ctx, texts, pattern, replacement, most), string)
     if replacement is not None:
         if not isinstance(replacement, Character):
             raise RError(f"`replacement` must be a character vector, not {describe(replacement)}.")
@@ -254,8 +191,23 @@ def str_replace(
     return named_like(texts, string)
 
 
-def _changed_by(ctx: Context, function: Function, match: Match) -> str:
-    return "".join(as_text(ctx, ctx.apply(function, match[0])).strings())
+def _changed(ctx: Context, texts: Character, pattern: Character, f: Value, most: int) -> Character:
+    """The function is called once, on the matches of all the strings."""
+    pairs = _paired(ctx, texts, pattern)
+    found = [[x] if x is None else _all_matches(own, x)[: most or None] for own, x in pairs]
+    olds = Character.of(list(chain.from_iterable(found)))
+    news = ctx.apply(as_function(ctx, f), olds) if len(olds) else olds
+    if len(news) != len(olds):
+        raise RError(f"`replacement` must return {len(olds)} strings, one for each match.")
+    unused = iter(as_text(ctx, news).tolist())
+
+    def one(own: Pattern, text: str | None, count: int) -> str | None:
+        parts = list(islice(unused, count))
+        if text is None or None in parts:
+            return None
+        return own.sub(lambda _: parts.pop(0) or "", text, most)
+
+    return Character.of([one(*pair, len(row)) for pair, row in zip(pairs, found, strict=True)])
 
 
 def _replaced(
@@ -320,6 +272,8 @@ def str_split(
     if not n >= 1:
         raise RError("`n` must be a whole number larger than or equal to 1.")
     most = None if math.isinf(n) else int(n)
+    if pattern.tolist() == [""] and most is None:
+        pattern = boundary()
     if pattern.inherits("stringr_boundary") and most is None:
         return str_extract_all(ctx, string, pattern, simplify)
     if len(pattern) == 1:
@@ -359,7 +313,10 @@ def str_split_i(ctx: Context, string: Value, pattern: Character, i: int) -> Char
     """
     if not i:
         raise RError("`i` must not be 0.")
-    rows = split_texts(as_text(ctx, string), pattern_of(pattern))
+    if pattern.inherits("stringr_boundary"):
+        rows = [_all_matches(own, text or "") for own, text in _paired(ctx, string, pattern)]
+    else:
+        rows = split_texts(as_text(ctx, string), pattern_of(pattern))
     return Character.of([row[i - (i > 0)] if abs(i) <= len(row) else None for row in rows])
 
 

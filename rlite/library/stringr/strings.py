@@ -22,7 +22,8 @@ from rlite.library.base.text.text_arguments import (
     map_text,
     upper_case,
 )
-from rlite.library.stringr.matching import A, fixed, named_like, pattern_of
+from rlite.library.stringr.matching import A, named_like
+from rlite.library.stringr.patterns import fixed, pattern_of
 from rlite.library.tibble.columns import common_size, recycled
 from rlite.render.alignment import display_width
 from rlite.values import NULL, Character, Integer, Value, check_length
@@ -261,8 +262,8 @@ def word(
         gaps = [match.span() for match in separator.finditer(text)]
         starts, ends = [0, *(b for _, b in gaps)], [*(a for a, _ in gaps), len(text)]
         first, last = (at - 1 if at > 0 else len(starts) + at for at in (start, end))
-        is_inside = 0 <= first < len(starts) and 0 <= last < len(starts)
-        return text[starts[first] : ends[last]] if is_inside else None
+        is_inside = first < len(starts) and 0 <= last < len(starts)
+        return text[starts[max(first, 0)] : ends[last]] if is_inside else None
 
     columns = [as_text(ctx, string), start or Integer.of(1), end or start or Integer.of(1)]
     return named_like(map_rows(Character, words, _size(columns), *columns), string)

@@ -23,7 +23,7 @@ from rlite.numerics.calendar import DAY, moment_of
 from rlite.render.tibble_cells import type_label
 from rlite.values import NULL, Atomic, Character, Double, Integer, List, Logical, Value, Vector
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_character, as_integer, as_list, doubles
+from rlite.values.coercion import as_character, as_integer, as_list, as_logical, doubles
 from rlite.values.combining import concatenate
 from rlite.values.factors import codes_in_levels, is_factor, levels_of, make_factor
 from rlite.values.frame_indexing import rows_of, take_rows
@@ -93,12 +93,14 @@ def take(column: Value, positions: Indices) -> Value:
 
 
 def cast_like(value: Value, column: Value) -> Value:
-    """A filler for a column. It turns neither integers into doubles nor a factor into text."""
+    """A filler for a column. Where it fits the type of the column, it takes that type."""
     if is_factor(column) and isinstance(value, Character):
         codes = codes_in_levels(value, levels_of(column))
         if np.any((codes < 0) & ~value.is_na()):
             raise RError(f'Can\'t convert "{value.strings()[0]}" to a level of the factor.')
         return make_factor(codes, levels_of(column), column.inherits("ordered"))
+    if isinstance(column, Logical) and isinstance(value, Double | Integer) and not value.attrs:
+        return as_logical(value) if np.all(np.isin(value.data, (0, 1)) | value.is_na()) else value
     if not isinstance(value, Double) or not isinstance(column, Integer) or column.classes:
         return value
     is_whole = (value.data % 1 == 0) & (abs(value.data) <= MAX_INTEGER)

@@ -42,7 +42,11 @@ def replace_cells(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> V
     """
     result = ctx.next_method()
     first = dots.promises[0] if len(dots) else None
-    if not is_frame(result) or first is None or first.expression is MISSING:
+    if not is_frame(result) or first is None:
+        return result
+    if first.expression is MISSING:
+        if len(dots) == 2 and isinstance(value, Atomic) and not value.dim:
+            recycled(value, height(result), "value")
         return result
     if len(dots) == 1 and not first.force().dim:
         return result
@@ -68,6 +72,8 @@ def replace_column(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> 
     result = ctx.next_method()
     if not is_frame(result):
         return result
+    if len(dots) == 1 and isinstance(value, Atomic):
+        value = recycled(value, height(result), "value")
     if isinstance(row_names_of(x), Character):
         result = List(result.items, {**result.attrs, "row.names": RowNumbers(height(x))})
     if len(dots) != 1 or not isinstance(value, Atomic) or "names" not in value.attrs:
@@ -75,7 +81,7 @@ def replace_column(ctx: Context, x: DataFrame, dots: LazyDots, value: Value) -> 
     key = dots.promises[0].force()
     (at,) = column_positions(result, key)
     items = list(result.items)
-    items[at] = recycled(value, height(result), result.name_list()[at])
+    items[at] = value
     return List(items, result.attrs)
 
 

@@ -280,10 +280,11 @@ def lst(ctx: Context, dots: LazyDots) -> List:
 
     > lst(n = 2, twice = n * 2)
     """
-    items: dict[str, Value] = {}
+    items: list[tuple[str, Value]] = []
     for name, quosure in capture_dots(ctx, dots):
-        items[name or quosure.label] = ctx.evaluate(quosure.code, quosure.env.child(dict(items)))
-    return List.named(items)
+        value = ctx.evaluate(quosure.code, quosure.env.child(dict(items)))
+        items.append((name or quosure.label, value))
+    return List.of([value for _, value in items], [name for name, _ in items])
 
 
 @builtin("as_tibble_row")

@@ -31,7 +31,7 @@ from rlite.library.tidyselect.selection import select_dots
 from rlite.numerics.arrays import Indices, Mask
 from rlite.values import NULL, Atomic, List, Logical, Promise, Value
 from rlite.values.attributes import describe
-from rlite.values.coercion import as_logical
+from rlite.values.coercion import as_logical, doubles
 from rlite.values.factors import is_factor, levels_of, make_factor
 from rlite.values.frames import height, is_frame, make_frame
 
@@ -42,7 +42,7 @@ def drop_na(ctx: Context, data: DataFrame, dots: LazyDots) -> List:
 
     > nrow(drop_na(airquality, Solar.R))
     """
-    chosen = select_dots(ctx, data, dots) or range(len(data))
+    chosen = select_dots(ctx, data, dots) if len(dots) else range(len(data))
     checked = make_frame([("", data.at(at)) for at in chosen], height(data))
     return chosen_rows(without_spec(data), np.flatnonzero(~incomplete_rows(checked)))
 
@@ -191,6 +191,9 @@ def full_seq(ctx: Context, x: Value, period: float) -> Value:
 
     > full_seq(c(1, 4), 1)
     """
+    steps = (doubles(x) - doubles(ctx.apply("min", x))) / period
+    if np.any(np.abs(steps - np.rint(steps)) > 1e-6):
+        raise RError("`x` is not a regular sequence.")
     return ctx.apply("seq", ctx.apply("min", x), ctx.apply("max", x), by=period)
 
 

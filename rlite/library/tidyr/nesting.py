@@ -17,7 +17,7 @@ from rlite.interpreter.parameters import (
     Unsupported,
 )
 from rlite.library.dplyr.masks import ungrouped_mask
-from rlite.library.purrr.lists import pluck
+from rlite.library.purrr.lists import pluck, simplified
 from rlite.library.rlang.quosures import as_name, capture, capture_dots
 from rlite.library.tibble.columns import (
     NameRepair,
@@ -35,10 +35,14 @@ from rlite.library.tibble.groups import (
     shaped_like,
     tibbles_of,
 )
-from rlite.library.tidyselect.selection import select_columns, select_name, select_names
+from rlite.library.tidyselect.selection import (
+    select_columns,
+    select_name,
+    select_names,
+    select_positions,
+)
 from rlite.values import (
     NULL,
-    Atomic,
     Character,
     Integer,
     List,
@@ -161,12 +165,8 @@ def unpack(
 
     > unpack(tibble(range = tibble(low = 1, high = 2)), range)
     """
-    chosen = [at for at in _positions(ctx, data, cols) if is_frame(data.at(at))]
+    chosen = [at for at in select_positions(ctx, data, cols) if is_frame(data.at(at))]
     return unnested(data, chosen, False, names_sep, names_repair)
-
-
-def _positions(ctx: Context, data: List, cols: Promise) -> list[int]:
-    return list(map(data.name_list().index, select_names(ctx, data, cols)))
 
 
 @builtin("unchop", snake_case=("keep_empty",))
@@ -175,7 +175,7 @@ def unchop(ctx: Context, data: DataFrame, cols: Promise, *, keep_empty: bool = F
 
     > unchop(tibble(id = 1, x = list(1:2)), x)
     """
-    chosen = _positions(ctx, data, cols)
+    chosen = select_positions(ctx, data, cols)
     if any(is_frame(item) for at in chosen for item in as_list(data.at(at)).items):
         raise RError("rlite's unchop() takes no lists of data frames", "Use unnest().")
     long = unnested(data, chosen, keep_empty)
@@ -211,7 +211,7 @@ def unnest_longer(
 
     > unnest_longer(tibble(x = list(c(a = 1, b = 2))), x)
     """
-    chosen = _positions(ctx, data, col)
+    chosen = select_positions(ctx, data, col)
     columns: list[tuple[str, Value]] = []
     lists: list[int] = []
     for at, (name, column) in enumerate(data.pairs()):
@@ -289,9 +289,9 @@ def _without_part(x: Value, step: Value) -> Value:
 
 
 def _simplified(cells: list[Value]) -> Value:
-    if not all(x is NULL or (isinstance(x, Atomic) and len(x) == 1) for x in cells):
-        return List(cells)
-    return combine_pieces([Logical.missing(1) if x is NULL else x for x in cells])
+    """The cells as one vector with NA for NULL, if they can be."""
+    vector = simplified(List([Logical.missing(1) if x is NULL else x for x in cells]))
+    return List(cells) if isinstance(vector, List) else vector
 
 
 @builtin("uncount")

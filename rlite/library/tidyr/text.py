@@ -14,10 +14,11 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame, LazyDots
 from rlite.library.dplyr.columns import with_columns
 from rlite.library.rlang.quosures import as_name, capture
-from rlite.library.stringr.matching import pattern_of, split_texts
+from rlite.library.stringr.matching import split_texts
+from rlite.library.stringr.patterns import pattern_of
 from rlite.library.tibble.columns import make_tibble
 from rlite.library.tidyr.nesting import unnested
-from rlite.library.tidyselect.selection import select_dots, select_name, select_names
+from rlite.library.tidyselect.selection import select_dots, select_name, select_positions
 from rlite.values import NULL, Character, Integer, List, Promise, Value
 from rlite.values.attributes import describe, is_numeric
 from rlite.values.coercion import as_character, as_integer
@@ -66,7 +67,7 @@ def captured_groups(x: Character, pattern: str, count: int) -> list[Character]:
     if compiled.groups != count:
         raise RError(f"`regex` should define {count} groups; {compiled.groups} found.")
     matches = (None if text is None else compiled.search(text) for text in x.tolist())
-    return _as_columns([match.groups() if match else [None] * count for match in matches], count)
+    return _as_columns([match.groups("") if match else [None] * count for match in matches], count)
 
 
 def _in_place_of(
@@ -203,8 +204,7 @@ def separate_longer_delim(ctx: Context, data: DataFrame, cols: Promise, delim: s
 
     > separate_longer_delim(tibble(tags = c("a,b", "c")), tags, ",")
     """
-    chosen = map(data.name_list().index, select_names(ctx, data, cols))
-    long = _row_for_each_piece(ctx, data, list(chosen), re.escape(delim))
+    long = _row_for_each_piece(ctx, data, select_positions(ctx, data, cols), re.escape(delim))
     return long if data.inherits("tbl_df") else long.with_class("data.frame")
 
 
@@ -273,7 +273,9 @@ def unite(
     > unite(head(warpbreaks, 2), "cell", wool, tension)
     """
     name = as_name(capture(ctx, col).code)
-    chosen = list(select_dots(ctx, data, dots) or range(len(data)))
+    chosen = list(select_dots(ctx, data, dots) if len(dots) else range(len(data)))
+    if not chosen:
+        raise RError("`...` must select at least one column.")
     texts = [_texts(ctx, data.at(at)) for at in chosen]
     rows: Iterable[Iterable[str]] = zip(
         *(x.tolist() if na_rm else x.strings() for x in texts), strict=True

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -13,7 +12,7 @@ from rlite.interpreter.parameters import Context, DataFrame
 from rlite.library.base.frames.splitting import apply_to_groups, pieces_of
 from rlite.library.base.text.text_arguments import as_text
 from rlite.library.rlang.functions import as_function
-from rlite.library.rlang.quosures import Quosure, filled_in
+from rlite.library.rlang.quosures import Quosure, name_from
 from rlite.library.tibble.columns import (
     NameRepair,
     cast_like,
@@ -34,7 +33,7 @@ from rlite.library.tibble.groups import (
 from rlite.library.tidyr.missing import grid_of, sorted_distinct
 from rlite.library.tidyselect.selection import select_name, select_names
 from rlite.numerics.arrays import Indices
-from rlite.values import Character, List, Promise, Symbol, Value
+from rlite.values import List, Promise, Symbol, Value
 from rlite.values.coercion import as_character
 from rlite.values.conversion import from_array
 from rlite.values.frames import height
@@ -132,7 +131,8 @@ def pivot_wider(
         spread = _spread_out(ctx, measure, values, rows, columns, *options)
         names = [names_prefix + names_sep.join(own) for own in parts]
         if names_glue is not None:
-            names = [_glued(ctx, names_glue, [*keys, ".value"], [*own, measure]) for own in parts]
+            fields = (dict(zip(keys, own, strict=True)) | {".value": measure} for own in parts)
+            names = [name_from(ctx, names_glue, own) for own in fields]
         elif len(measures) > 1:
             names = [f"{measure}{names_sep}{name}" for name in names]
         wide.append(list(zip(names, spread, strict=True)))
@@ -152,11 +152,6 @@ def _expanded(groups: Groups) -> Groups:
     every = grid_of([(name, sorted_distinct(key)) for name, key in groups.keys.pairs()])
     numbers = equal_rows(stack_frames([every, groups.keys])).codes[height(every) :]
     return Groups(Partition(numbers[groups.rows.codes], height(every)), every)
-
-
-def _glued(ctx: Context, pattern: str, names: Sequence[str], texts: Sequence[str]) -> str:
-    fields = {name: Character.of(text) for name, text in zip(names, texts, strict=True)}
-    return filled_in(ctx, pattern, ctx.env.child(fields))
 
 
 def _collated(keys: list[tuple[str, Value]], size: int, drop: bool) -> Groups:

@@ -40,13 +40,17 @@ def select_dots(ctx: Context, frame: List, dots: LazyDots) -> Selection:
     return select_columns(ctx, frame, capture_dots(ctx, dots))
 
 
-def select_names(ctx: Context, frame: List, choice: Promise | Quosure | None) -> list[str]:
-    """The names of the columns that one argument chooses."""
+def select_positions(ctx: Context, frame: List, choice: Promise | Quosure | None) -> list[int]:
+    """The positions of the columns that one argument chooses."""
     if choice is None:
         return []
     quosure = capture(ctx, choice) if isinstance(choice, Promise) else choice
+    return list(select_columns(ctx, frame, [("", quosure)]))
+
+
+def select_names(ctx: Context, frame: List, choice: Promise | Quosure | None) -> list[str]:
     names = frame.name_list()
-    return [names[at] for at in select_columns(ctx, frame, [("", quosure)])]
+    return [names[at] for at in select_positions(ctx, frame, choice)]
 
 
 def select_name(ctx: Context, frame: List, choice: Promise) -> str:
@@ -159,7 +163,9 @@ class _Selector:
                 yield name, Quosure(code, within.env)
 
     def _range(self, left: Quosure, right: Quosure) -> tuple[Selection, bool]:
-        (starts, is_negative), (stops, _) = self._signed(left), self._signed(right)
+        (starts, is_negative), (stops, ends_negative) = self._signed(left), self._signed(right)
+        if is_negative != ends_negative:
+            raise RError("Only one end of a range of columns has a minus.", "Write -(a:b).")
         if not starts or not stops:
             raise RError("Each end of a range of columns must be one column.")
         start, stop = next(iter(starts)), next(iter(stops))
@@ -187,6 +193,8 @@ class _Selector:
                 f"Can't select columns with {describe(value)}.", "Give names or positions."
             )
         numbers = doubles(value)
+        if (numbers % 1 > 0).any() or numbers.min(initial=0) < 0 < numbers.max(initial=0):
+            raise RError("Positions of columns must be whole numbers, all of one sign.")
         if abs(numbers).max(initial=0) > len(self._names):
             raise RError(
                 "Can't select columns past the end.", f"There are {len(self._names)} columns."
