@@ -57,7 +57,11 @@ def scores_of(fit: LinearFit | GeneralizedFit) -> Scores:
 
 
 def heteroskedastic_meat(scores: Scores, kind: str) -> Floats:
-    """White's (1980), or one of its corrections for small samples."""
+    return scores.basis.T @ (scores.basis * row_variances(scores, kind)[:, None])
+
+
+def row_variances(scores: Scores, kind: str) -> Floats:
+    """White's (1980) squared residuals, or one of their corrections for small samples."""
     cases, squares = scores.cases, scores.residuals**2
     rows = cases.residual_df + cases.rank
     if kind == "const":
@@ -69,7 +73,7 @@ def heteroskedastic_meat(scores: Scores, kind: str) -> Floats:
             warn(f"{kind} covariances are NaN if a row has leverage 1", 'Use type = "HC1".')
         unfitted = np.where(cases.leverage == 1, np.nan, 1 - cases.leverage)
         squares /= unfitted ** _POWERS[kind](cases.leverage * rows / cases.rank)
-    return scores.basis.T @ (scores.basis * squares[:, None])
+    return squares
 
 
 def clustered_meat(

@@ -39,6 +39,17 @@ def test_resettest_counts_only_the_powers_that_are_new(r):
     assert_agree(r, found, "anova(fit, update(fit, . ~ . + I(wt^2)))[2, 6]")
 
 
+def test_a_smaller_model_keeps_to_the_complete_rows_of_a_subset(r):
+    r("fit <- lm(Temp ~ Wind + Ozone, airquality, subset = Month > 5)")
+    assert_agree(r, "lmtest::waldtest(fit, 'Ozone')$F[2]", "coef(summary(fit))[3, 3]^2")
+
+
+def test_stargazer_gives_unnamed_errors_to_the_estimated_coefficients(r):
+    r("fit <- lm(mpg ~ wt + I(2 * wt) + hp, mtcars); errors <- sqrt(diag(sandwich::vcovHC(fit)))")
+    table = "stargazer::stargazer(fit, type = 'text', se = list({}))"
+    assert r(table.format("unname(errors)")) == r(table.format("errors"))
+
+
 def test_moments(r):
     # Bernoulli data with p = 1/4: (1 - 2p) / sqrt(pq), and 1 / pq - 3.
     r("library(moments); x <- c(0, 0, 0, 1)")
@@ -63,6 +74,14 @@ def test_the_vif_of_the_package_attached_last_is_used(r):
         ("car::linearHypothesis(lm(dist ~ speed, cars), 'sped = 0')", "Did you mean 'speed'"),
         ("sandwich::vcovCL(lm(dist ~ speed, cars), 1:3)", "used 50 rows"),
         ("lmtest::coeftest(lm(dist ~ speed, cars), type = 'HC1')", "unused argument"),
+        ("lmtest::encomptest(mpg ~ wt + offset(am), mpg ~ hp, mtcars)", "different offsets"),
+        ("lmtest::grangertest(ts(1:9), ts(1:9, start = 20))", "no times in common"),
+        ("car::Boot(lm(mpg ~ wt, mtcars, weights = am), method = 'residual')", "weights are zero"),
+        ("library(car); summary(boot::boot(1:5, function(x, i) 1, 1))", "fewer than two"),
+        ("MASS::ltsreg(dist ~ speed, cars, method = 'lms')", "use lqs"),
+        ("MASS::lmsreg(dist ~ speed, cars, quantile = 30)", "takes no 'quantile'"),
+        ("leaps::leaps(mtcars[2:3], mtcars$mpg, names = 'a')", "each of the 2 columns"),
+        ("stargazer::stargazer(lm(dist ~ speed, cars), ci = TRUE, ci.level = 95)", "level"),
     ],
 )
 def test_errors_name_their_cause(r, code, cause):

@@ -52,11 +52,10 @@ def box_cox(
 
 
 def positive_fit(ctx: Context, object: Value, dots: LazyDots) -> LinearFit:
-    """A fit with a positive response, or that of a formula with further arguments for `lm`."""
-    if not isinstance(object, List):
-        object = ctx.invoke("lm", [object, *dots.promises], ["", *dots.names])
-    elif unused := [name for name in dots.names if name != "data"]:
-        raise RError(f"unused argument ({unused[0]})")
+    """A fit with a positive response, from a formula or a fit and further arguments for `lm`."""
+    if dots.promises or not isinstance(object, List):
+        fitter = "update" if isinstance(object, List) else "lm"
+        object = ctx.invoke(fitter, [object, *dots.promises], ["", *dots.names])
     model = model_in(object, LinearFit)
     fit: LinearFit = model.fit
     if fit.response.min() <= 0:

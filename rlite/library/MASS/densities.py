@@ -1,4 +1,4 @@
-"""The density of two variables."""
+"""The density of one variable as a histogram, and of two on a grid."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import Doubles, Integers
+from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Integers
 from rlite.numerics.arrays import Floats
 from rlite.stats.density import plane_density, scott_bandwidth
-from rlite.values import check_length
+from rlite.values import Value, check_length
 
 
 @builtin("kde2d")
@@ -36,3 +36,15 @@ def kde2d(
     check_length(counts[0] * counts[1])
     grids = np.linspace(ends[0], ends[1], counts[0]), np.linspace(ends[2], ends[3], counts[1])
     return {"x": grids[0], "y": grids[1], "z": plane_density((x, y), grids, widths)}
+
+
+@builtin("truehist", visible=False)
+def true_histogram(
+    ctx: Context, data: Doubles, nbins: Value | None = None, prob: bool = True, dots: Dots = NO_DOTS
+) -> None:
+    """Draw a histogram of area one, with bins that are closed on the left.
+
+    > MASS::truehist(precip)
+    """
+    settings = {"breaks": nbins or "Scott", "col": "cyan", "main": "", "xlab": ctx.label("data")}
+    ctx.apply("hist", data, freq=not prob, right=False, **settings | dict(dots.items()))

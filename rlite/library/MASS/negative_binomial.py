@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rlite.errors import RError
+from rlite.errors import RError, warn
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import (
     NO_DOTS,
@@ -22,6 +22,7 @@ from rlite.library.stats.generalized.families import family_record, link_from
 from rlite.library.stats.generalized.glm import GeneralizedModel, glm_fields, glm_in
 from rlite.library.stats.generalized.glm_summary import summary_fields
 from rlite.library.stats.linear.anova import after_na, anova_frame, comparable, further_models
+from rlite.library.stats.modelling.fields import field_number
 from rlite.numerics.arrays import Floats
 from rlite.numerics.rounding import round_to
 from rlite.render.elements import format_numbers
@@ -33,7 +34,6 @@ from rlite.stats.links import LINKS
 from rlite.stats.negative_binomial import fit_with_shape
 from rlite.syntax.deparse import deparse_line
 from rlite.values import NULL, Call, Double, List, Symbol, Value
-from rlite.values.coercion import doubles
 from rlite.values.indexing import member
 from rlite.values.records import Record
 
@@ -111,14 +111,11 @@ def summary(object: List, dispersion: float | None = None, correlation: bool = F
 def print_summary(ctx: Context, x: List, dots: Dots = NO_DOTS) -> Value:
     """Show the summary of a negative binomial regression."""
     ctx.forward("print.summary.glm", x, dots=dots)
-    numbers = np.array([doubles(member(x, name)).item() for name in _OWN_FIELDS])
+    numbers = np.array([field_number(x, name) for name in _OWN_FIELDS])
     decimals = max(2 - math.floor(math.log10(numbers[1])), 0) if 0 < numbers[1] < math.inf else 3
-    theta, error, twice = (
-        format_numbers(round_to(np.array([number]), places), print_settings(ctx), nsmall=decimals)[
-            0
-        ]
-        for number, places in zip(numbers, (decimals, decimals, 3), strict=True)
-    )
+    rounded = map(round_to, numbers[:, None], (decimals, decimals, 3))
+    settings = print_settings(ctx)
+    theta, error, twice = (format_numbers(one, settings, nsmall=decimals)[0] for one in rounded)
     ctx.show(TemplateView("negative_binomial", theta=theta, error=error, twice_likelihood=twice))
     return x
 
@@ -128,10 +125,12 @@ def anova(ctx: Context, object: List, dots: Dots = NO_DOTS, test: str = "Chisq")
     """Likelihood ratio tests between fits, or the deviance table of one at its own `theta`."""
     if not dots.values:
         return ctx.apply("anova.glm", object, test=test)
+    if test != "Chisq":
+        warn("only Chi-squared LR tests are implemented")
     models = comparable([glm_in(object), *further_models(dots, GeneralizedFit)])
     if not all(fit.inherits("negbin") for fit in dots.values) or len(models) <= len(dots.values):
         raise RError('not all objects are of class "negbin"', "They must share a response too.")
-    thetas = [doubles(member(fit, "theta")).item() for fit in (object, *dots.values)]
+    thetas = [field_number(fit, "theta") for fit in (object, *dots.values)]
     order = np.argsort([-model.fit.residual_df for model in models], kind="stable")
     models = [models[at] for at in order]
     df = np.array([model.fit.residual_df for model in models])

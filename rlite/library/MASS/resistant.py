@@ -98,7 +98,11 @@ def lqs(
     """
     observed = observe(ctx, formula, data, subset, na_action)
     encoding, design = encode(observed.frame, contrasts_chooser(ctx, None))
+    if ctx.supplied("method") and _IMPLIED.get(ctx.generic, method) != method:
+        raise RError(f"{ctx.generic}() has its own 'method'", "To choose one, use lqs().")
     method = _IMPLIED.get(ctx.generic, method)
+    if quantile is not None and method in ("lms", "S"):
+        raise RError(f"the method \"{method}\" takes no 'quantile'")
     fit = resistant_fit(ctx, observed.frame, design, method, quantile, nsamp, adjust)
     model, given = Model(ctx, observed, encoding, design, fit), dict(ctx.matched_call().arguments())
     given |= {"method": Character.of(method)} if ctx.generic in _IMPLIED else {}
@@ -124,6 +128,5 @@ def predict(ctx: Context, object: Value, newdata: Value | None = None) -> Value:
     model = model_in(object, Resistant)
     rows = rows_to_predict(ctx, model, newdata)
     values = rows.design.to_matrix() @ model.fit.coefficients
-    return Double(
-        values if rows.offset is None else values + rows.offset, {"names": rows.frame.labels}
-    )
+    named = Double.of(values if rows.offset is None else values + rows.offset, rows.frame.labels)
+    return named if newdata else model.with_excluded_rows(named)

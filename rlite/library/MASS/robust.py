@@ -111,19 +111,12 @@ def rlm(
 
     > summary(MASS::rlm(stack.loss ~ ., stackloss))
     """
+    function = psi or (_HUBER if method == "M" else _BISQUARE)
 
     def weigh(u: Floats, derivative: bool) -> Floats:
         arguments = [Double(u), Integer.of(int(derivative)), *dots.values]
-        return np.resize(
-            doubles(
-                ctx.invoke(
-                    psi or (_HUBER if method == "M" else _BISQUARE),
-                    arguments,
-                    ["", "deriv", *dots.names],
-                )
-            ),
-            len(u),
-        )
+        given = ctx.invoke(function, arguments, ["", "deriv", *dots.names])
+        return np.resize(doubles(given), len(u))
 
     observed = observe(ctx, formula, data, subset, na_action, {"weights": weights})
     frame = observed.frame

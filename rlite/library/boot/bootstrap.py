@@ -50,8 +50,7 @@ class Bootstrap(NamedTuple):
     statistic: Function
     call: Value
     labels: list[str] | None = None
-    # Each row's stratum, from 0.
-    strata: Indices | None = None
+    strata: Atomic | None = None
 
 
 class Kind(NamedTuple):
@@ -78,9 +77,9 @@ _FIELDS: Mapping[str, Callable[[Bootstrap], object]] = {
     "sim": lambda _: "ordinary",
     "call": lambda b: b.call,
     "stype": lambda _: "i",
-    "strata": lambda b: np.ones(height(b.data)) if b.strata is None else b.strata + 1.0,
+    "strata": lambda b: b.strata or np.ones(height(b.data)),
 }
-_USUAL_LEVEL = np.array([0.95])
+USUAL_LEVEL = np.array([0.95])
 # An end of an interval that has no more replicates beyond it than this is unstable.
 _FEW_BEYOND = 10
 
@@ -107,12 +106,11 @@ def boot(
     """
     if strata is not None and (len(strata) != height(data) or strata.has_na()):
         raise RError("'strata' must have a value for each row")
-    codes = None if strata is None else codes_of(as_factor(strata))
-    return bootstrap_record(resampled(ctx, data, statistic, R, dots, codes))
+    return bootstrap_record(resampled(ctx, data, statistic, R, dots, strata))
 
 
-def _groups(rows: int, strata: Indices | None) -> list[Indices]:
-    codes = np.zeros(rows) if strata is None else strata
+def _groups(rows: int, strata: Atomic | None) -> list[Indices]:
+    codes = np.zeros(rows) if strata is None else codes_of(as_factor(strata))
     return [np.flatnonzero(codes == code) for code in np.unique(codes)]
 
 
@@ -126,7 +124,7 @@ def resampled(
     statistic: Function,
     R: int,
     dots: Dots = NO_DOTS,
-    strata: Indices | None = None,
+    strata: Atomic | None = None,
 ) -> Bootstrap:
     rows = height(data)
     if not rows or R < 1:
@@ -156,7 +154,8 @@ def print_bootstrap(ctx: Context, x: List, digits: int | None = None) -> Value:
     labels = [f"t{at + 1}*" for at in range(len(original))]
     numbers = np.column_stack([np.ma.filled(column, np.nan) for column in columns])
     table = matrix(numbers, labels, ("original", " bias  ", " std. error"))
-    call, is_stratified = call_lines(member(x, "call")), len(set(doubles(member(x, "strata")))) > 1
+    call = call_lines(member(x, "call"))
+    is_stratified = len(ctx.apply("unique", member(x, "strata"))) > 1
     shown = matrix_view(table, print_settings(ctx, digits))
     ctx.show(TemplateView("bootstrap", call=call, table=shown, is_stratified=is_stratified))
     return x
@@ -189,7 +188,7 @@ def one_statistic(x: Value, index: int) -> tuple[float, Floats, Resampling]:
 def intervals(
     ctx: Context,
     boot_out: Value,
-    conf: Doubles = _USUAL_LEVEL,
+    conf: Doubles = USUAL_LEVEL,
     type: Strings | None = None,
     index: Integers | None = None,
 ) -> Value:

@@ -22,7 +22,7 @@ from rlite.library.tibble.columns import make_tibble
 from rlite.numerics.arrays import Floats
 from rlite.stats import influence
 from rlite.stats.linear_model import Estimates
-from rlite.values import NA_REAL, Double, List, Value
+from rlite.values import NA_REAL, Double, Environment, List, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import to_r
 from rlite.values.frames import has_automatic_row_names, height, row_labels
@@ -149,6 +149,7 @@ def glance_glm(ctx: Context, x: List) -> List:
     """One row, with the deviances and the likelihood."""
     null: dict[str, object] = {name: member(x, name) for name in ("null.deviance", "df.null")}
     columns = null | _by_generic(ctx, x, *_LIKELIHOOD, "df.residual", "nobs")
+    # In broom, the log likelihood of a negative binomial fit keeps its class.
     return tibble_of(columns | ({"logLik": ctx.apply("logLik", x)} if x.inherits("negbin") else {}))
 
 
@@ -172,14 +173,22 @@ def augment_fit(
     columns = dict(zip((".fitted", ".lower", ".upper"), bounds, strict=False))
     if se_fit:
         columns[".se.fit"] = doubles(member(predicted, "se.fit"))
-    left = model.frame.terms.variables[0]
     if newdata is None:
         columns[".resid"] = doubles(ctx.apply("residuals", x))
         columns |= _influence_columns(model, "deviance")
-    elif set(names_in(left)) <= set(newdata.name_list()):
-        response = ctx.evaluate(left, scope_for(newdata, model.observed.env))
-        columns[".resid"] = doubles(response) - columns[".fitted"]
+    else:
+        columns |= new_residuals(ctx, x, newdata, columns[".fitted"])
     return _joined(model, newdata or data, columns)
+
+
+def new_residuals(ctx: Context, fit: Value, newdata: List, fitted: Floats) -> dict[str, Floats]:
+    """The column of residuals, if the new data have the response."""
+    formula = ctx.apply("formula", fit)
+    left, home = ctx.apply("[[", formula, 2), formula.attrs.get(".Environment")
+    if not set(names_in(left)) <= set(newdata.name_list()):
+        return {}
+    scope = scope_for(newdata, home if isinstance(home, Environment) else ctx.env)
+    return {".resid": doubles(ctx.evaluate(left, scope)) - fitted}
 
 
 @builtin("augment", method="glm", snake_case=("se_fit",))
@@ -226,13 +235,22 @@ def _influence_columns(model: Model[Any], residuals: str) -> dict[str, Floats]:
 
 
 def _joined(model: Model[Any], data: List | None, added: Mapping[str, Floats]) -> List:
-    """The data, with any row names as a column, and then the added columns."""
-    omission = model.frame.omission_record()
     if data is None:
         data = model.observed.data_frame()
-        if omission.inherits("exclude"):
-            omitted = doubles(omission).astype(np.intp) - 1
-            added = {name: np.delete(column, omitted) for name, column in added.items()}
+        added = without_excluded(model.frame.omission_record(), added)
+    return with_added(data, added)
+
+
+def without_excluded(omission: Value, columns: Mapping[str, Floats]) -> Mapping[str, Floats]:
+    """Columns for the rows of a model frame, from ones that `na.exclude` may have padded."""
+    if not omission.inherits("exclude"):
+        return columns
+    omitted = doubles(omission).astype(np.intp) - 1
+    return {name: np.delete(column, omitted) for name, column in columns.items()}
+
+
+def with_added(data: List, added: Mapping[str, Floats]) -> List:
+    """The data, with any row names as a column, and then the added columns."""
     rows = len(added[".fitted"])
     if height(data) != rows:
         raise RError(

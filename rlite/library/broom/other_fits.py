@@ -9,16 +9,25 @@ import numpy as np
 from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, DataFrame
-from rlite.library.broom.fits import coefficient_columns, interval_columns, tibble_of
+from rlite.library.broom.fits import (
+    coefficient_columns,
+    interval_columns,
+    new_residuals,
+    tibble_of,
+    with_added,
+    without_excluded,
+)
 from rlite.library.stats.modelling.intervals import tail_probabilities
 from rlite.library.stats.nonlinear.nls import nonlinear_in
+from rlite.library.stats.smoothing.loess import LoessModel
 from rlite.library.tibble.columns import make_tibble, stack_frames, take
 from rlite.numerics.arrays import Floats
 from rlite.stats.bootstrap import order_statistics
-from rlite.values import NULL, Atomic, Character, Double, Environment, List, Logical, Value
+from rlite.values import NULL, Atomic, Character, Double, List, Logical, Value
 from rlite.values.coercion import as_character, as_list, doubles
 from rlite.values.frames import height
 from rlite.values.indexing import member
+from rlite.values.records import Record
 
 
 def _labels(table: Value, axis: int) -> list[str]:
@@ -37,8 +46,11 @@ def _estimates(ctx: Context, fit: Value) -> dict[str, object]:
 
 
 @builtin("tidy", method="nls")
-def tidy_curve(ctx: Context, x: Value, conf_int: bool = False, conf_level: float = 0.95) -> List:
-    """A row for each parameter."""
+@builtin("tidy", method="rlm")
+def tidy_parameters(
+    ctx: Context, x: Value, conf_int: bool = False, conf_level: float = 0.95
+) -> List:
+    """A row for each parameter. Those of a robust fit have normal intervals and no p-value."""
     return tibble_of(
         _estimates(ctx, x) | (interval_columns(ctx, x, conf_level) if conf_int else {})
     )
@@ -56,16 +68,6 @@ def glance_curve(ctx: Context, x: Value) -> List:
             **{name: ctx.apply(name, x).bare() for name in generics},
         }
     )
-
-
-@builtin("tidy", method="rlm")
-def tidy_robust(ctx: Context, x: Value, conf_int: bool = False, conf_level: float = 0.95) -> List:
-    """A row for each coefficient, with normal intervals and no p-value."""
-    columns = _estimates(ctx, x)
-    if conf_int:
-        bounds = _grid(ctx.apply("confint.default", x, level=conf_level))
-        columns |= {"conf.low": bounds[:, 0], "conf.high": bounds[:, 1]}
-    return tibble_of(columns)
 
 
 @builtin("glance", method="rlm")
@@ -106,34 +108,22 @@ def augment_curve(
 ) -> List:
     """The data with fitted values and residuals, or new data with predictions."""
     if newdata is not None:
-        fitted = Double(doubles(ctx.apply("predict", x, newdata)))
-        return make_tibble([*newdata.pairs(), (".fitted", fitted)])
+        fitted = doubles(ctx.apply("predict", x, newdata))
+        residuals = {} if x.inherits("nls") else new_residuals(ctx, x, newdata, fitted)
+        return with_added(newdata, {".fitted": fitted, **residuals})
     added = {
-        name: Double(doubles(ctx.apply(generic, x)))
+        name: doubles(ctx.apply(generic, x))
         for name, generic in ((".fitted", "fitted"), (".resid", "residuals"))
     }
-    table = data or _variables(ctx, x)
-    if height(table) != len(added[".fitted"]):
-        raise RError("the data have rows that the fit left out", "Give them as 'newdata'.")
-    return make_tibble([*table.pairs(), *added.items()])
+    if data is not None:
+        return with_added(data, added)
+    return with_added(_own_rows(x), without_excluded(member(x, "na.action"), added))
 
 
-def _variables(ctx: Context, fit: Value) -> List:
-    """The variables of a fit's formula, found as its call found them."""
-    if fit.inherits("nls"):
-        return nonlinear_in(fit).frame.to_data_frame()
-    formula = ctx.apply("formula", fit)
-    home = formula.attrs.get(".Environment")
-    code = member(member(fit, "call"), "data")
-    source = ctx.evaluate(code, home if isinstance(home, Environment) else ctx.env)
-    if not isinstance(source, List):
-        raise RError("Must specify either `data` or `newdata` argument.")
-    columns = dict(source.pairs())
-    names = as_character(ctx.apply("all.vars", formula)).strings()
-    used = make_tibble({name: columns[name] for name in names if name in columns})
-    complete = ctx.apply("na.omit", used)
-    assert isinstance(complete, List)
-    return complete
+def _own_rows(fit: Value) -> List:
+    if isinstance(fit, Record) and isinstance(fit.source, LoessModel):
+        return fit.source.frame
+    return make_tibble(nonlinear_in(fit).frame.to_data_frame().pairs())
 
 
 @builtin("tidy", method="aovlist")
@@ -292,10 +282,3 @@ def tidy_ridge(x: List) -> List:
             "scale": take(scales.bare(), term),
         }
     )
-
-
-@builtin("glance", method="negbin")
-def glance_negative_binomial(ctx: Context, x: Value) -> List:
-    """As for a `glm`, but the log likelihood keeps its class."""
-    columns = dict(as_list(ctx.next_method()).pairs())
-    return make_tibble(columns | {"logLik": ctx.apply("logLik", x)})

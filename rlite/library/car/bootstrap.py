@@ -17,7 +17,7 @@ from rlite.interpreter.parameters import (
     Integers,
     Strings,
 )
-from rlite.library.boot.bootstrap import bootstrap_record, one_statistic, resampled
+from rlite.library.boot.bootstrap import USUAL_LEVEL, bootstrap_record, one_statistic, resampled
 from rlite.library.graphics.par import temporary_par
 from rlite.library.stats.linear.lm import lm_record
 from rlite.library.stats.modelling.intervals import chosen_coefficients, tail_probabilities
@@ -33,7 +33,6 @@ from rlite.values.indexing import member
 
 Kind: TypeAlias = Literal["bca", "norm", "basic", "perc"]
 
-_USUAL_LEVEL = np.array([0.95])
 _TITLES = {"bca": "bca", "norm": "normal", "basic": "basic", "perc": "percent"}
 
 
@@ -53,6 +52,8 @@ def bootstrap_fit(
     model, statistic = model_in(object), f or "coef"
     if method == "residual" and not isinstance(model.fit, LinearFit):
         raise RError("the residual bootstrap is only for linear models of one response")
+    if method == "residual" and model.fit.observations < model.height:
+        raise RError("some weights are zero", "Leave those rows out with 'subset'.")
     original = ctx.apply(statistic, object)
     names = labels or (original.names and original.name_list())
     names = names or [f"V{at + 1}" for at in range(len(original))]
@@ -87,10 +88,12 @@ def _with_residuals_of(fit: LinearFit, rows: Integers) -> LinearFit:
 
 
 def _chosen(x: Value, parm: Atomic | None) -> dict[int, str]:
-    """The statistics asked for, numbered from 1."""
+    """The statistics asked for, numbered from 1, less any that is missing, as an aliased one is."""
     original = member(x, "t0")
     names = original.names or Character.of([str(at + 1) for at in range(len(original))])
-    return {at + 1: names.strings()[at] for at in chosen_coefficients(names, parm).tolist()}
+    chosen = chosen_coefficients(names, parm)
+    known = chosen[~np.isnan(doubles(original)[chosen])]
+    return {at + 1: names.strings()[at] for at in known.tolist()}
 
 
 @builtin("summary", method="boot")
@@ -101,6 +104,8 @@ def summarize(
     chosen, rows = _chosen(object, parm), []
     for index in chosen:
         original, t, _ = one_statistic(object, index)
+        if len(t) < 2:
+            raise RError(f"the statistic {chosen[index]} has fewer than two finite replicates")
         row = {"R": len(t), "original": original, "bootBias": t.mean() - original}
         row |= {"bootSE": t.std(ddof=1), "bootMed": np.median(t)}
         if extremes:
@@ -143,7 +148,7 @@ def _bounds(x: Value, index: int, tails: Floats, kind: Kind) -> Floats:
 
 @builtin("confint", method="boot")
 def intervals(
-    object: List, parm: Atomic | None = None, level: Doubles = _USUAL_LEVEL, type: Kind = "bca"
+    object: List, parm: Atomic | None = None, level: Doubles = USUAL_LEVEL, type: Kind = "bca"
 ) -> Value:
     """Bootstrap intervals. If there are too few replicates for BCa, they are percentiles."""
     chosen = _chosen(object, parm)
@@ -167,7 +172,7 @@ def estimates_with_intervals(
     ctx: Context,
     object: List,
     parm: Atomic | None = None,
-    level: Doubles = _USUAL_LEVEL,
+    level: Doubles = USUAL_LEVEL,
     type: Kind = "bca",
 ) -> Value:
     """The statistics beside their bootstrap intervals."""

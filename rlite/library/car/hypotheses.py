@@ -1,4 +1,4 @@
-"""Linear hypotheses about coefficients, White's covariance, and variance inflation."""
+"""Linear hypotheses about coefficients, and White's covariance for them."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 
-from rlite.errors import RError, warn
-from rlite.formula.terms import Terms, names_in
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Doubles, Unsupported, choose
 from rlite.library.sandwich.covariances import model_scores, robust_covariance
@@ -16,21 +15,16 @@ from rlite.library.stats.linear.anova import after_na, anova_frame
 from rlite.library.stats.modelling.influence import AnyModel, single_cases
 from rlite.library.stats.modelling.models import Model, model_in
 from rlite.library.stats.modelling.wald import coefficients_of
-from rlite.numerics.arrays import Floats, Mask
+from rlite.numerics.arrays import Floats
 from rlite.numerics.digits import number_to_text
 from rlite.stats.comparisons import chi_squared_tests, f_tests
-from rlite.stats.hypotheses import parse_restriction, variance_inflation, wald_statistic
+from rlite.stats.hypotheses import parse_restriction, wald_statistic
 from rlite.stats.linear_model import LinearFit
-from rlite.stats.robust import RobustFit
 from rlite.stats.sandwich import heteroskedastic_meat
 from rlite.syntax.deparse import deparse
-from rlite.syntax.parser import parse
-from rlite.values import Atomic, Character, Double, Logical, Value
+from rlite.values import Atomic, Character, Logical, Value
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix, to_r
-from rlite.values.frames import make_frame
-
-_GENERALIZED = ("GVIF", "Df", "GVIF^(1/(2*Df))")
 
 Correction: TypeAlias = Literal["hc3", "hc0", "hc1", "hc2", "hc4"]
 
@@ -69,53 +63,6 @@ def hccm(model: AnyModel, type: Correction = "hc3", singular_ok: bool = True) ->
     if not singular_ok:
         refuse_aliased(model)
     return chosen_covariance(model, None, type)
-
-
-@builtin("vif", method="default")
-def vif(mod: AnyModel, type: Literal["terms", "predictor"] = "terms") -> Value:
-    """How much correlation with the other predictors inflates each term's variance.
-
-    If a term has several columns, the result has generalized factors, and their comparable roots.
-    With `type = "predictor"`, each variable goes with its interactions and their other parts.
-
-    > vif(lm(mpg ~ wt + hp + disp, mtcars))
-    """
-    refuse_aliased(mod)
-    if type == "predictor" and (not isinstance(mod.fit, LinearFit) or mod.fit.is_weighted):
-        warn("type = 'predictor' is available only for unweighted linear models")
-        type = "terms"
-    labels, skipped = mod.frame.terms.labels, int(mod.frame.terms.has_intercept)
-    if not skipped:
-        warn("No intercept: vifs may not be sensible.")
-    if len(labels) < 2:
-        raise RError("model contains fewer than 2 terms")
-    fit = mod.fit.ordinary if isinstance(mod.fit, RobustFit) else mod.fit
-    root, owners = fit.solution.covariance_root()[skipped:], mod.encoding.assign[skipped:]
-    columns = np.equal.outer(np.arange(len(labels)) + 1, owners)
-    factors = np.array([variance_inflation(root @ root.T, own) for own in columns])
-    df = columns.sum(axis=1)
-    if (df == 1).all() and (type == "terms" or max(map(len, mod.frame.terms.label_sets)) == 1):
-        return Double.of(factors, labels if type == "terms" else None)
-    if type == "predictor":
-        return _by_predictor(mod.frame.terms, root @ root.T, columns)
-    table = np.column_stack([factors, df, factors ** (1 / (2 * df))])
-    return matrix(table, labels, _GENERALIZED)
-
-
-def _by_predictor(terms: Terms, covariance: Floats, columns: Mask) -> Value:
-    """`columns` has a row for each term."""
-    variables = [names_in(parse(label)[0].expression) for label in terms.labels]
-    names, rows = list(dict.fromkeys(name for term in variables for name in term)), []
-    for name in names:
-        related = {other for term in variables if name in term for other in term}
-        own = columns[[related.issuperset(term) for term in variables]].sum(axis=0) > 0
-        factor, df = 1.0 if own.all() else variance_inflation(covariance, own), float(own.sum())
-        partners = ", ".join(other for other in names if other in related - {name})
-        others = ", ".join(other for other in names if other not in related)
-        rows.append((factor, df, factor ** (1 / (2 * df)), partners or "--  ", others or "--  "))
-    headers = (*_GENERALIZED, "Interacts With", "Other Predictors")
-    cells = (to_r(list(column)) for column in zip(*rows, strict=True))
-    return make_frame(zip(headers, cells, strict=True), names)
 
 
 def _restrictions(given: Atomic, rhs: Floats | None, names: Sequence[str]) -> tuple[Floats, Floats]:

@@ -7,18 +7,15 @@ from typing import Literal
 
 import numpy as np
 
-from rlite.errors import RError, warn
-from rlite.formula.memory import function_names
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
-from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Function
+from rlite.interpreter.parameters import Context, Doubles
 from rlite.library.base.output.printing import print_settings
 from rlite.library.base.vectors.random_state import random_stream
-from rlite.library.stats.linear.anova import anova_frame
 from rlite.library.stats.linear.lm import LinearModel
 from rlite.library.stats.modelling.auxiliary import design_beside
 from rlite.library.stats.modelling.fields import field_text
 from rlite.library.stats.modelling.influence import AnyModel, single_cases
-from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design
 from rlite.numerics.distributions import student
@@ -28,21 +25,16 @@ from rlite.stats import durbin_watson
 from rlite.stats.generalized_model import GeneralizedFit
 from rlite.stats.inference.result import chi_squared_result
 from rlite.stats.influence import studentized_residuals
-from rlite.stats.linear_model import LinearFit
 from rlite.stats.specification import breusch_pagan
-from rlite.syntax.deparse import deparse_line
 from rlite.values import (
     NA_REAL,
     NULL,
-    Atomic,
     Character,
     Double,
-    Integer,
     List,
     Value,
     check_length,
 )
-from rlite.values.attributes import is_numeric
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.frames import make_frame
@@ -108,6 +100,8 @@ def outlier_test(
     > outlierTest(lm(dist ~ speed, cars))
     """
     cases, names = single_cases(model), labels or model.frame.labels
+    if labels and len(labels) == model.frame.full_height:
+        names = as_character(model.frame.select(labels))
     if len(names) != model.frame.height:
         raise RError("Number of labels does not correspond to number of residuals.")
     residuals = studentized_residuals(cases)
@@ -144,6 +138,7 @@ def print_outliers(ctx: Context, x: List, digits: int = 5) -> Value:
 
 
 @builtin("durbinWatsonTest", method="default")
+@builtin("dwt", method="default")
 def durbin_watson_of_residuals(model: Doubles, max_lag: int = 1) -> Floats:
     """The Durbin-Watson statistic of a vector of residuals at each lag.
 
@@ -157,7 +152,7 @@ def durbin_watson_of_residuals(model: Doubles, max_lag: int = 1) -> Floats:
 
 
 @builtin("durbinWatsonTest", method="lm")
-@builtin("dwt")
+@builtin("dwt", method="lm")
 def durbin_watson_test(
     ctx: Context,
     model: LinearModel,
@@ -209,69 +204,3 @@ def print_durbin_watson(ctx: Context, x: List) -> Value:
     relation = relations.get(field_text(x, "alternative"), "")
     ctx.write(f" Alternative hypothesis: rho{'[lag]' * (lags > 1)}{relation}0\n")
     return x
-
-
-@builtin("leveneTest", method="default")
-def levene_test(
-    ctx: Context, y: Atomic, group: Atomic, center: Function | None = None, dots: Dots = NO_DOTS
-) -> Value:
-    """Test whether groups have the same spread, by their distances from each group's `center`.
-
-    > leveneTest(weight ~ group, PlantGrowth)
-    """
-    if not is_numeric(y):
-        raise RError(f"{ctx.label('y')} is not a numeric variable")
-    if len(group) != len(y):
-        raise RError("'y' and 'group' must have the same length")
-    if not group.inherits("factor"):
-        warn(f"{ctx.label('group')} coerced to factor.")
-    complete = np.flatnonzero(~y.is_na() & ~group.is_na()) + 1
-    y_used, groups = (
-        ctx.apply("[", y, complete),
-        ctx.apply("factor", ctx.apply("[", group, complete)),
-    )
-    function = center or ctx.interpreter.library_function("median")
-    centres = ctx.invoke(
-        "tapply", [y_used, groups, function, *dots.values], ["", "", "", *dots.names]
-    )
-    if len(centres) < 2:
-        raise RError("there must be at least two groups")
-    distances = np.abs(doubles(y_used) - doubles(centres)[doubles(groups).astype(np.intp) - 1])
-    data = to_r({"distance": distances, "group": groups})
-    test = model_in(ctx.apply("lm", "distance ~ group", data), LinearFit).fit.overall_test
-    columns = {
-        "Df": Integer.of(test[1:]),
-        "F value": np.array([test.statistic, NA_REAL]),
-        "Pr(>F)": np.array([test.p_value, NA_REAL]),
-    }
-    options = ", ".join(deparse_line(code) for code in dots.expressions)
-    label = (ctx.label("center") if center else "median") + (f": {options}" if options else "")
-    title = f"Levene's Test for Homogeneity of Variance (center = {label})"
-    return anova_frame(columns, ["group", " "], [title])
-
-
-@builtin("leveneTest", method="formula")
-@builtin("leveneTest", method="lm")
-def levene_test_of_model(
-    ctx: Context,
-    y: Value,
-    data: Value | None = None,
-    center: Function | None = None,
-    dots: Dots = NO_DOTS,
-) -> Value:
-    """The same test, for the cells of the factors in a formula or a fit."""
-    frame = ctx.apply("model.frame", y, data)
-    if not isinstance(frame, List) or len(frame) < 2:
-        raise RError("the formula needs a response and groups", "Write it as y ~ group.")
-    response, *factors = frame.items
-    if any(map(is_numeric, factors)):
-        hint = "Wrap a coded group in factor()."
-        raise RError(
-            "Levene's test is not appropriate with quantitative explanatory variables.", hint
-        )
-    if len(factors) > 1 and "+" in function_names(ctx.apply("formula", y)):
-        raise RError("Model must be completely crossed formula only.", "Join the factors with *.")
-    assert isinstance(response, Atomic)
-    cells = ctx.apply("interaction", List(factors))
-    assert isinstance(cells, Atomic)
-    return levene_test(ctx, response, cells, center, dots)

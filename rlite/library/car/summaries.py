@@ -12,6 +12,7 @@ from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
 from rlite.library.base.output.printing import print_settings
 from rlite.library.stats.inference.samples import Level
+from rlite.library.stats.linear.lm_summary import summary_settings
 from rlite.library.stats.modelling.fields import field_number, field_text
 from rlite.library.stats.modelling.intervals import (
     chosen_coefficients,
@@ -24,13 +25,14 @@ from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import fisher, student
 from rlite.render.coefficients import wald_headers
 from rlite.render.elements import format_number
-from rlite.render.fits import call_lines
 from rlite.render.pvalues import format_p_value
 from rlite.stats.hypotheses import wald_table, wald_that_zero
-from rlite.values import NULL, Atomic, Character, List, Value
+from rlite.syntax.deparse import deparse_line
+from rlite.values import NA_REAL, NULL, Atomic, Character, List, Value
 from rlite.values.coercion import as_character, doubles
 from rlite.values.conversion import matrix, to_r
 from rlite.values.indexing import member
+from rlite.values.vectors import restore_na
 
 _EXPONENTIATED = "\nExponentiated Coefficients and Confidence Bounds\n"
 _QUARTILES = ["Min", "1Q", "Median", "3Q", "Max"]
@@ -47,19 +49,28 @@ def _has_ratios(fit: Value) -> bool:
     return fit.inherits("glm") and field_text(member(fit, "family"), "link") in ("log", "logit")
 
 
-def _estimates(ctx: Context, fit: Value, vcov: Value | None) -> Coefficients:
-    return coefficients_of(ctx, fit, vcov).without_aliased()
+def _with_aliased(ctx: Context, fit: Value, vcov: Value | None) -> Coefficients:
+    """All the coefficients, even if the covariance leaves out those that are aliased."""
+    own, every = coefficients_of(ctx, fit, vcov), ctx.apply("coef", fit)
+    estimates = doubles(every)
+    known = ~np.isnan(estimates)
+    if len(own.names) == len(estimates) or len(own.names) != known.sum():
+        return own
+    covariance = np.full((len(known), len(known)), NA_REAL)
+    covariance[np.ix_(known, known)] = own.covariance
+    return Coefficients(every.name_list(), estimates, covariance)
 
 
 def _tests(own: Coefficients, df: float) -> Floats:
-    return wald_table(own.estimates, np.sqrt(own.covariance.diagonal()), df)
+    table = wald_table(own.estimates, np.sqrt(own.covariance.diagonal()), df)
+    return restore_na(table, own.estimates[:, None])
 
 
 def _intervals(
     ctx: Context, fit: Value, parm: Atomic | None, level: float, vcov: Value | None, wald: bool
 ) -> tuple[Value, Value]:
     """The estimates and their bounds: those of `confint`, unless Wald's are called for."""
-    own = _estimates(ctx, fit, vcov)
+    own = _with_aliased(ctx, fit, vcov)
     names = Character.of(own.names)
     chosen = chosen_coefficients(names, parm)
     if vcov is None and not wald:
@@ -129,12 +140,13 @@ def model_summary(
     summary = ctx.apply("summary", object)
     if object.inherits("rlm") or object.inherits("mlm") or not isinstance(summary, List):
         return summary
-    own, df = _estimates(ctx, object, vcov__), _test_df(ctx, object)
+    own, df = _with_aliased(ctx, object, vcov__), _test_df(ctx, object)
     fields: dict[str, Any] = dict(summary.pairs())
     fields["coefficients"] = matrix(_tests(own, df), own.names, wald_headers(df))
     if (overall := member(summary, "fstatistic")) is not NULL:
-        slopes = np.array([name != "(Intercept)" for name in own.names])
-        statistic = wald_that_zero(own.estimates, own.covariance, slopes) / slopes.sum()
+        names, estimated, covariance = own.without_aliased()
+        slopes = np.array([name != "(Intercept)" for name in names])
+        statistic = wald_that_zero(estimated, covariance, slopes) / slopes.sum()
         fields["fstatistic"] = ctx.apply("[<-", overall, 1, value=statistic)
     if (_has_ratios(object) if exponentiate is None else exponentiate) and not brief:
         estimates, bounds = _intervals(ctx, object, None, 0.95, vcov__, False)
@@ -152,9 +164,16 @@ def model_summary(
     return to_r(fields).with_class("S.glm" if object.inherits("glm") else "S.lm")
 
 
+def _show_call(ctx: Context, call: Value) -> None:
+    """Later lines start under the first argument."""
+    text = f"Call: {deparse_line(call)}"
+    lines = as_character(ctx.apply("strwrap", text, width=print_settings(ctx).width)).strings()
+    ctx.write(("\n" + " " * (text.find("(") + 1)).join(lines) + "\n")
+
+
 def _show_coefficients(ctx: Context, x: List, digits: int, residuals_title: str) -> None:
     if field_number(x, "header"):
-        ctx.write(f"Call: {call_lines(member(x, 'call'))}\n")
+        _show_call(ctx, member(x, "call"))
         if source := field_text(x, "vcov."):
             ctx.write(f"Standard errors computed by {source} \n")
     is_linear = x.inherits("S.lm")
@@ -165,7 +184,9 @@ def _show_coefficients(ctx: Context, x: List, digits: int, residuals_title: str)
         shown = ctx.apply("zapsmall", quartiles, digits + 1)
         ctx.apply("print", shown, digits=digits, print_gap=1 if is_linear else 2)
     is_first = not (field_number(x, "header") or field_number(x, "resid.summary"))
-    ctx.write("\n" * (not is_first) + "Coefficients:\n")
+    aliased = int(doubles(member(x, "aliased")).sum())
+    remark = f" ({aliased} not defined because of singularities)" if aliased else ""
+    ctx.write("\n" * (not is_first) + f"Coefficients:{remark}\n")
     ctx.apply("printCoefmat", member(x, "coefficients"), digits=digits)
 
 
@@ -175,15 +196,17 @@ def _omitted(x: List) -> str:
 
 def _show_criteria(ctx: Context, x: List, names: Sequence[str]) -> None:
     numbers = np.array([field_number(x, name) for name in names]).round(2)
-    texts = as_character(ctx.apply("as.character", numbers) if "logLik" in names else NULL)
-    labels = [name.replace("parameters", "df") for name in names]
-    ctx.apply("print", ctx.apply("setNames", texts if len(texts) else numbers, labels), quote=False)
+    texts, labels = as_character(ctx.apply("format", numbers, trim=True)).strings(), list(names)
+    if "logLik" in names:
+        texts.insert(1, f"{field_number(x, 'parameters'):.0f}")
+        labels.insert(1, "df")
+    ctx.apply("print", Character.of(texts, labels), quote=False)
 
 
 @builtin("print", method="S.lm", visible=False)
 def print_linear(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show the summary of a linear model."""
-    settings = print_settings(ctx, digits or max(3, print_settings(ctx).digits - 3))
+    settings = summary_settings(ctx, digits)
 
     def text(number: float) -> str:
         return as_character(ctx.apply("formatC", number, digits=settings.digits)).strings()[0]
@@ -210,7 +233,7 @@ def print_linear(ctx: Context, x: List, digits: int | None = None) -> Value:
 @builtin("print", method="S.glm", visible=False)
 def print_generalized(ctx: Context, x: List, digits: int | None = None) -> Value:
     """Show the summary of a generalized linear model."""
-    digits = digits or max(3, print_settings(ctx).digits - 3)
+    digits = summary_settings(ctx, digits).digits
     _show_coefficients(ctx, x, digits, "Deviance Residuals: \n")
 
     def column(*names: str) -> list[str]:
@@ -225,7 +248,7 @@ def print_generalized(ctx: Context, x: List, digits: int | None = None) -> Value
         f"    Null deviance: {deviances[0]}  on {df[0]}  degrees of freedom\n"
         f"Residual deviance: {deviances[1]}  on {df[1]}  degrees of freedom\n{_omitted(x)}\n"
     )
-    _show_criteria(ctx, x, ("logLik", "parameters", "AIC", "BIC"))
+    _show_criteria(ctx, x, ("logLik", "AIC", "BIC"))
     ctx.write(f"\nNumber of Fisher Scoring iterations: {field_number(x, 'iter'):.0f}\n")
     if ratios := x.get("ratios"):
         ctx.write(_EXPONENTIATED)
@@ -252,7 +275,8 @@ def brief_fit(
     """
     if object.inherits("mlm") or object.inherits("rlm"):
         raise RError("brief() takes a fit of one response from lm() or glm()")
-    own, summary = _estimates(ctx, object, vcov__), ctx.apply("summary", object)
+    own = coefficients_of(ctx, object, vcov__).without_aliased()
+    summary = ctx.apply("summary", object)
     tests, settings = _tests(own, df := _test_df(ctx, object)), print_settings(ctx, digits)
     rows = {"Estimate": tests[:, 0], "Std. Error": tests[:, 1]}
     if pvalues:

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots, Doubles, Strings, Unsupported
 from rlite.library.base.output.printing import print_settings
@@ -148,6 +149,8 @@ def leaps(
     request = Request(nbest, None, None, None, "exhaustive", False)
     selection = select(design, own_names, y, wt, request)
     width = len(own_names) - int_
+    if names and len(names) != width:
+        raise RError(f"'names' must have a name for each of the {width} columns")
     labels = names or (list(_SHORT_LABELS[:width]) if width <= 35 else own_names[int_:])
     which = _membership(selection)[:, np.argsort(selection.order)][:, int_:]
     return {

@@ -27,6 +27,7 @@ from rlite.stats.inference.result import (
 )
 from rlite.stats.influence import whitened
 from rlite.stats.linear_model import FTest, LinearFit, ratio
+from rlite.stats.robust import RobustFit
 from rlite.values import NULL, Double, List, Value, check_length
 from rlite.values.coercion import doubles
 from rlite.values.conversion import matrix
@@ -45,6 +46,9 @@ def _regression(ctx: Context, formula: Value, data: Value | None) -> Model[Linea
     if isinstance(model.fit, GeneralizedFit):
         caution("this tests the least squares fit of the same formula, and not the glm")
         model = model.with_fit(LinearFit(model.design, model.fit.outcome.y))
+    if isinstance(model.fit, RobustFit):
+        caution("this tests the least squares fit of the same formula, and not the robust one")
+        model = model.with_fit(model.fit.ordinary)
     if not isinstance(model.fit, LinearFit):
         raise RError("this needs a fit of one response", "Fit each response on its own.")
     if model.fit.is_exact:
@@ -60,11 +64,9 @@ def _ordinary(
     if fit.weights is not None:
         caution(f"{ctx.generic}() tests the fit without its weights")
         fit = LinearFit(fit.design, fit.response, None, fit.offset)
-    return (
-        fit
-        if order_by is None
-        else specification.on_rows(fit, row_order(ctx, model, order_by, data))
-    )
+    if order_by is None:
+        return fit
+    return specification.on_rows(fit, row_order(ctx, model, order_by, data))
 
 
 def _with(ctx: Context, fit: LinearFit, added: Floats) -> Value:
@@ -166,7 +168,7 @@ def resettest(
     > resettest(lm(dist ~ speed, cars), power = 2)
     """
     model = _regression(ctx, formula, data)
-    fit, variables = _ordinary(ctx, model), []
+    fit = _ordinary(ctx, model)
     if type == "fitted":
         variables = [fit.fitted]
     else:
@@ -256,11 +258,11 @@ def gqtest(
     else:
         half = (fraction / rows if fraction >= 1 else fraction) / 2
         end, start = math.floor((point - half) * rows), math.ceil((point + half) * rows + 0.01)
-    ratio = specification.goldfeld_quandt(fit, end, start - 1)
+    variances = specification.goldfeld_quandt(fit, end, start - 1)
     change = {"greater": "increases", "less": "decreases", "two.sided": "changes"}[alternative]
-    test = _f_result("Goldfeld-Quandt test", "GQ", ratio)._replace(
-        p_value=tail_p_value(float(fisher.cdf(*ratio)), ratio.p_value, alternative),
-        parameter={"df1": float(ratio.numerator_df), "df2": float(ratio.denominator_df)},
+    test = _f_result("Goldfeld-Quandt test", "GQ", variances)._replace(
+        p_value=tail_p_value(float(fisher.cdf(*variances)), variances.p_value, alternative),
+        parameter={"df1": float(variances.numerator_df), "df2": float(variances.denominator_df)},
         alternative=f"variance {change} from segment 1 to 2",
     )
     fields = "statistic parameter method alternative p.value data.name"
@@ -292,8 +294,5 @@ def rainbow_test(
     df = whole.residual_df - middle.residual_df, middle.residual_df
     gain = whole.residual_sum_of_squares - middle.residual_sum_of_squares
     statistic = ratio(gain / df[0], middle.residual_variance)
-    p_value = float(fisher.cdf(statistic, *df, lower_tail=False))
-    test = HypothesisTest(
-        "Rainbow test", p_value, {"Rain": statistic}, {"df1": df[0], "df2": df[1]}
-    )
+    test = _f_result("Rainbow test", "Rain", FTest(statistic, *df))
     return as_htest(test, ctx.label("formula"), _FIELDS)

@@ -9,6 +9,7 @@ from rlite.errors import RError
 from rlite.interpreter.builtins import builtin
 from rlite.interpreter.parameters import Context, Dots
 from rlite.library.lmtest.nested import waldtest
+from rlite.library.stats.series.clocks import common_clock, values_on
 from rlite.syntax.parser import parse
 from rlite.values import NULL, Call, Character, Double, Value
 from rlite.values.coercion import as_list, doubles
@@ -27,6 +28,11 @@ def grangertest(
         series = as_list(ctx.apply("model.frame", x, y or data, na_action="na.pass")).pairs()
     else:
         series = [(ctx.label("y"), y or NULL), (ctx.label("x"), x)]
+        if y and x.inherits("ts") and y.inherits("ts"):
+            shared = common_clock([x, y], union=False)
+            if shared.length < 1:
+                raise RError("the series have no times in common")
+            series = [(name, values_on(values, shared)) for name, values in series]
     if len(series) != 2 or len(series[0][1]) != len(series[1][1]):
         raise RError("grangertest() needs two series of the same length")
     if not 1 <= order < len(series[0][1]) / 3:

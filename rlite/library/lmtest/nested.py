@@ -28,29 +28,30 @@ from rlite.values.coercion import doubles
 from rlite.values.subscripts import bounded_positions
 
 
-def _sequence(ctx: Context, first: Value, changes: Dots) -> list[Value]:
+def _sequence(ctx: Context, first: Value, changes: Dots, usual: str) -> list[Value]:
     """The fits to compare. Each after the first may be a formula, or the terms to drop."""
-    model_in(first)
     fits = [first]
-    for change in changes.values or [ctx.apply("as.formula", ". ~ 1")]:
+    for change in changes.values or [ctx.apply("as.formula", usual)]:
         if isinstance(change, Atomic):
             terms = model_in(fits[-1]).frame.terms
             dropped = bounded_positions(change, len(terms.labels), Character.of(terms.labels))
             kept = [at for at in range(len(terms.labels)) if at not in dropped]
             change = as_formula(with_terms(terms, kept), ctx.env)
-        fits.append(ctx.apply("update", fits[-1], change) if change.inherits("formula") else change)
-    return fits
+        fits.append(_updated(ctx, fits[-1], change) if change.inherits("formula") else change)
+    models = [model_in(fit) for fit in fits]
+    alike = comparable(models)
+    return [fit for fit, model in zip(fits, models, strict=True) if model in alike]
+
+
+def _updated(ctx: Context, fit: Value, change: Value) -> Value:
+    """The changed fit on the same rows, though it may have lost a variable with missing values."""
+    rows = model_in(fit).frame.rows
+    return ctx.apply("update", fit, change, **({} if rows is None else {"subset": rows + 1}))
 
 
 def _table(title: str, fits: Sequence[Value], columns: dict[str, Floats]) -> List:
     heading = [f"{title}\n", models_heading([model_in(fit) for fit in fits])]
     return anova_frame(columns, [str(at + 1) for at in range(len(fits))], heading)
-
-
-def _comparable(fits: Sequence[Value]) -> list[Value]:
-    models = [model_in(fit) for fit in fits]
-    kept = comparable(models)
-    return [fit for fit, model in zip(fits, models, strict=True) if model in kept]
 
 
 @builtin("lrtest", method="default")
@@ -59,7 +60,7 @@ def lrtest(ctx: Context, object: Value, dots: Dots = NO_DOTS, name: Unsupported 
 
     > lrtest(lm(mpg ~ wt + hp, mtcars), "hp")
     """
-    fits = _comparable(_sequence(ctx, object, dots))
+    fits = _sequence(ctx, object, dots, ". ~ 1")
     likelihoods = [ctx.apply("logLik", fit) for fit in fits]
     values = np.array([doubles(one).item() for one in likelihoods])
     parameters = np.array([doubles(one.attrs.get("df", NULL)).item() for one in likelihoods])
@@ -87,7 +88,8 @@ def waldtest(
 
     > waldtest(lm(mpg ~ wt + hp, mtcars), . ~ wt, vcov = sandwich::vcovHC)
     """
-    fits = _comparable(_sequence(ctx, object, dots))
+    has_intercept = model_in(object).frame.terms.has_intercept
+    fits = _sequence(ctx, object, dots, ". ~ 1" if has_intercept else ". ~ 0")
     if len(fits) > 2 and vcov is not None and not isinstance(vcov, Function):
         raise RError("to compare more than 2 models `vcov' needs to be a function")
     residual_df = np.array([single_cases(model_in(fit)).residual_df for fit in fits], float)
@@ -165,6 +167,8 @@ def encompassing_test(
     """
     models = _rivals(ctx, formula1, formula2, data)
     one, other = models
+    if not np.array_equal(one.fit.offset, other.fit.offset):
+        raise RError("the models have different offsets, so no model encompasses both")
     tests = [
         added_columns_test(own.fit, with_columns(own.fit, *rival.design.to_matrix().T))
         for own, rival in (models, models[::-1])

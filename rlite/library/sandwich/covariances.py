@@ -48,16 +48,12 @@ def heteroskedastic(
     > sqrt(diag(vcovHC(lm(dist ~ speed, cars), type = "HC1")))
     """
     scores = model_scores(x)
-    meat = sandwich.heteroskedastic_meat(scores, type)
-    return robust_covariance(x, scores, meat) if sandwich_ else _meat_alone(x, scores, meat)
-
-
-def _meat_alone(model: Model[Any], scores: Scores, meat: Floats) -> Value:
-    """The mean product of the scores of the model's own columns."""
+    if sandwich_:
+        return robust_covariance(x, scores, sandwich.heteroskedastic_meat(scores, type))
     solution = scores.cases.solution
-    inverse = np.linalg.inv(solution.covariance_root()) / _dispersion(model, scores)
-    plain = inverse.T @ meat @ inverse / solution.triangle.rows
-    return covariance_matrix(model, solution, plain, complete=False)
+    columns = x.design.to_matrix()[:, solution.kept] / _dispersion(x, scores)
+    meat = columns.T @ (columns * sandwich.row_variances(scores, type)[:, None])
+    return covariance_matrix(x, solution, meat / solution.triangle.rows, complete=False)
 
 
 @builtin("meat")

@@ -9,6 +9,7 @@ import numpy as np
 
 from rlite.errors import RError
 from rlite.interpreter.parameters import Context
+from rlite.library.stats.modelling.fields import field_number
 from rlite.library.stats.modelling.models import model_in
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
@@ -52,10 +53,6 @@ def two_sided(statistics: Floats) -> Floats:
     return 2 * normal.cdf(-np.abs(statistics))
 
 
-def _number(record: Value, name: str) -> float:
-    return float(doubles(member(record, name))[0])
-
-
 def _coefficients(given: Value, names: list[str]) -> Floats:
     """With missing numbers for aliased coefficients, and normal p-values if there are none."""
     numbers = doubles(given).reshape(given.dim or (), order="F")
@@ -83,7 +80,7 @@ def fit_of(ctx: Context, fit: Value) -> Fit:
     else:
         kind = ("robust", "linear") if fit.inherits("rlm") else ("OLS", "")
         df = doubles(member(summary, "df"))[1]
-        measures["ser"] = Measure(_number(summary, "sigma"), (df,))
+        measures["ser"] = Measure(field_number(summary, "sigma"), (df,))
         measures |= {} if fit.inherits("rlm") else _explained(ctx, summary)
     formula = model_in(fit).frame.terms.formula
     response = deparse_line(formula.args[0] if isinstance(formula, Call) else formula)
@@ -92,8 +89,8 @@ def fit_of(ctx: Context, fit: Value) -> Fit:
 
 def _explained(ctx: Context, summary: Value) -> dict[str, Measure]:
     measures = {
-        "rsq": Measure(_number(summary, "r.squared")),
-        "adj.rsq": Measure(_number(summary, "adj.r.squared")),
+        "rsq": Measure(field_number(summary, "r.squared")),
+        "adj.rsq": Measure(field_number(summary, "adj.r.squared")),
     }
     if (test := member(summary, "fstatistic")) is not NULL:
         f, upper, lower = doubles(test).tolist()
@@ -103,16 +100,14 @@ def _explained(ctx: Context, summary: Value) -> dict[str, Measure]:
 
 
 def _likelihood_measures(fit: Value) -> dict[str, Measure]:
-    aic = _number(fit, "aic")
+    aic = field_number(fit, "aic")
     measures = {
         # As in stargazer, the likelihood is worked back from the AIC and the coefficients alone.
-        "ll": Measure(_number(fit, "rank") - aic / 2),
+        "ll": Measure(field_number(fit, "rank") - aic / 2),
         "aic": Measure(aic),
-        "res.dev": Measure(_number(fit, "deviance"), (_number(fit, "df.residual"),)),
-        "null.dev": Measure(_number(fit, "null.deviance"), (_number(fit, "df.null"),)),
     }
     if fit.inherits("negbin"):
-        theta, error = _number(fit, "theta"), _number(fit, "SE.theta")
+        theta, error = field_number(fit, "theta"), field_number(fit, "SE.theta")
         measures["theta"] = Measure(theta, (), two_sided(np.array([theta / error]))[0], error)
     return measures
 

@@ -15,6 +15,7 @@ from rlite.interpreter.parameters import Context
 from rlite.library.stargazer.fits import Fit, Measure, two_sided
 from rlite.library.stargazer.options import Headings, Intervals, Replacements, relabelled
 from rlite.library.stargazer.styles import Style
+from rlite.library.stats.modelling.intervals import tail_probabilities
 from rlite.numerics.arrays import Floats
 from rlite.numerics.distributions import normal
 from rlite.render.stargazer import Figures, Row, Rule, Span, escaped, row_of
@@ -49,10 +50,14 @@ def _item(given: List | None, at: int) -> Value:
     return given.items[at] if given is not None and at < len(given) else NULL
 
 
-def _matched(numbers: Floats, labels: Value | None, names: Sequence[str]) -> Floats:
-    """A number for each coefficient: by name, or else by position."""
+def _matched(numbers: Floats, labels: Value | None, fit: Fit) -> Floats:
+    """A number for each coefficient, by name or by position. Aliased ones may be left out."""
+    names, estimated = fit.names, ~np.isnan(fit.table[:, 0])
     if labels is None:
-        return np.append(numbers, np.full(len(names), np.nan))[: len(names)]
+        placed = np.full(len(names), np.nan)
+        places = np.flatnonzero(estimated | (len(numbers) != estimated.sum()))[: len(numbers)]
+        placed[places] = numbers[: len(places)]
+        return placed
     by_name = dict(zip(as_character(labels).strings(), numbers.tolist(), strict=True))
     return np.array([by_name.get(name, math.nan) for name in names])
 
@@ -75,7 +80,7 @@ def with_replacements(ctx: Context, fit: Fit, at: int, own: Replacements) -> Fit
         if column == 3 and is_changed and own.recompute_p_values:
             table[:, 3] = two_sided(table[:, 2])
         if (given := _item(vectors, at)) is not NULL:
-            table[:, column] = _matched(doubles(given), given.names, fit.names)
+            table[:, column] = _matched(doubles(given), given.names, fit)
         table[:, column] = _applied(ctx, function, table[:, column])
         is_changed |= column < 2 and (given is not NULL or function is not None)
     return fit._replace(table=table)
@@ -120,14 +125,13 @@ class Cells(NamedTuple):
         own, (estimates, errors) = self.intervals, fit.table.T[:2]
         if not own.shown[min(at, len(own.shown) - 1)]:
             return [self.figures(error) for error in errors]
-        margins = normal.quantile(np.array((1 + own.levels[min(at, len(own.levels) - 1)]) / 2))
+        margins = normal.quantile(tail_probabilities(own.levels[min(at, len(own.levels) - 1)]))[1]
         bounds = [estimates - margins * errors, estimates + margins * errors]
         if (custom := _item(own.custom, at)) is not NULL:
             if (custom.dim or ())[1:] != (2,):
                 raise RError("'ci.custom' must be a list of matrices of two columns")
             bounds = [
-                _matched(side, custom.dimnames[0], fit.names)
-                for side in doubles(custom).reshape(2, -1)
+                _matched(side, custom.dimnames[0], fit) for side in doubles(custom).reshape(2, -1)
             ]
         lower, upper = (_applied(self.ctx, own.function, side) for side in bounds)
         return [
