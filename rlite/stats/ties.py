@@ -22,12 +22,20 @@ Fit = TypeVar("Fit")
 # The plain figures are used only if they differ from the fit's own by less than this share.
 _LAST_BITS = 1e-12
 _SHORT_DECIMALS = 6
+# Seven printed digits, the point, and the 5 after them.
+_LONGEST_TIE = 9
 
 
 class Reflected(NamedTuple):
     qr: compact_qr.CompactQR
     effects: Floats
     residuals: Floats
+
+
+def has_tie(*figures: Floats) -> bool:
+    """Whether, but for its last bits, some figure ends in a 5 that printing may round away."""
+    mantissas = (f"{abs(x):.11e}"[:13].rstrip("0") for part in figures for x in part.tolist())
+    return any(len(digits) <= _LONGEST_TIE and digits.endswith("5") for digits in mantissas)
 
 
 def reflected(fit: LinearFit) -> Reflected | None:

@@ -15,7 +15,7 @@ from rlite.library.stats.modelling.models import Model, caution_about_rows, mode
 from rlite.numerics.arrays import Floats
 from rlite.stats.comparisons import chi_squared_tests, f_tests, mallows_cp
 from rlite.stats.linear_model import GaussianFit
-from rlite.stats.ties import with_ties_settled
+from rlite.stats.ties import has_tie, with_ties_settled
 from rlite.syntax.deparse import deparse
 from rlite.values import NA_REAL, NULL, Character, List, Value
 from rlite.values.conversion import to_r
@@ -37,7 +37,15 @@ def sequential_columns(
     fit: GaussianFit, assign: Sequence[int]
 ) -> tuple[list[int], dict[str, object]]:
     """The terms that add anything, counted from 0, and the columns of their table."""
-    fit = with_ties_settled(fit)
+    terms, columns = _sequential_columns(fit, assign)
+    if has_tie(columns["Sum Sq"], columns["Mean Sq"], columns["F value"]):
+        terms, columns = _sequential_columns(with_ties_settled(fit), assign)
+    return terms, {**columns}
+
+
+def _sequential_columns(
+    fit: GaussianFit, assign: Sequence[int]
+) -> tuple[list[int], dict[str, Floats]]:
     sums = fit.sequential_sums(assign)
     sums.pop(0, None)
     df = np.array([*(df for df, _ in sums.values()), fit.residual_df])
@@ -125,7 +133,9 @@ def _compare(models: Sequence[Model[GaussianFit]], scale: float, test: str) -> L
     if len(models) == 1:
         return anova(models[0])
     df = np.array([model.fit.residual_df for model in models], dtype=float)
-    rss = np.array([with_ties_settled(model.fit).residual_sum_of_squares for model in models])
+    rss = np.array([model.fit.residual_sum_of_squares for model in models])
+    if has_tie(rss, np.diff(rss)):
+        rss = np.array([with_ties_settled(model.fit).residual_sum_of_squares for model in models])
     df_gained, explained, largest = -np.diff(df) + 0.0, -np.diff(rss), models[int(df.argmin())].fit
     variance = scale or largest.residual_variance
     caution_if_exact(largest)
