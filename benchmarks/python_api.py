@@ -54,7 +54,7 @@ def main():
     np.testing.assert_allclose(rlite.lm(*small).coefficients, smf.ols(*small).fit().params)
     print("| Rows | Predictors | Up to | rlite | statsmodels | Ratio |\n|---|---|---|---|---|---|")
     ratios = []
-    for rows, predictors, repeats in ((50, 1, 200), (50, 20, 50), (large, 20, 2)):
+    for rows, predictors, repeats in ((50, 1, 200), (50, 20, 50), (large, 20, 4)):
         case = sample(rows, predictors)
         ours, theirs = (best_times(run, case, repeats) for run in (with_rlite, with_statsmodels))
         ratios.append(theirs[0] / ours[0])

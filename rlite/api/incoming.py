@@ -6,7 +6,6 @@ import datetime
 import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
@@ -18,6 +17,7 @@ from rlite.api.labels import ZoneName, labels_from, row_names_from
 from rlite.errors import RError
 from rlite.files.arrow import from_arrow
 from rlite.files.dates.vectors import make_dates
+from rlite.numerics.threads import map_in_threads
 from rlite.values import NA_REAL, NULL, Atomic, Character, Double, List, Value
 from rlite.values.conversion import from_array, shaped, to_r
 from rlite.values.factors import as_factor, make_factor
@@ -35,7 +35,6 @@ Data: TypeAlias = pd.DataFrame | ArrowTable | Mapping[str, Any]
 
 # From this many cells on, threads copy a table's columns sooner than one does.
 _MANY_CELLS = 1_000_000
-_MOST_THREADS = 8
 _EXACT_INTEGERS = 2.0**53
 
 
@@ -73,8 +72,7 @@ class Table:
         if rows * len(given) < _MANY_CELLS:
             columns = list(map(to_vector, given, names))
         else:
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-                columns = list(threads.map(to_vector, given, names))
+            columns = map_in_threads(to_vector, given, names)
         for at, (name, column) in enumerate(zip(names, columns, strict=True)):
             if _length(given[at]) == 0 and len(column) == 1:
                 rows = rows or 1

@@ -116,18 +116,19 @@ class Design:
         grouping = self.grouping and self.grouping._replace(codes=part(self.grouping.codes))
         return Design(len(rows), [list(map(narrowed, column)) for column in self.columns], grouping)
 
-    def blocks(self) -> Iterator[tuple[slice, Floats]]:
+    def blocks(self, span: range | None = None) -> Iterator[tuple[slice, Floats]]:
         """The dense columns, some rows at a time. Each block overwrites the one before."""
         columns = self.columns
         if not isinstance(self.dense, slice):
             columns = [columns[at] for at in self.dense.tolist()]
         width = len(columns)
-        step = min(max(_BLOCK_CELLS // (width or 1), _FEWEST_ROWS), _MOST_ROWS, self.height or 1)
+        span = range(self.height) if span is None else span
+        step = min(max(_BLOCK_CELLS // (width or 1), _FEWEST_ROWS), _MOST_ROWS, len(span) or 1)
         block = np.empty((width, step))
-        for start in range(0, self.height, step):
-            if start + step > self.height:
-                block = np.empty((width, self.height - start))
-            rows = slice(start, start + step)
+        for start in span[::step]:
+            if start + step > span.stop:
+                block = np.empty((width, span.stop - start))
+            rows = slice(start, start + block.shape[1])
             # Interactions share their factors with other columns, so each is read only once.
             known: dict[int, NDArray[Any]] = {}
             for at, factors in enumerate(columns):

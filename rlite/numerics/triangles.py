@@ -10,16 +10,23 @@ column becomes exactly zero.
 
 from __future__ import annotations
 
+import math
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from rlite.numerics.arrays import Floats
 from rlite.numerics.design import Design, Grouping
+from rlite.numerics.row_updates import with_rows
+from rlite.numerics.threads import blas_on_one_thread, map_in_threads
 
 # A column's typical value is the median of this many rows.
 _SAMPLE = 15
+# A thread takes up to this many rows at a time. It is fixed, so no digit depends on the cores.
+_SPAN_ROWS = 1 << 17
+# With more columns, BLAS's own threads do as well.
+_WIDEST_IN_THREADS = 150
 
 
 class Triangle(NamedTuple):
@@ -52,30 +59,34 @@ class Triangle(NamedTuple):
 
 
 def triangle_of(design: Design, response: Floats, weights: Floats | None = None) -> Triangle:
-    system = design.extended(response)
-    rows = design.height if weights is None else int(np.count_nonzero(weights))
+    system, height = design.extended(response), design.height
     if system.grouping is not None:
-        return _grouped_triangle(system, system.grouping, weights, rows)
+        return _grouped_triangle(system, system.grouping, weights)
+    if height <= _SPAN_ROWS or system.width > _WIDEST_IN_THREADS:
+        return _span_triangle(system, weights, range(height))
+    count = 2 * math.ceil(height / _SPAN_ROWS / 2)
+    spans = [range(height * at // count, height * (at + 1) // count) for at in range(count)]
+    with blas_on_one_thread():
+        parts = map_in_threads(partial(_span_triangle, system, weights), spans)
+    return reduce(Triangle.merged, parts)
+
+
+def _span_triangle(system: Design, weights: Floats | None, span: range) -> Triangle:
     r, shift = _empty(system.width), np.zeros(system.width)
-    for part, block in system.blocks():
-        if design.has_intercept:
-            if not part.start:
+    for part, block in system.blocks(span):
+        if system.has_intercept:
+            if part.start == span.start:
                 shift[1:] = _typical_values(block)[1:]
             block -= shift
         r = with_rows(r, _weighted(block, weights, part))
-    return Triangle(r, shift, rows)
+    return Triangle(r, shift, _rows_with_weight(weights, span))
 
 
-def with_rows(r: Floats, block: Floats) -> Floats:
-    """The triangle after more rows. Both arguments are overwritten."""
-    panel = min(len(r), 4 if len(r) < 40 else 8 if len(r) < 150 else 32)
-    updated: Floats = lapack.dtpqrt(0, panel, r, block, 1, 1)[0]
-    return updated
+def _rows_with_weight(weights: Floats | None, span: range) -> int:
+    return len(span) if weights is None else int(np.count_nonzero(weights[span.start : span.stop]))
 
 
-def _grouped_triangle(
-    system: Design, grouping: Grouping, weights: Floats | None, rows: int
-) -> Triangle:
+def _grouped_triangle(system: Design, grouping: Grouping, weights: Floats | None) -> Triangle:
     """Absorb a factor: the cross-product is the sum of one between and one within its groups.
 
     The first needs one row for each group, and the second has only the dense columns.
@@ -106,6 +117,7 @@ def _grouped_triangle(
     between *= np.sqrt(sizes[present, None])
     r, dense = _empty(system.width), np.arange(system.width)[system.dense]
     r[np.ix_(dense, dense)] = within
+    rows = _rows_with_weight(weights, range(system.height))
     return Triangle(with_rows(r, between) if len(between) else r, shift, rows)
 
 

@@ -5,7 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
+from rlite.numerics import row_updates, triangles
 from rlite.numerics.design import Coded, Design, Grouping, Numbers
 from rlite.numerics.least_squares import NotFiniteError, solve
 from rlite.numerics.refinement import residuals_and_gradient
@@ -38,6 +40,23 @@ def test_coefficients_are_those_of_exact_arithmetic(seed):
     fit = LinearFit(Design.from_matrix(x), y, weights)
 
     assert fit.solution.coefficients == pytest.approx(exact_coefficients(x, y, weights), rel=1e-11)
+
+
+@pytest.mark.parametrize("has_intercept", [True, False])
+def test_spans_in_threads_merge_into_the_exact_fit(monkeypatch, has_intercept):
+    monkeypatch.setattr(triangles, "_SPAN_ROWS", 12)
+    monkeypatch.setattr(row_updates, "_MANY_CELLS", 0)
+    rng = np.random.default_rng(2)
+    x = with_intercept(1e3 + np.arange(90.0), np.arange(90) > 70, rng.normal(size=90))
+    x, y, weights = x[:, 1 - has_intercept :], rng.normal(size=90), rng.uniform(0.5, 2, 90)
+    weights[:30] = 0
+    pools = threadpool_info()
+
+    triangle = triangle_of(Design.from_matrix(x), y, weights)
+
+    assert solve(triangle).coefficients == pytest.approx(exact_coefficients(x, y, weights), 1e-10)
+    assert triangle.rows == 60
+    assert threadpool_info() == pools
 
 
 @pytest.mark.parametrize("offset", [0, 273.15, 1e9])
