@@ -98,13 +98,18 @@ def set_colnames(ctx: Context, x: Value, value: Value) -> Value:
     return _relabelled(ctx, x, 1, value, "'colnames' on an object with less than two dimensions")
 
 
+def _places_along(axis: int, extents: tuple[int, ...]) -> Value:
+    places = np.indices(extents, dtype=np.int32, sparse=True)[axis] + 1
+    return to_r(np.broadcast_to(places, extents).copy("F"))
+
+
 @builtin("row")
 def row(ctx: Context, x: Value) -> Value:
     """A matrix that holds the row number of each cell of `x`.
 
     > row(diag(2))
     """
-    return to_r(np.indices(_two_extents(ctx, x))[0] + 1)
+    return _places_along(0, _two_extents(ctx, x))
 
 
 @builtin("col")
@@ -113,7 +118,7 @@ def col(ctx: Context, x: Value) -> Value:
 
     > col(diag(2))
     """
-    return to_r(np.indices(_two_extents(ctx, x))[1] + 1)
+    return _places_along(1, _two_extents(ctx, x))
 
 
 @builtin("lower.tri")
