@@ -18,7 +18,7 @@ _BLOCK = 1 << 15
 
 def order_statistics(x: Floats, ranks: Indices) -> Floats:
     """The values that would stand at these positions, from 0, if `x` were sorted. It has no NaN."""
-    if len(x) < _LONG or len(np.unique(ranks)) > _FEW_RANKS:
+    if len(x) < _LONG or len(set(ranks.tolist())) > _FEW_RANKS:
         return np.sort(x)[ranks]
     inner = (ranks > 0) & (ranks < len(x) - 1)
     values = np.empty(len(ranks))

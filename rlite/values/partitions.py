@@ -9,11 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from rlite.numerics.arrays import Indices
+from rlite.numerics.ranks import dense_ranks
 from rlite.values.collation import collation_ranks
 from rlite.values.factors import codes_of, levels_of
 from rlite.values.grouping import distinct, groups_of_rows
-from rlite.values.vectors import NA_POSITION, Atomic, Character, Integer, check_length
+from rlite.values.vectors import NA_POSITION, Atomic, Character, Double, Integer, check_length
 
+# For fewer numbers, sorting them all is quicker than first finding the distinct ones.
+_FEW_TO_SORT = 20_000
 _BLOCK = 1 << 15
 
 
@@ -148,6 +151,8 @@ def key_ranks(x: Atomic, code_points: bool = False) -> Indices:
     """The place of each element among the sorted distinct values, from 0. NA comes last."""
     if isinstance(x, Character) and not code_points:
         return collation_ranks(x)
+    if isinstance(x, Double) and 0 < len(x) < _FEW_TO_SORT and not x.has_na():
+        return dense_ranks(x.data)
     codes, values = distinct(x)
     data = values.data
     if isinstance(values, Character):

@@ -72,7 +72,7 @@ def accumulate_groups(name: str, x: Value, groups: Partition) -> Atomic | None:
     data = doubles(x)
     result = np.empty_like(data)
     for rows in groups.tables():
-        result.put(rows, ACCUMULATIONS[name](data.take(rows)))
+        result[rows] = ACCUMULATIONS[name](data.take(rows))
     return Integer.of(result) if is_whole else Double(result)
 
 

@@ -88,7 +88,7 @@ def _basis(x: Floats, degree: int, coefs: Value | None, raw: bool) -> tuple[Floa
     if not np.isfinite(x).all():
         hint = "Drop the incomplete rows first, with na.omit(), or use raw = TRUE."
         raise RError("missing values are not allowed in 'poly'", hint)
-    if all(degree >= len(np.unique(part)) for part in (x[: 100 * degree], x)):
+    if all(degree > np.count_nonzero(np.diff(np.sort(part))) for part in (x[: 100 * degree], x)):
         raise RError("'degree' must be less than number of unique points")
     basis, (centres, norms) = orthogonal_polynomials(x, degree)
     return basis, List.named({"alpha": Double(centres), "norm2": Double(norms)})
