@@ -262,7 +262,8 @@ def consecutive_id(dots: Dots) -> Integer:
 
     > consecutive_id(c("a", "a", "b", "a"))
     """
-    if len({height(x) for x in dots.values}) != 1 or NULL in dots.values:
+    are_vectors = all(isinstance(x, Vector) for x in dots.values)
+    if not are_vectors or len({height(x) for x in dots.values}) != 1:
         raise RError("`...` must be one or more vectors of the same size.")
     codes = by_appearance(row_keys(dots.values)).codes
     return Integer.of(np.cumsum(np.diff(codes, prepend=-1) != 0))
