@@ -12,6 +12,7 @@ import numpy as np
 from rlite.errors import warn
 from rlite.numerics.arrays import Floats
 from rlite.numerics.ranks import average_ranks, count_inversions, dense_ranks, tie_sizes
+from rlite.numerics.threads import map_in_threads
 
 Method: TypeAlias = Literal["pearson", "kendall", "spearman"]
 Columns: TypeAlias = Sequence[Floats]
@@ -248,10 +249,7 @@ def _ranked(columns: Columns) -> list[Floats]:
 
     if len(columns[0]) < _THREADED_RANKING_SIZE:
         return [rank(column) for column in columns]
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor() as pool:
-        return list(pool.map(rank, columns))
+    return map_in_threads(rank, columns)
 
 
 def _near_one(x: Floats) -> Floats:

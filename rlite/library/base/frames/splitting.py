@@ -10,7 +10,7 @@ from rlite.errors import RError, caution, warn
 from rlite.interpreter.builtins import Builtin, builtin
 from rlite.interpreter.generics import Generic
 from rlite.interpreter.parameters import NO_DOTS, Context, Dots
-from rlite.library.base.apply.iteration import ELEMENT
+from rlite.library.base.apply.iteration import ELEMENT, Results, call_across
 from rlite.library.base.frames.factors import factor_of, interaction_of
 from rlite.library.base.time.time_conversion import as_column_of_times
 from rlite.values import (
@@ -66,9 +66,9 @@ def apply_to_groups(
             summaries = reduce_groups(function.name, x, groups, flags == [[True]])
         if summaries is not None:
             return summaries
-    parts = (Promise(code, ctx.env, None, part) for part in pieces_of(x, groups))
+    parts = [Promise(code, ctx.env, None, part) for part in pieces_of(x, groups)]
     call, names = Call("FUN", (code, Symbol("..."))), ("", *dots.names)
-    return List([ctx.invoke(function, [part, *dots.arguments], names, call) for part in parts])
+    return Results(call_across(ctx, function, call, [parts], dots.arguments, names)).as_list()
 
 
 def grouping_variables(ctx: Context, index: Value, data: Value) -> list[tuple[str, Value]]:
